@@ -1,0 +1,36 @@
+add_library(mtbo_options INTERFACE)
+target_compile_features(mtbo_options INTERFACE cxx_std_20)
+target_include_directories(mtbo_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(mtbo_options INTERFACE EIGEN_DONT_PARALLELIZE EIGEN_MAX_ALIGN_BYTES=64)
+target_compile_options(mtbo_options INTERFACE
+  -Wall -Wextra -Wshadow
+  # Neither changes a result; both let loops with selects and square roots vectorize.
+  -fno-math-errno -fno-trapping-math
+  $<$<BOOL:${MTBO_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # g++ 12 raises these falsely, in its own AVX-512 and string headers.
+  target_compile_options(mtbo_options INTERFACE -Wno-maybe-uninitialized -Wno-restrict)
+endif()
+if(MTBO_NATIVE)
+  target_compile_options(mtbo_options INTERFACE -march=native)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_options(mtbo_options INTERFACE -mprefer-vector-width=512)
+  endif()
+endif()
+if(MTBO_SANITIZE)
+  target_compile_options(mtbo_options INTERFACE -fsanitize=${MTBO_SANITIZE} -fno-sanitize-recover=all)
+  target_link_options(mtbo_options INTERFACE -fsanitize=${MTBO_SANITIZE})
+endif()
+
+# One layer of the program: every source below the current folder, but for main.cpp.
+function(mtbo_add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(${name} STATIC ${sources})
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF)
+  target_compile_options(${name} PRIVATE -fno-semantic-interposition)
+  target_link_libraries(${name} PUBLIC mtbo_options)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
+    target_include_directories(${name} PUBLIC include)
+  endif()
+endfunction()

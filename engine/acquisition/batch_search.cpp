@@ -1,0 +1,145 @@
+#include "engine/acquisition/batch_search.h"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "engine/acquisition/noisy_improvement.h"
+#include "engine/acquisition/selection.h"
+#include "engine/numerics/minimize.h"
+#include "engine/numerics/parallel.h"
+#include "engine/numerics/sampling.h"
+
+namespace mtbo {
+namespace {
+
+// Half cover the cube. The rest surround the most promising points of either source, since noisy
+// EI is nearly flat far from them.
+std::vector<Point> raw_points(const Belief& belief, const std::vector<Point>& arms, int count,
+                              RandomStream random) {
+  constexpr int kCentres = 5;
+  constexpr double kSpread = 0.1;
+  std::vector<Point> points = sobol_points(count, belief.dimensions(), random.child("cover"));
+  std::vector<Point> known = arms;
+  const Dataset& data = belief.criteria[0].surrogate.member(0).data();
+  for (const int i : data.indices(Source::kOffline)) known.push_back(data.rows[i].point);
+  if (known.empty()) return points;
+  const std::vector<int> best =
+      select_by_merit(belief, known, std::min(kCentres, static_cast<int>(known.size())));
+  for (int i = count / 2; i < count; ++i) {
+    const Point& centre = known[best[i % best.size()]];
+    for (std::size_t j = 0; j < centre.size(); ++j) {
+      points[i][j] = std::clamp(centre[j] + kSpread * normal_quantile(points[i][j]), 0.0, 1.0);
+    }
+  }
+  return points;
+}
+
+class GreedySearch {
+ public:
+  GreedySearch(const Belief& belief, const BatchRequest& request, const SearchOptions& options,
+               RandomStream random)
+      : request_(request),
+        options_(options),
+        taken_(request.arms),
+        raw_(raw_points(belief, request.arms, options.raw_points, random.child("raw"))),
+        box_{Point(belief.dimensions(), 0), Point(belief.dimensions(), 1)},
+        improvement_(belief, request.arms, request.count, options.draws, random.child("draws")),
+        workspaces_(options.starts, improvement_.make_workspace()) {
+    improvement_.watch(raw_);
+  }
+
+  std::optional<Point> next() {
+    const std::vector<int> order = rank_raw_points();
+    std::vector<Minimum> ends(options_.starts);
+    parallel_for(options_.starts,
+                 [&](int start) { ends[start] = climb(raw_[order[start]], workspaces_[start]); });
+    std::ranges::stable_sort(ends, {}, &Minimum::value);
+    for (const Minimum& end : ends) {
+      if (take(end.point)) return taken_.back();
+    }
+    for (const int index : order) {
+      if (take(snap(raw_[index]))) return taken_.back();
+    }
+    return std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] Point snap(const Point& point) const { return request_.snap ? request_.snap(point) : point; }
+
+  std::vector<int> rank_raw_points() {
+    const int count = options_.raw_points;
+    std::vector<double> values(count);
+    parallel_for(options_.starts, [&](int part) {
+      for (int i = part * count / options_.starts; i < (part + 1) * count / options_.starts; ++i) {
+        values[i] = improvement_.log_value_of_watched(i, workspaces_[part]);
+        if (std::isnan(values[i])) values[i] = -kInfinity;
+      }
+    });
+    std::vector<int> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::partial_sort(order, order.begin() + options_.starts, std::greater(),
+                              [&](int i) { return std::pair(values[i], -i); });
+    return order;
+  }
+
+  Minimum climb(const Point& start, NoisyImprovement::Workspace& workspace) const {
+    const auto negated = [&](Values point, std::span<double> gradient) {
+      const double value = improvement_.log_value(point, gradient, workspace);
+      for (double& derivative : gradient) derivative = -derivative;
+      return -value;
+    };
+    Minimum end = minimize(negated, start, box_, {options_.evaluations, 2e-3});
+    if (request_.snap) {
+      end.point = snap(end.point);
+      end.value = negated(end.point, {});
+    }
+    return end;
+  }
+
+  bool take(const Point& point) {
+    const auto same = [&](const Point& other) {
+      return std::ranges::equal(point, other, [](double a, double b) { return std::abs(a - b) < 1e-9; });
+    };
+    if (std::ranges::any_of(taken_, same)) return false;
+    taken_.push_back(point);
+    improvement_.add_arm(point);
+    return true;
+  }
+
+  const BatchRequest& request_;
+  SearchOptions options_;
+  std::vector<Point> taken_;
+  std::vector<Point> raw_;
+  Box box_;
+  NoisyImprovement improvement_;
+  std::vector<NoisyImprovement::Workspace> workspaces_;
+};
+
+}  // namespace
+
+SearchOptions read_search_options(OptionReader& reader, SearchOptions defaults) {
+  const SearchOptions options{reader.integer("draws", defaults.draws, {1, 4096}),
+                              reader.integer("raw_points", defaults.raw_points, {1, 16384}),
+                              reader.integer("starts", defaults.starts, {1, 256}),
+                              reader.integer("evaluations", defaults.evaluations, {1, 10000})};
+  if (options.starts > options.raw_points) {
+    reader.refuse("starts", "is more than raw_points, from which the starts are chosen");
+  }
+  return options;
+}
+
+std::vector<Point> search_batch(const Belief& belief, const BatchRequest& request,
+                                const SearchOptions& options, RandomStream random) {
+  std::vector<Point> batch;
+  if (request.count == 0) return batch;
+  GreedySearch search(belief, request, options, random);
+  while (std::ssize(batch) < request.count) {
+    std::optional<Point> winner = search.next();
+    if (!winner) break;
+    batch.push_back(std::move(*winner));
+  }
+  return batch;
+}
+
+}  // namespace mtbo

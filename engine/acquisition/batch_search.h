@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "engine/acquisition/belief.h"
+#include "mtbo/option_reader.h"
+#include "mtbo/random_stream.h"
+
+namespace mtbo {
+
+struct SearchOptions {
+  /// Quasi-Monte Carlo draws of noisy EI.
+  int draws = 32;
+  /// Scored before each gradient search; half of them lie near the best arms.
+  int raw_points = 512;
+  /// Gradient searches for each arm, from the best raw points.
+  int starts = 4;
+  /// Of noisy EI, in each gradient search.
+  int evaluations = 30;
+};
+
+SearchOptions read_search_options(OptionReader& reader, SearchOptions defaults);
+
+struct BatchRequest {
+  /// Tested online or pending, in the unit cube.
+  std::vector<Point> arms;
+  int count = 1;
+  /// Moves a point to the nearest one that can be tested, if not all can.
+  std::function<Point(const Point&)> snap{};
+};
+
+/// Maximizes noisy EI greedily, each winner becoming pending. The arms differ from each other and
+/// from `request.arms`; the batch is short only if no other point was found, as on a small grid.
+std::vector<Point> search_batch(const Belief& belief, const BatchRequest& request,
+                                const SearchOptions& options, RandomStream random);
+
+}  // namespace mtbo

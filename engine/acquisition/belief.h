@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/model/surrogate.h"
+
+namespace mtbo {
+
+/// A metric seen as sign * (value - bound): higher is better, and a constraint holds from 0 up.
+struct Criterion {
+  Surrogate surrogate;
+  double sign = 1;
+  double bound = 0;
+
+  [[nodiscard]] double orient(double value) const { return sign * (value - bound); }
+};
+
+/// All that is believed about a problem. Criteria are taken to be independent.
+struct Belief {
+  /// The objective, then the constraints.
+  std::vector<Criterion> criteria;
+
+  [[nodiscard]] int size() const { return static_cast<int>(criteria.size()); }
+  [[nodiscard]] int dimensions() const { return criteria[0].surrogate.member(0).data().dimensions; }
+  /// Of the largest mixture.
+  [[nodiscard]] int num_members() const;
+  /// The oriented posterior mean of the objective.
+  [[nodiscard]] double objective(const Point& point) const;
+  [[nodiscard]] double feasibility(const Point& point) const;
+  /// The mean improvement over `reference`, if any, times the probability of feasibility.
+  [[nodiscard]] double merit(const Point& point, double reference) const;
+  /// A reference that every point improves on, and that moves with the objective's level.
+  [[nodiscard]] double pessimistic_reference(const std::vector<Point>& points) const;
+};
+
+}  // namespace mtbo

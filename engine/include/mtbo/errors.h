@@ -1,0 +1,19 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace mtbo {
+
+/// Bad usage or input. The message says where, and what to change.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A computation broke down on valid input. It fails one run, never a study.
+class NumericalError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace mtbo

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mtbo/option_reader.h"
+#include "mtbo/problem.h"
+#include "mtbo/random_stream.h"
+
+namespace mtbo {
+
+struct Request {
+  /// From 1; round 0 is the initial design.
+  int round = 1;
+  Source source = Source::kOnline;
+  int count = 0;
+};
+
+struct Recommendation {
+  /// An arm tested online. None keeps the status quo, or recommends nothing where there is none.
+  std::optional<std::string> arm_name;
+  /// Recorded in diagnostics.csv.
+  std::vector<NamedValue> diagnostics;
+};
+
+/// An optimizer, for one run. An exception from any call fails that run alone.
+class Method {
+ public:
+  virtual ~Method() = default;
+
+  virtual void tell(const std::vector<Observation>& observations) = 0;
+  /// Up to `request.count` arms, in the parameters' own units and within their bounds.
+  virtual std::vector<Point> ask(const Request& request) = 0;
+  virtual Recommendation recommend() = 0;
+};
+
+/// All that a method may know besides its observations.
+struct MethodContext {
+  Problem problem;
+  Budget budget;
+  RandomStream random{0};
+};
+
+/// Called once for each run, from several threads at once.
+using MethodFactory = std::function<std::unique_ptr<Method>(const MethodContext&)>;
+
+struct MethodEntry {
+  std::string name;
+  std::string summary;
+  /// Reads the method's options, before any run starts.
+  std::function<MethodFactory(OptionReader&)> configure;
+};
+
+}  // namespace mtbo

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mtbo {
+
+struct Range {
+  double lowest;
+  double highest;
+};
+
+/// The options of one method or scenario. Each call declares a key and gives its value or its
+/// default; a value of the wrong type or out of range throws InputError with its place. Keys that
+/// no call declares are refused afterwards.
+class OptionReader {
+ public:
+  virtual ~OptionReader() = default;
+
+  virtual double number(const std::string& key, double fallback, Range range) = 0;
+  virtual std::optional<double> optional_number(const std::string& key, Range range) = 0;
+  virtual int integer(const std::string& key, int fallback, Range range) = 0;
+  virtual bool flag(const std::string& key, bool fallback) = 0;
+  virtual std::string choice(const std::string& key, const std::string& fallback,
+                             const std::vector<std::string>& choices) = 0;
+  /// Empty if the key is absent.
+  virtual std::vector<std::string> texts(const std::string& key) = 0;
+  /// Throws InputError, with the place of `key` before the reason.
+  [[noreturn]] virtual void refuse(const std::string& key, const std::string& reason) const = 0;
+};
+
+}  // namespace mtbo

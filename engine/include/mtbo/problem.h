@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mtbo {
+
+/// One value for each parameter of a problem.
+using Point = std::vector<double>;
+
+enum class Source : std::uint8_t { kOnline, kOffline };
+enum class Goal : std::uint8_t { kMaximize, kMinimize };
+enum class Limit : std::uint8_t { kAtLeast, kAtMost };
+
+struct Parameter {
+  std::string name;
+  double lower = 0;
+  double upper = 1;
+  bool log_scale = false;
+  bool integer = false;
+};
+
+struct Objective {
+  std::string metric;
+  Goal goal = Goal::kMaximize;
+
+  /// The factor that makes higher better.
+  [[nodiscard]] double sign() const { return goal == Goal::kMaximize ? 1 : -1; }
+};
+
+struct Constraint {
+  std::string metric;
+  Limit limit = Limit::kAtLeast;
+  double bound = 0;
+  /// Whether `bound` is a percent change against the status quo.
+  bool relative = false;
+
+  /// sign() * (value - bound) >= 0 where the constraint holds.
+  [[nodiscard]] double sign() const { return limit == Limit::kAtLeast ? 1 : -1; }
+};
+
+struct Problem {
+  std::vector<Parameter> parameters;
+  Objective objective;
+  std::vector<Constraint> constraints;
+  /// The name of the arm that a recommendation must beat.
+  std::optional<std::string> status_quo;
+
+  [[nodiscard]] int dimensions() const { return static_cast<int>(parameters.size()); }
+  /// The objective's metric, then those of the constraints, each once.
+  [[nodiscard]] std::vector<std::string> metrics() const;
+  /// From the parameters' own units to the unit cube, where models work.
+  [[nodiscard]] Point to_unit(const Point& point) const;
+  /// The reverse, within bounds and with integer parameters rounded.
+  [[nodiscard]] Point from_unit(const Point& unit) const;
+};
+
+/// One metric of one arm in one trial.
+struct Observation {
+  std::string arm_name;
+  Source source = Source::kOnline;
+  int trial_index = 0;
+  std::string metric_name;
+  /// NaN marks a pending arm, whose result is not in yet.
+  double mean = 0;
+  /// The standard error of `mean`: 0 is exact, and NaN is unknown.
+  double sem = 0;
+  /// In the parameters' own units.
+  Point parameters;
+};
+
+struct Budget {
+  int initial_online = 20;
+  int initial_offline = 100;
+  int rounds = 2;
+  /// The most offline arms that a method may ask for in a round.
+  int candidates = 30;
+  int online_per_round = 10;
+  /// Arms of the initial offline design that are run again with every simulator batch.
+  int anchors = 5;
+};
+
+struct NamedValue {
+  std::string name;
+  double value = 0;
+};
+
+}  // namespace mtbo

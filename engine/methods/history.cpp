@@ -1,0 +1,69 @@
+#include "engine/methods/history.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace mtbo {
+
+std::optional<int> Arms::find(const std::optional<std::string>& name) const {
+  const auto found = std::find(names.begin(), names.end(), name);
+  return found == names.end() ? std::nullopt : std::optional(static_cast<int>(found - names.begin()));
+}
+
+void History::add(const std::vector<Observation>& observations) {
+  observations_.insert(observations_.end(), observations.begin(), observations.end());
+}
+
+Arms History::arms(Source source, bool waiting) const {
+  Arms found;
+  std::set<std::string> seen;
+  for (const Observation& observation : observations_) {
+    if (observation.source == source && std::isnan(observation.mean) == waiting &&
+        seen.insert(observation.arm_name).second) {
+      found.names.push_back(observation.arm_name);
+      found.points.push_back(problem_.to_unit(observation.parameters));
+    }
+  }
+  return found;
+}
+
+std::vector<const Observation*> History::results(const std::string& metric) const {
+  std::vector<const Observation*> found;
+  for (const Observation& observation : observations_) {
+    if (observation.metric_name == metric && !std::isnan(observation.mean)) found.push_back(&observation);
+  }
+  std::ranges::stable_sort(found, {}, [](const Observation* observation) {
+    return std::pair(observation->source, observation->trial_index);
+  });
+  return found;
+}
+
+Dataset History::dataset(const std::string& metric) const {
+  const std::vector<const Observation*> found = results(metric);
+  std::map<std::string, int> first_trials;
+  std::set<int> linked_trials;
+  for (const Observation* observation : found) {
+    if (observation->source != Source::kOnline) break;
+    const int first = first_trials.try_emplace(observation->arm_name, observation->trial_index).first->second;
+    if (first != observation->trial_index) linked_trials.insert(observation->trial_index);
+  }
+
+  Dataset data{.dimensions = problem_.dimensions()};
+  if (!found.empty()) data.tasks[kOnlineTask].trial_index = found.front()->trial_index;
+  for (const Observation* observation : found) {
+    const Task task{observation->source, observation->trial_index};
+    const bool own_task = task.source == Source::kOffline || linked_trials.contains(task.trial_index);
+    if (own_task &&
+        (data.tasks.back().source != task.source || data.tasks.back().trial_index != task.trial_index)) {
+      data.tasks.push_back(task);
+    }
+    data.rows.push_back({problem_.to_unit(observation->parameters),
+                         own_task ? data.num_tasks() - 1 : kOnlineTask, observation->mean,
+                         observation->sem * observation->sem});
+  }
+  return data;
+}
+
+}  // namespace mtbo

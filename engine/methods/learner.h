@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/acquisition/batch_search.h"
+#include "engine/acquisition/selection.h"
+#include "engine/methods/history.h"
+#include "engine/model/fit.h"
+#include "mtbo/method.h"
+
+namespace mtbo {
+
+/// Joins one surrogate for each of the problem's metrics, in their order. Relative bounds are
+/// resolved against the posterior mean of the status quo, which must have been tested online.
+Belief make_belief(const History& history, const std::vector<Surrogate>& surrogates);
+
+/// What model-based methods share: a history, and models of it that are refitted when needed.
+class Learner {
+ public:
+  Learner(const MethodContext& context, const ModelOptions& model, const SearchOptions& search);
+
+  void tell(const std::vector<Observation>& observations);
+
+  [[nodiscard]] const History& history() const { return history_; }
+  const Belief& belief();
+  const FitResult& objective_fit();
+
+  /// Up to `request.count` arms by noisy EI, in the parameters' own units.
+  std::vector<Point> search(const Request& request);
+  /// With the objective's fitted correlation as `rho`, if it has one.
+  Recommendation recommend(Rule rule);
+
+ private:
+  History history_;
+  ModelOptions model_;
+  SearchOptions search_;
+  RandomStream random_;
+  int num_fits_ = 0;
+  std::vector<FitResult> fits_;
+  std::optional<Belief> belief_;
+};
+
+Rule read_rule(OptionReader& reader);
+
+}  // namespace mtbo

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "mtbo/method.h"
+
+namespace mtbo {
+
+MethodFactory configure_mtbo(OptionReader& reader);
+MethodFactory configure_mtbo_2019(OptionReader& reader);
+MethodFactory configure_online_only(OptionReader& reader);
+MethodFactory configure_simulator_only(OptionReader& reader);
+MethodFactory configure_sobol(OptionReader& reader);
+
+inline std::vector<MethodEntry> built_in_methods() {
+  return {
+      {"mtbo", "Algorithm 1 of the paper, with modern defaults", configure_mtbo},
+      {"mtbo_2019", "Algorithm 1 with the settings of the authors' 2019 code", configure_mtbo_2019},
+      {"online_only", "a single-task GP that ignores the simulator", configure_online_only},
+      {"simulator_only", "optimizes the simulator and confirms online", configure_simulator_only},
+      {"sobol", "quasi-random online tests", configure_sobol},
+  };
+}
+
+}  // namespace mtbo

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "mtbo/problem.h"
+
+namespace mtbo {
+
+/// The task whose values count: online, without any trial's offset.
+inline constexpr int kOnlineTask = 0;
+
+struct Task {
+  Source source = Source::kOnline;
+  int trial_index = 0;
+};
+
+struct Row {
+  /// In the unit cube.
+  Point point;
+  int task = kOnlineTask;
+  double value = 0;
+  /// NaN if unknown.
+  double noise_variance = 0;
+};
+
+/// The observations of one metric. Rows may come in any order, and a task may have none.
+struct Dataset {
+  int dimensions = 0;
+  /// Online tasks first; each simulator batch is a task.
+  std::vector<Task> tasks{Task{}};
+  std::vector<Row> rows{};
+
+  [[nodiscard]] int size() const { return static_cast<int>(rows.size()); }
+  [[nodiscard]] int num_tasks() const { return static_cast<int>(tasks.size()); }
+  [[nodiscard]] Source source(const Row& row) const { return tasks[row.task].source; }
+  [[nodiscard]] std::vector<int> indices(Source wanted) const;
+  [[nodiscard]] int count(Source wanted) const { return static_cast<int>(indices(wanted).size()); }
+
+  /// The same tasks with the given rows alone, or with all the others.
+  [[nodiscard]] Dataset select(const std::vector<int>& chosen) const;
+  [[nodiscard]] Dataset without(const std::vector<int>& dropped) const;
+  /// The rows of one source. Offline rows come back as online ones, with the first batch as task
+  /// 0, so that a model of them takes the simulator for the truth.
+  [[nodiscard]] Dataset only(Source wanted) const;
+  /// With all simulator batches as one task.
+  [[nodiscard]] Dataset pool_batches() const;
+};
+
+}  // namespace mtbo

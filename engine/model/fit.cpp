@@ -1,0 +1,84 @@
+#include "engine/model/fit.h"
+
+#include <algorithm>
+
+#include "engine/numerics/parallel.h"
+#include "engine/numerics/slice_sampler.h"
+#include "mtbo/errors.h"
+
+namespace mtbo {
+namespace {
+
+Minimum find_mode(const Dataset& data, const ModelOptions& options, RandomStream random,
+                  const FitState& previous, const FitState& fixed) {
+  std::vector<Minimum> ends(options.restarts);
+  parallel_for(options.restarts, [&](int restart) {
+    LogPosterior posterior(data, options);
+    posterior.fix(fixed);
+    std::vector<double> start = posterior.start(restart == 0 ? previous : FitState{});
+    if (restart > (previous.empty() ? 0 : 1)) {
+      RandomStream stream = random.child(restart);
+      for (double& coordinate : start) coordinate += 0.7 * stream.normal();
+    }
+    ends[restart] = posterior.maximize(std::move(start));
+  });
+  const Minimum& best = *std::ranges::min_element(ends, {}, &Minimum::value);
+  if (!std::isfinite(best.value)) throw NumericalError("no start of the fit had a finite likelihood");
+  return best;
+}
+
+double task_correlation(const GaussianProcess& process) {
+  const std::vector<Task>& tasks = process.data().tasks;
+  const auto offline = std::ranges::find(tasks, Source::kOffline, &Task::source);
+  if (offline == tasks.end()) return kNaN;
+  const int task = static_cast<int>(offline - tasks.begin());
+  const Hyperparameters& fitted = process.hyperparameters();
+  return fitted.task_covariance(kOnlineTask, task) /
+         std::sqrt(fitted.task_covariance(kOnlineTask, kOnlineTask) * fitted.task_covariance(task, task));
+}
+
+FitResult fit(const Dataset& data, const ModelOptions& options, RandomStream random, const FitState& previous,
+              const FitState& fixed = {}) {
+  Minimum mode = find_mode(data, options, random.child("starts"), previous, fixed);
+  LogPosterior posterior(data, options);
+  posterior.fix(fixed);
+  FitResult result{
+      .surrogate = {}, .state = posterior.state(mode.point), .log_posterior = -mode.value, .correlation = 0};
+  const bool sampling = options.inference == Inference::kSliceSampling;
+  const int count = sampling ? options.samples : 1;
+  for (int sample = 0; sample < count; ++sample) {
+    // The chain starts at the mode, so it needs no burn-in beyond the sweeps between samples.
+    constexpr int kSweepsPerSample = 3;
+    for (int sweep = 0; sampling && sweep < kSweepsPerSample; ++sweep) {
+      slice_sweep([&](Values point) { return posterior.density(point); }, mode.point, posterior.box(),
+                  random);
+    }
+    result.surrogate.members.push_back(std::make_shared<GaussianProcess>(posterior.process(mode.point)));
+    result.correlation += task_correlation(result.surrogate.member(sample)) / count;
+  }
+  return result;
+}
+
+}  // namespace
+
+FitResult fit_surrogate(const Dataset& data, const ModelOptions& options, RandomStream random,
+                        const FitState& previous) {
+  if (options.model == Model::kOnlineOnly || data.count(Source::kOffline) == 0) {
+    return fit(data.only(Source::kOnline), options, random, previous);
+  }
+  const Dataset arranged = options.pool_batches ? data.pool_batches() : data;
+  if (options.model != Model::kOfflineKernel) return fit(arranged, options, random, previous);
+  const FitResult offline = fit(arranged.only(Source::kOffline), options, random.child("kernel"), previous);
+  FitResult online = fit_with_kernel(data, options, offline.state, random);
+  online.state = offline.state;
+  return online;
+}
+
+FitResult fit_with_kernel(const Dataset& data, const ModelOptions& options, const FitState& kernel,
+                          RandomStream random) {
+  FitState lengthscales;
+  for (int j = 0; j < data.dimensions; ++j) lengthscales.insert(*kernel.find(lengthscale_coordinate(0, j)));
+  return fit(data.only(Source::kOnline), options, random, {}, lengthscales);
+}
+
+}  // namespace mtbo

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <numeric>
+#include <vector>
+
+#include "engine/model/kernel.h"
+
+namespace mtbo {
+
+/// One term B(s, t) k(x, x') of a covariance, with B = F F^T.
+struct Component {
+  std::vector<double> lengthscales;
+  /// F, with one row for each task.
+  std::vector<std::vector<double>> factor;
+
+  [[nodiscard]] double task_covariance(int s, int t) const {
+    return std::inner_product(factor[s].begin(), factor[s].end(), factor[t].begin(), 0.0);
+  }
+};
+
+struct TaskTerms {
+  double mean = 0;
+  /// Of a constant that shifts all the task's values. Zero for task 0.
+  double offset_variance = 0;
+  /// The noise variance of rows whose own is unknown.
+  double unknown_noise = 0;
+  /// Added to the noise variance of every row.
+  double extra_noise = 0;
+};
+
+/// Cov[f_s(x), f_t(x')] = sum of the components + [s = t] offset_variance. One component is the
+/// ICM kernel of Letham and Bakshy (2019); two give the autoregressive model.
+struct Hyperparameters {
+  Kernel kernel = Kernel::kRbf;
+  std::vector<Component> components{};
+  std::vector<TaskTerms> tasks{};
+
+  /// Between two tasks at one point, without offsets.
+  [[nodiscard]] double task_covariance(int s, int t) const {
+    double sum = 0;
+    for (const Component& component : components) sum += component.task_covariance(s, t);
+    return sum;
+  }
+};
+
+}  // namespace mtbo

@@ -1,0 +1,39 @@
+#include "engine/model/model_options.h"
+
+#include "engine/choice.h"
+
+namespace mtbo {
+
+ModelOptions read_model_options(OptionReader& reader, ModelOptions defaults) {
+  ModelOptions options = defaults;
+  if (defaults.model != Model::kOnlineOnly) {
+    options.model = read_choice(reader, "model", defaults.model,
+                                {{"multi_task", Model::kMultiTask},
+                                 {"low_rank", Model::kLowRank},
+                                 {"autoregressive", Model::kAutoregressive},
+                                 {"pooled", Model::kPooled},
+                                 {"offline_kernel", Model::kOfflineKernel}});
+    options.correlation = read_choice(reader, "correlation", defaults.correlation,
+                                      {{"positive", CorrelationPrior::kPositive},
+                                       {"positive_uniform", CorrelationPrior::kPositiveUniform},
+                                       {"free", CorrelationPrior::kFree}});
+    options.rank = reader.integer("rank", defaults.rank, {1, 8});
+    options.pool_batches = reader.flag("pool_batches", defaults.pool_batches);
+  }
+  options.kernel = read_choice(reader, "kernel", defaults.kernel,
+                               {{"rbf", Kernel::kRbf}, {"matern52", Kernel::kMatern52}});
+  options.prior = read_choice(reader, "prior", defaults.prior,
+                              {{"gamma", LengthscalePrior::kGamma},
+                               {"log_normal", LengthscalePrior::kLogNormal},
+                               {"botorch", LengthscalePrior::kBoTorch}});
+  options.inference = read_choice(reader, "inference", defaults.inference,
+                                  {{"map", Inference::kMap},
+                                   {"maximum_likelihood", Inference::kMaximumLikelihood},
+                                   {"slice", Inference::kSliceSampling}});
+  options.restarts = reader.integer("restarts", defaults.restarts, {1, 100});
+  options.samples = reader.integer("samples", defaults.samples, {1, 32});
+  options.learn_means = reader.flag("learn_means", defaults.learn_means);
+  return options;
+}
+
+}  // namespace mtbo

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/model/model_options.h"
+
+namespace mtbo {
+
+/// The prior of one hyperparameter, as a function of the unbounded coordinate that a fit moves.
+struct Prior {
+  enum class Law : std::uint8_t {
+    kNormal,     ///< The coordinate is N(first, second^2).
+    kLogNormal,  ///< Its exponential is LogNormal(first, second).
+    kGamma,      ///< Its exponential is Gamma(shape first, rate second).
+    kBeta,       ///< (1 + tanh) / 2 of it is Beta(first, second).
+  };
+
+  struct Density {
+    double log_value;
+    double derivative;
+  };
+
+  Law law = Law::kNormal;
+  double first = 0;
+  double second = 1;
+
+  /// Up to a constant. MAP maximizes the density of the hyperparameter itself, as Ax and BoTorch
+  /// do; sampling needs that of the coordinate, which includes the Jacobian.
+  [[nodiscard]] Density density(double coordinate, bool jacobian) const;
+};
+
+Prior lengthscale_prior(LengthscalePrior prior, int dimensions);
+
+}  // namespace mtbo

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace mtbo {
+
+/// Gives the value at a point and writes the gradient. A value that is not finite rejects the point.
+using SmoothFunction = std::function<double(std::span<const double> point, std::span<double> gradient)>;
+
+struct Box {
+  std::vector<double> lower;
+  std::vector<double> upper;
+};
+
+struct MinimizeOptions {
+  int max_evaluations = 200;
+  /// Stop when a step gains less than this.
+  double value_tolerance = 1e-3;
+};
+
+struct Minimum {
+  std::vector<double> point;
+  /// Infinite if every point tried was rejected.
+  double value = 0;
+};
+
+/// Bounded L-BFGS from `start`, continued by SLSQP if it breaks down. Gives the best point seen.
+Minimum minimize(const SmoothFunction& function, std::vector<double> start, const Box& box,
+                 const MinimizeOptions& options);
+
+}  // namespace mtbo

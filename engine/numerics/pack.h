@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <vector>
+
+namespace mtbo {
+
+#if defined(__AVX512F__)
+inline constexpr int kLanes = 8;
+#elif defined(__AVX__)
+inline constexpr int kLanes = 4;
+#else
+inline constexpr int kLanes = 2;
+#endif
+
+/// One SIMD register of doubles, by the vector extension that GCC and Clang have on any processor.
+using Pack = double __attribute__((vector_size(8 * kLanes)));
+using PackBits = std::uint64_t __attribute__((vector_size(8 * kLanes)));
+
+constexpr int packs_for(int count) { return (count + kLanes - 1) / kLanes; }
+
+inline Pack broadcast(double value) { return value - Pack{}; }
+inline Pack pack_max(Pack a, Pack b) { return a > b ? a : b; }
+
+inline double lane_sum(Pack pack) {
+  double sum = pack[0];
+  for (int lane = 1; lane < kLanes; ++lane) sum += pack[lane];
+  return sum;
+}
+
+inline Pack pack_sqrt(Pack pack) {
+  Pack root{};
+  for (int lane = 0; lane < kLanes; ++lane) root[lane] = std::sqrt(pack[lane]);
+  return root;
+}
+
+/// Horner's rule, from the highest power down.
+template <std::size_t kCount>
+inline Pack polynomial(const std::array<double, kCount>& coefficients, Pack x) {
+  Pack sum = broadcast(coefficients[0]);
+#pragma GCC unroll 32
+  for (std::size_t i = 1; i < kCount; ++i) sum = sum * x + coefficients[i];
+  return sum;
+}
+
+/// exp(x) for x <= 700, to a few ulps. It gives 0 below -150: products of such values would be
+/// subnormal, which slows some processors a hundredfold.
+inline Pack pack_exp(Pack x) {
+  constexpr double kRounder = 0x1.8p52;
+  constexpr double kLn2High = 0x1.62e42feep-1;
+  constexpr double kLn2Low = 0x1.a39ef35793c76p-33;
+  constexpr std::array kTaylor{
+      1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 5040, 1.0 / 720,
+      1.0 / 120,       1.0 / 24,       1.0 / 6,       0.5,          1.0,         1.0};
+  const Pack shifted = x * std::numbers::log2e + kRounder;
+  const Pack exponent = shifted - kRounder;
+  const Pack remainder = x - exponent * kLn2High - exponent * kLn2Low;
+  const auto power = std::bit_cast<Pack>((std::bit_cast<PackBits>(shifted) + 1023) << 52);
+  return x < -150 ? Pack{} : polynomial(kTaylor, remainder) * power;
+}
+
+/// Numbers stored in whole packs, and zero until written.
+class PackVector {
+ public:
+  PackVector() = default;
+  explicit PackVector(int size) : packs_(packs_for(size)) {}
+
+  [[nodiscard]] int num_packs() const { return static_cast<int>(packs_.size()); }
+  Pack& pack(int index) { return packs_[index]; }
+  [[nodiscard]] const Pack& pack(int index) const { return packs_[index]; }
+  double& operator[](int index) { return reinterpret_cast<double*>(packs_.data())[index]; }
+  double operator[](int index) const { return reinterpret_cast<const double*>(packs_.data())[index]; }
+
+  void set_zero() { packs_.assign(packs_.size(), Pack{}); }
+
+  [[nodiscard]] double dot(const PackVector& other) const {
+    Pack sum{};
+    for (int i = 0; i < num_packs(); ++i) sum += pack(i) * other.pack(i);
+    return lane_sum(sum);
+  }
+
+ private:
+  std::vector<Pack> packs_;
+};
+
+}  // namespace mtbo

@@ -1,0 +1,25 @@
+#include "engine/numerics/parallel.h"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+namespace mtbo {
+
+void parallel_for(int count, const std::function<void(int)>& work) {
+  if (count == 1 || available_threads() == 1) {
+    for (int index = 0; index < count; ++index) work(index);
+    return;
+  }
+  // Without isolation a thread that waits here could start a whole other run.
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, count, work, tbb::simple_partitioner()); });
+}
+
+void with_threads(int threads, const std::function<void()>& work) {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  tbb::task_arena(threads).execute(work);
+}
+
+int available_threads() { return tbb::this_task_arena::max_concurrency(); }
+
+}  // namespace mtbo

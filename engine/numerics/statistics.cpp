@@ -1,0 +1,97 @@
+#include "engine/numerics/statistics.h"
+
+#include <algorithm>
+#include <boost/math/distributions/binomial.hpp>
+#include <boost/math/distributions/normal.hpp>
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+#include <numeric>
+
+namespace mtbo {
+namespace {
+
+using Policy = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+using StudentT = boost::math::students_t_distribution<double, Policy>;
+
+double size_of(Values values) { return static_cast<double>(values.size()); }
+
+double centred_product(Values x, Values y) {
+  const double x_mean = mean_of(x);
+  const double y_mean = mean_of(y);
+  double sum = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) sum += (x[i] - x_mean) * (y[i] - y_mean);
+  return sum;
+}
+
+}  // namespace
+
+double normal_quantile(double probability) {
+  return boost::math::quantile(boost::math::normal_distribution<double, Policy>(), probability);
+}
+
+double mean_of(Values values) {
+  return values.empty() ? kNaN : std::accumulate(values.begin(), values.end(), 0.0) / size_of(values);
+}
+
+double standard_deviation(Values values) {
+  return values.size() < 2 ? kNaN : std::sqrt(centred_product(values, values) / (size_of(values) - 1));
+}
+
+double standard_error(Values values) { return standard_deviation(values) / std::sqrt(size_of(values)); }
+
+double quantile(std::vector<double> values, double probability) {
+  if (values.empty()) return kNaN;
+  std::ranges::sort(values);
+  const double position = probability * (size_of(values) - 1);
+  const auto below = static_cast<std::size_t>(position);
+  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
+                   position - std::floor(position));
+}
+
+double correlation(Values x, Values y) {
+  return centred_product(x, y) / std::sqrt(centred_product(x, x) * centred_product(y, y));
+}
+
+Line fit_line(Values x, Values y) {
+  const double spread = centred_product(x, x);
+  const double slope = spread > 0 ? centred_product(x, y) / spread : 0;
+  return {mean_of(y) - slope * mean_of(x), slope};
+}
+
+Estimate estimate_mean(Values values, double confidence) {
+  const double mean = mean_of(values);
+  if (values.size() < 2) return {.value = mean};
+  const double half_width =
+      boost::math::quantile(StudentT(size_of(values) - 1), (1 + confidence) / 2) * standard_error(values);
+  return {mean, mean - half_width, mean + half_width};
+}
+
+double t_test_p_value(Values values) {
+  const double error = standard_error(values);
+  if (std::isnan(error)) return kNaN;
+  if (error == 0) return mean_of(values) == 0 ? 1 : 0;
+  return 2 * boost::math::cdf(StudentT(size_of(values) - 1), -std::abs(mean_of(values)) / error);
+}
+
+double sign_test_p_value(int heads, int tosses) {
+  if (heads == 0) return 1;
+  return boost::math::cdf(boost::math::binomial_distribution<double, Policy>(tosses), tosses - heads);
+}
+
+std::vector<double> holm_adjust(Values p_values) {
+  std::vector<std::size_t> order;
+  for (std::size_t i = 0; i < p_values.size(); ++i) {
+    if (!std::isnan(p_values[i])) order.push_back(i);
+  }
+  std::ranges::sort(order, {}, [&](std::size_t i) { return p_values[i]; });
+  std::vector<double> adjusted(p_values.size(), kNaN);
+  auto remaining = static_cast<double>(order.size());
+  double highest = 0;
+  for (const std::size_t i : order) {
+    highest = std::max(highest, std::min(1.0, remaining-- * p_values[i]));
+    adjusted[i] = highest;
+  }
+  return adjusted;
+}
+
+}  // namespace mtbo

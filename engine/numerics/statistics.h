@@ -1,0 +1,49 @@
+#pragma once
+
+#include <limits>
+#include <span>
+#include <vector>
+
+namespace mtbo {
+
+inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+/// Standard deviations to either side of a 95% normal interval.
+inline constexpr double kZ95 = 1.959963984540054;
+
+using Values = std::span<const double>;
+
+/// A number with its interval. Whatever too few values cannot give is NaN, here and below.
+struct Estimate {
+  double value = kNaN;
+  double low = kNaN;
+  double high = kNaN;
+};
+
+constexpr double square(double value) { return value * value; }
+
+double normal_quantile(double probability);
+double mean_of(Values values);
+double standard_deviation(Values values);
+double standard_error(Values values);
+/// With linear interpolation between the sorted values.
+double quantile(std::vector<double> values, double probability);
+double correlation(Values x, Values y);
+
+struct Line {
+  double intercept = 0;
+  double slope = 0;
+};
+/// Least squares; flat if x is constant.
+Line fit_line(Values x, Values y);
+
+/// The mean with its two-sided Student t interval.
+Estimate estimate_mean(Values values, double confidence = 0.95);
+/// Of the two-sided t test that the mean is zero.
+double t_test_p_value(Values values);
+/// The chance of `heads` or more in `tosses` of a fair coin.
+double sign_test_p_value(int heads, int tosses);
+/// Holm's step-down correction. A NaN stays NaN and is not counted as a test.
+std::vector<double> holm_adjust(Values p_values);
+
+}  // namespace mtbo
