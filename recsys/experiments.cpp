@@ -1,0 +1,53 @@
+#include "recsys/experiments.h"
+
+#include <set>
+
+#include "engine/numerics/statistics.h"
+
+namespace mtbo::recsys {
+
+Effects ab_test(const World& world, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
+                double users) {
+  const Traffic traffic = run_traffic(world, mechanisms, 0, {}, policies);
+  Effects effects(policies.size());
+  for (std::size_t p = 0; p < policies.size(); ++p) {
+    for (int m = 0; m < kNumMetrics; ++m) {
+      const BaselineMoments& control = traffic.status_quo[m];
+      const Moments& treatment = traffic.policies[p][m];
+      const double mean = control.mean + treatment.change;
+      const double variance = treatment.squared_count - square(mean) +
+                              square(mean / control.mean) * (control.squared_count - square(control.mean));
+      effects[p][m] = {100 * treatment.change / control.mean,
+                       100 * std::sqrt(variance / users) / control.mean};
+    }
+  }
+  return effects;
+}
+
+Effects replay(const World& world, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
+               const Window& window, const ReplayOptions& options) {
+  Effects effects(policies.size());
+  for (const double blindness : std::set(options.blindness.begin(), options.blindness.end())) {
+    const Traffic traffic = run_traffic(world, mechanisms, blindness, window, policies);
+    const PerMetric<BaselineMoments> divisors =
+        options.stale_baseline ? run_traffic(world, mechanisms, blindness, {}, {}).status_quo
+                               : traffic.status_quo;
+    for (int m = 0; m < kNumMetrics; ++m) {
+      if (options.blindness[m] != blindness) continue;
+      const BaselineMoments& control = traffic.status_quo[m];
+      const double divisor = divisors[m].mean;
+      for (std::size_t p = 0; p < policies.size(); ++p) {
+        const Moments& moments = traffic.policies[p][m];
+        const double lift = moments.change / control.mean;
+        // Of y - (1 + lift) y0, whose mean is zero.
+        const double variance =
+            moments.squared_change - 2 * lift * moments.change_by_baseline + square(lift) * control.squared;
+        effects[p][m] = {100 * (control.mean - divisor + moments.change) / divisor,
+                         100 * std::sqrt(std::max(variance, 0.0) / options.sessions) / divisor};
+      }
+    }
+  }
+  return effects;
+}
+
+}  // namespace mtbo::recsys

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "mtbo/random_stream.h"
+#include "recsys/events.h"
+
+namespace mtbo::recsys {
+
+inline constexpr int kTasteDimensions = 8;
+inline constexpr int kSlateSize = 10;
+/// A session's usual candidates are its first ones; the rest serve windows with more inventory.
+inline constexpr int kUsualCandidates = 60;
+inline constexpr int kMaxCandidates = 96;
+
+using Taste = std::array<double, kTasteDimensions>;
+
+struct PopulationOptions {
+  int num_items = 2000;
+  int num_topics = 12;
+  /// Of an item's vector around its topic's centre.
+  double topic_spread = 0.2;
+  std::array<double, kNumTypes> type_shares{0.3, 0.25, 0.25, 0.2};
+  /// Of an item's hidden appeal for each event, in logits.
+  double appeal_spread = 0.5;
+  /// Bait is max(0, 0.8 provocativeness + 0.6 noise + this).
+  std::array<double, kNumTypes> bait_by_type{-0.3, 0, 0.2, -0.3};
+  /// How the second user trait moves each event; the first moves all alike.
+  PerEvent<double> sociability{0, 1, 1, 0, -1, 0};
+};
+
+struct Item {
+  int topic = 0;
+  int type = 0;
+  Taste vector{};
+  double quality = 0;
+  double provocativeness = 0;
+  double length = 0;
+  double age = 0;
+  /// exp(-age).
+  double freshness = 0;
+  /// Hidden from the event models, as is `bait`.
+  PerEvent<double> appeal{};
+  double bait = 0;
+};
+
+struct Candidate {
+  int item = 0;
+  double affinity = 0;
+  /// The strength of the user's tie to the author, from 0 to 1.
+  double tie = 0;
+};
+
+/// One user, who has one session.
+struct Session {
+  std::array<double, 2> traits{};
+  PerEvent<double> propensities{};
+  std::array<Candidate, kMaxCandidates> candidates{};
+};
+
+std::vector<Item> draw_items(const PopulationOptions& options, RandomStream random);
+Session draw_session(const PopulationOptions& options, const std::vector<Item>& items, RandomStream random);
+
+/// The coefficients of one event's true logit.
+struct Behaviour {
+  double base, affinity, quality, freshness, tie, provocativeness, length, bait;
+  std::array<double, kNumTypes> type;
+};
+
+// clang-format off
+inline constexpr PerEvent<Behaviour> kBehaviour{{
+    {-2.4,  .5,  .1, .3,   0,  .2, -.1,  .4, {-.2, -.2,  .8, -.4}},
+    {-2.6,  .4,  .3, .4,  .7, -.2, -.2,   0, { .6, -.2, -.5,   0}},
+    {-4.4,  .2,   0, .6, 1.2,  .2,  .1,  .5, {  0, -.4, -.3,  .6}},
+    {-4.6,  .3,  .3, .5, -.5,  .1,   0,  .4, {-.1,  .3,  .5, -.5}},
+    {-2.4,  .4,  .4,  0, -.3, -.1,  .4, -.3, {-.5,  .9,   0, -.3}},
+    {-4.6, -.4, -.3,  0, -.5,   0,  .1,  .8, {-.2,  .2,  .2,   0}}}};
+// clang-format on
+
+PerEvent<double> true_logits(const Session& session, const Candidate& candidate, const Item& item);
+
+}  // namespace mtbo::recsys

@@ -1,0 +1,163 @@
+#include "recsys/traffic.h"
+
+#include <numeric>
+
+#include "engine/numerics/parallel.h"
+#include "engine/numerics/statistics.h"
+#include "recsys/session_walk.h"
+
+namespace mtbo::recsys {
+namespace {
+
+// Sums are taken in float within a chunk, and in double over the chunks in a fixed order.
+constexpr int kBlocksPerChunk = 16;
+
+struct MomentLanes {
+  Lanes change, squared_change, change_by_baseline, squared_count;
+};
+
+struct UserTotals {
+  Lanes value, squared_count;
+};
+
+double lane_total(const Lanes& lanes) { return std::accumulate(lanes.begin(), lanes.end(), 0.0); }
+
+PerMetric<UserTotals> user_totals(const Outcome& outcome) {
+  PerMetric<UserTotals> totals;
+  for (int m = 0; m < kNumMetrics; ++m) {
+    Lanes mean{};
+    Lanes variance{};
+    for (int e = 0; e < kNumEvents; ++e) {
+      const float weight = kMetrics[m].weights[e];
+      if (weight == 0) continue;
+#pragma omp simd
+      for (int u = 0; u < kBlockSize; ++u) {
+        mean[u] += weight * outcome.events[e][u];
+        variance[u] += weight * weight * outcome.events[e][u];
+      }
+    }
+#pragma omp simd
+    for (int u = 0; u < kBlockSize; ++u) {
+      totals[m].value[u] = outcome.retention[u] * mean[u];
+      totals[m].squared_count[u] = outcome.retention[u] * (variance[u] + mean[u] * mean[u]);
+    }
+  }
+  return totals;
+}
+
+void accumulate(const UserTotals& totals, const Lanes& baseline, const Lanes& weights, MomentLanes& sums) {
+#pragma omp simd
+  for (int u = 0; u < kBlockSize; ++u) {
+    const float change = totals.value[u] - baseline[u];
+    sums.change[u] += weights[u] * change;
+    sums.squared_change[u] += weights[u] * change * change;
+    sums.change_by_baseline[u] += weights[u] * change * baseline[u];
+    sums.squared_count[u] += weights[u] * totals.squared_count[u];
+  }
+}
+
+Lanes user_weights(const SessionBlock& block, const Window& window) {
+  Lanes weights;
+  for (int u = 0; u < kBlockSize; ++u) {
+    weights[u] = block.present[u] * lane_exp(static_cast<float>(window.tilt[0] * block.traits[0][u] +
+                                                                window.tilt[1] * block.traits[1][u]));
+  }
+  return weights;
+}
+
+struct Chunk {
+  double weight = 0;
+  /// Each policy, then the status quo measured from zero.
+  std::vector<PerMetric<Moments>> sums;
+};
+
+Chunk run_chunk(const World& world, const Mechanisms& mechanisms, double blindness, const Window& window,
+                const std::vector<ValueModel>& policies, int first_block) {
+  Ranker ranker(world, mechanisms.model_error, window);
+  const LogitBlend blend(world, blindness * mechanisms.model_error);
+  const Dynamics dynamics = mechanisms.dynamics.scaled(1 - blindness);
+  std::vector<PerMetric<MomentLanes>> sums(policies.size() + 1);
+  Chunk chunk;
+  for (int b = first_block;
+       b < std::min<int>(first_block + kBlocksPerChunk, static_cast<int>(world.blocks().size())); ++b) {
+    const SessionBlock& block = world.blocks()[b];
+    ranker.load(block);
+    const auto walk = [&](const ValueModel& policy) {
+      return walk_slates(block, ranker, ranker.rank(policy), blend, dynamics);
+    };
+    static const ValueModel status_quo;
+    const Engagement usual = walk(status_quo);
+    const PerMetric<UserTotals> baseline = user_totals(settle(usual, usual, dynamics));
+    const Lanes weights = user_weights(block, window);
+    chunk.weight += lane_total(weights);
+    for (int m = 0; m < kNumMetrics; ++m) accumulate(baseline[m], {}, weights, sums.back()[m]);
+    for (std::size_t p = 0; p < policies.size(); ++p) {
+      const PerMetric<UserTotals> totals = user_totals(settle(walk(policies[p]), usual, dynamics));
+      for (int m = 0; m < kNumMetrics; ++m) accumulate(totals[m], baseline[m].value, weights, sums[p][m]);
+    }
+  }
+  for (const PerMetric<MomentLanes>& lanes : sums) {
+    PerMetric<Moments>& moments = chunk.sums.emplace_back();
+    for (int m = 0; m < kNumMetrics; ++m) {
+      moments[m] = {lane_total(lanes[m].change), lane_total(lanes[m].squared_change),
+                    lane_total(lanes[m].change_by_baseline), lane_total(lanes[m].squared_count)};
+    }
+  }
+  return chunk;
+}
+
+}  // namespace
+
+Traffic run_traffic(const World& world, const Mechanisms& mechanisms, double blindness, const Window& window,
+                    const std::vector<Policy>& policies) {
+  const std::vector<ValueModel> models(policies.begin(), policies.end());
+  std::vector<Chunk> chunks((world.blocks().size() + kBlocksPerChunk - 1) / kBlocksPerChunk);
+  parallel_for(static_cast<int>(chunks.size()), [&](int index) {
+    chunks[index] = run_chunk(world, mechanisms, blindness, window, models, index * kBlocksPerChunk);
+  });
+
+  double weight = 0;
+  for (const Chunk& chunk : chunks) weight += chunk.weight;
+  Traffic traffic{{}, std::vector<PerMetric<Moments>>(policies.size() + 1)};
+  for (const Chunk& chunk : chunks) {
+    for (std::size_t p = 0; p < chunk.sums.size(); ++p) {
+      for (int m = 0; m < kNumMetrics; ++m) {
+        for (const auto moment : {&Moments::change, &Moments::squared_change, &Moments::change_by_baseline,
+                                  &Moments::squared_count}) {
+          traffic.policies[p][m].*moment += chunk.sums[p][m].*moment / weight;
+        }
+      }
+    }
+  }
+  for (int m = 0; m < kNumMetrics; ++m) {
+    const Moments& from_zero = traffic.policies.back()[m];
+    traffic.status_quo[m] = {from_zero.change, from_zero.squared_change, from_zero.squared_count};
+  }
+  traffic.policies.pop_back();
+  return traffic;
+}
+
+SlateAudit audit_slates(const World& world, double model_error, const Policy& policy) {
+  Ranker ranker(world, model_error, {});
+  const ValueModel status_quo;
+  const ValueModel model(policy);
+  double shown = 0;
+  double shared = 0;
+  double squared_error = 0;
+  for (const SessionBlock& block : world.blocks()) {
+    ranker.load(block);
+    const Slates usual = ranker.rank(status_quo);
+    for (const LanesOf<int>& position : ranker.rank(model)) {
+      for (int u = 0; u < kBlockSize && block.present[u] > 0; ++u) {
+        ++shown;
+        for (const LanesOf<int>& other : usual) shared += static_cast<double>(other[u] == position[u]);
+        const CandidateLanes& candidate = block.candidates[position[u]];
+        for (int e = 0; e < kNumEvents; ++e)
+          squared_error += square(candidate.fitted_logits[e][u] - candidate.true_logits[e][u]);
+      }
+    }
+  }
+  return {shared / shown, model_error * std::sqrt(squared_error / shown / kNumEvents)};
+}
+
+}  // namespace mtbo::recsys

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "recsys/mechanisms.h"
+#include "recsys/window.h"
+#include "recsys/world.h"
+
+namespace mtbo::recsys {
+
+using Policy = std::vector<double>;
+
+/// Weighted means over users, for one metric and policy; y is a user's total and y0 the same
+/// user's under the status quo.
+struct Moments {
+  /// y - y0.
+  double change = 0;
+  double squared_change = 0;
+  /// (y - y0) y0.
+  double change_by_baseline = 0;
+  /// The second moment of the observed total, if events are Poisson counts.
+  double squared_count = 0;
+};
+
+struct BaselineMoments {
+  double mean = 0;
+  double squared = 0;
+  double squared_count = 0;
+};
+
+struct Traffic {
+  PerMetric<BaselineMoments> status_quo{};
+  std::vector<PerMetric<Moments>> policies;
+};
+
+/// Runs every session under the status quo and each policy. At blindness 0 this is the online
+/// world; at 1 it is naive replay, which sums predictions over the slate. The result does not
+/// depend on the threads, nor one policy's on the others.
+Traffic run_traffic(const World& world, const Mechanisms& mechanisms, double blindness, const Window& window,
+                    const std::vector<Policy>& policies);
+
+/// How far a policy strays from the logs, and what that costs the event models.
+struct SlateAudit {
+  /// The share of its shown items that the status quo shows too.
+  double overlap = 0;
+  /// Of the predicted logits of its shown items, over all events.
+  double logit_rmse = 0;
+};
+
+SlateAudit audit_slates(const World& world, double model_error, const Policy& policy);
+
+}  // namespace mtbo::recsys

@@ -1,0 +1,127 @@
+#include "recsys/world.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "recsys/value_model.h"
+
+namespace mtbo::recsys {
+namespace {
+
+double logistic(double logit) { return 1 / (1 + std::exp(-logit)); }
+
+int tags_of(const Candidate& candidate, const Item& item) {
+  return 1 << item.type | (candidate.tie > 0.5 ? kCloseTie : 0) | (item.quality < -0.5 ? kLowQuality : 0) |
+         item.topic << kTopicShift;
+}
+
+// Shows each session its best candidates under `score`, and draws what the user does.
+template <typename Score>
+std::vector<Impression> write_log(const std::vector<Session>& sessions, const std::vector<Item>& items,
+                                  const Score& score, RandomStream random, int threads) {
+  std::vector<Impression> log(sessions.size() * kSlateSize);
+#pragma omp parallel for num_threads(threads)
+  for (std::size_t s = 0; s < sessions.size(); ++s) {
+    const Session& session = sessions[s];
+    std::array<std::pair<double, int>, kUsualCandidates> ranking;
+    for (int c = 0; c < kUsualCandidates; ++c) ranking[c] = {-score(session, session.candidates[c]), c};
+    std::ranges::partial_sort(ranking, ranking.begin() + kSlateSize);
+    RandomStream labels = random.child(static_cast<std::int64_t>(s));
+    for (int k = 0; k < kSlateSize; ++k) {
+      const Candidate& candidate = session.candidates[ranking[k].second];
+      Impression& shown = log[s * kSlateSize + k] = {&session, &candidate, {}};
+      const PerEvent<double> logits = true_logits(session, candidate, items[candidate.item]);
+      for (int e = 0; e < kNumEvents; ++e) shown.events[e] = labels.uniform() < logistic(logits[e]);
+    }
+  }
+  return log;
+}
+
+}  // namespace
+
+World::World(const WorldOptions& options, int threads)
+    : options_(options),
+      random_(RandomStream(options.seed).child("world")),
+      items_(draw_items(options.population, random_.child("items"))),
+      blocks_((options.users + kBlockSize - 1) / kBlockSize) {
+  train(threads);
+  const int num_blocks = static_cast<int>(blocks_.size());
+#pragma omp parallel for num_threads(threads)
+  for (int b = 0; b < num_blocks; ++b) {
+    for (int lane = 0; lane < kBlockSize; ++lane) store(b * kBlockSize + lane, blocks_[b]);
+  }
+}
+
+Session World::session(int user) const {
+  return draw_session(options_.population, items_, random_.child("users").child(user));
+}
+
+void World::train(int threads) {
+  const int count = options_.training_sessions;
+  std::vector<Session> sessions(count);
+  std::vector<PerEvent<double>> sums(count);
+#pragma omp parallel for num_threads(threads)
+  for (int s = 0; s < count; ++s) {
+    sessions[s] = draw_session(options_.population, items_, random_.child("training").child(s));
+    for (int c = 0; c < kUsualCandidates; ++c) {
+      const Candidate& candidate = sessions[s].candidates[c];
+      const PerEvent<double> logits = true_logits(sessions[s], candidate, items_[candidate.item]);
+      for (int e = 0; e < kNumEvents; ++e) sums[s][e] += logistic(logits[e]);
+    }
+  }
+  for (const PerEvent<double>& sum : sums) {
+    for (int e = 0; e < kNumEvents; ++e) mean_probabilities_[e] += sum[e] / kUsualCandidates / count;
+  }
+
+  const auto learn_from = [&](const char* name, const auto& score) {
+    const std::vector<Impression> log = write_log(sessions, items_, score, random_.child(name), threads);
+#pragma omp parallel for num_threads(threads)
+    for (int e = 0; e < kNumEvents; ++e) models_[e] = EventModel(e, items_, log);
+  };
+  learn_from("bootstrap log", [&](const Session&, const Candidate& candidate) {
+    return candidate.affinity + items_[candidate.item].freshness;
+  });
+  learn_from("status quo log", [&](const Session& session, const Candidate& candidate) {
+    return status_quo_score(session, candidate);
+  });
+}
+
+double World::status_quo_score(const Session& session, const Candidate& candidate) const {
+  static const ValueModel status_quo;
+  const Item& item = items_[candidate.item];
+  const auto ratio = [&](int e) {
+    return static_cast<float>(logistic(models_[e].logit(session, candidate, item)) / mean_probabilities_[e]);
+  };
+  return status_quo.score<false>({ratio(kClick), ratio(kLike), ratio(kComment), ratio(kShare),
+                                  ratio(kLongView), ratio(kHide), static_cast<float>(item.freshness), 0, 0,
+                                  tags_of(candidate, item)});
+}
+
+void World::store(int user, SessionBlock& block) const {
+  const int lane = user % kBlockSize;
+  const Session drawn = session(user);
+  const auto set = [&](Lanes& lanes, double value) { lanes[lane] = static_cast<float>(value); };
+  set(block.present, user < options_.users ? 1 : 0);
+  set(block.traits[0], drawn.traits[0]);
+  set(block.traits[1], drawn.traits[1]);
+  for (int c = 0; c < kMaxCandidates; ++c) {
+    const Candidate& candidate = drawn.candidates[c];
+    const Item& item = items_[candidate.item];
+    CandidateLanes& lanes = block.candidates[c];
+    const PerEvent<double> logits = true_logits(drawn, candidate, item);
+    for (int e = 0; e < kNumEvents; ++e) {
+      set(lanes.true_logits[e], logits[e]);
+      set(lanes.fitted_logits[e], models_[e].logit(drawn, candidate, item));
+    }
+    set(lanes.age, item.age);
+    set(lanes.freshness, item.freshness);
+    set(lanes.affinity, candidate.affinity);
+    set(lanes.length, item.length);
+    set(lanes.fatigue, std::exp(0.5 * item.bait - 0.3 * item.quality - 0.2 * candidate.affinity));
+    set(lanes.satisfaction, 0.5 * item.quality + 0.3 * candidate.affinity - item.bait);
+    lanes.tags[lane] = tags_of(candidate, item);
+  }
+}
+
+}  // namespace mtbo::recsys

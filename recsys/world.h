@@ -1,0 +1,62 @@
+#pragma once
+
+#include <vector>
+
+#include "recsys/event_model.h"
+#include "recsys/lanes.h"
+#include "recsys/population.h"
+
+namespace mtbo::recsys {
+
+struct WorldOptions {
+  int seed = 0;
+  int users = 4096;
+  int training_sessions = 10000;
+  PopulationOptions population{};
+};
+
+/// The same candidate position in each session of a block.
+struct CandidateLanes {
+  PerEvent<Lanes> true_logits;
+  PerEvent<Lanes> fitted_logits;
+  Lanes age, freshness, affinity, length;
+  /// How much attention the item costs, and how much it pleases.
+  Lanes fatigue, satisfaction;
+  LanesOf<int> tags;
+};
+
+struct SessionBlock {
+  std::array<CandidateLanes, kMaxCandidates> candidates;
+  std::array<Lanes, 2> traits;
+  /// 0 in the lanes past the last user.
+  Lanes present;
+};
+
+/// A population, and event models trained on its logs. It does not depend on the mechanisms, so a
+/// sweep over them shares one. Immutable, and the same for any number of threads.
+class World {
+ public:
+  World(const WorldOptions& options, int threads);
+
+  [[nodiscard]] const std::vector<Item>& items() const { return items_; }
+  /// Drawn again on each call: `blocks` is what is stored.
+  [[nodiscard]] Session session(int user) const;
+  [[nodiscard]] const PerEvent<EventModel>& models() const { return models_; }
+  /// Of each event's true probability, over the training candidates.
+  [[nodiscard]] const PerEvent<double>& mean_probabilities() const { return mean_probabilities_; }
+  [[nodiscard]] const std::vector<SessionBlock>& blocks() const { return blocks_; }
+
+ private:
+  void train(int threads);
+  [[nodiscard]] double status_quo_score(const Session& session, const Candidate& candidate) const;
+  void store(int user, SessionBlock& block) const;
+
+  WorldOptions options_;
+  RandomStream random_;
+  std::vector<Item> items_;
+  PerEvent<double> mean_probabilities_{};
+  PerEvent<EventModel> models_;
+  std::vector<SessionBlock> blocks_;
+};
+
+}  // namespace mtbo::recsys

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "mtbo/scenario.h"
+
+namespace mtbo {
+
+/// One metric of a closed-form scenario, in one source.
+struct NoisyFunction {
+  std::function<double(const Point&)> value;
+  double sem = 0;
+};
+
+/// A scenario given by formulas, without drift.
+class FunctionScenario final : public Scenario {
+ public:
+  /// One function of each source for each of the description's metrics.
+  FunctionScenario(Description description, std::vector<NoisyFunction> online,
+                   std::vector<NoisyFunction> offline)
+      : description_(std::move(description)), online_(std::move(online)), offline_(std::move(offline)) {}
+
+  [[nodiscard]] const Description& description() const override { return description_; }
+  [[nodiscard]] Readings online(const std::vector<Point>& arms) const override;
+  [[nodiscard]] Readings offline(const std::vector<Point>& arms,
+                                 std::optional<RandomStream> window) const override;
+
+ private:
+  Description description_;
+  std::vector<NoisyFunction> online_;
+  std::vector<NoisyFunction> offline_;
+};
+
+/// x1, x2, ... in [0, 1].
+std::vector<Parameter> unit_parameters(int dimensions);
+
+/// Makes the centre of the box the status quo, and the objective there the baseline.
+void centre_status_quo(Scenario::Description& description,
+                       const std::function<double(const Point&)>& objective);
+
+/// Noise as a share of each source's spread over the box.
+struct RelativeNoise {
+  explicit RelativeNoise(OptionReader& reader)
+      : online(reader.number("online_noise", 0.1, {0, 100})),
+        offline(reader.number("offline_noise", 0.1, {0, 100})) {}
+
+  double online;
+  double offline;
+};
+
+NoisyFunction with_relative_noise(std::function<double(const Point&)> function, const Problem& problem,
+                                  double share);
+
+}  // namespace mtbo

@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "scenarios/function_scenario.h"
+#include "scenarios/scenario_table.h"
+
+namespace mtbo {
+namespace {
+
+// A draw from a unit-variance GP with an ARD RBF kernel, as a sum of random waves.
+class RandomFunction {
+ public:
+  RandomFunction(const std::vector<double>& lengthscales, RandomStream random) : waves_(kNumWaves) {
+    for (Wave& wave : waves_) {
+      for (const double lengthscale : lengthscales) wave.frequency.push_back(random.normal() / lengthscale);
+      wave.phase = 2 * std::numbers::pi * random.uniform();
+      // Rayleigh amplitudes make the sum exactly Gaussian, given the frequencies.
+      wave.amplitude = std::sqrt(-2 * std::log(random.uniform()) / kNumWaves);
+    }
+  }
+
+  double operator()(const Point& x) const {
+    double sum = 0;
+    for (const Wave& wave : waves_) {
+      sum += wave.amplitude *
+             std::cos(std::inner_product(x.begin(), x.end(), wave.frequency.begin(), wave.phase));
+    }
+    return sum;
+  }
+
+ private:
+  static constexpr int kNumWaves = 512;
+
+  struct Wave {
+    std::vector<double> frequency;
+    double phase = 0;
+    double amplitude = 0;
+  };
+
+  std::vector<Wave> waves_;
+};
+
+struct SampleOptions {
+  int dimensions;
+  int constraints;
+  double rho;
+  double lengthscale;
+  std::optional<double> bias_lengthscale;
+  bool from_prior;
+  RelativeNoise noise;
+};
+
+std::shared_ptr<const Scenario> draw_scenario(const SampleOptions& options, RandomStream random) {
+  double rho = options.rho;
+  std::vector lengthscales(options.dimensions, options.lengthscale);
+  if (options.from_prior) {
+    rho = 2 * random.uniform() - 1;
+    for (double& lengthscale : lengthscales) {  // Gamma(2, 5) is the sum of two exponentials.
+      lengthscale = -std::log(random.uniform()) / 5;
+      lengthscale -= std::log(random.uniform()) / 5;
+    }
+  }
+  const std::vector<double> bias_lengthscales =
+      options.bias_lengthscale ? std::vector(options.dimensions, *options.bias_lengthscale) : lengthscales;
+
+  Scenario::Description description{.problem = {unit_parameters(options.dimensions), {"objective"}, {}, {}},
+                                    .metrics = {"objective"},
+                                    .unit = "prior sd",
+                                    .facts = {{"prior_rho", rho}}};
+  std::vector<NoisyFunction> online;
+  std::vector<NoisyFunction> offline;
+  for (int m = 0; m <= options.constraints; ++m) {
+    const RandomFunction truth(lengthscales, random.child("truth").child(m));
+    const RandomFunction bias(bias_lengthscales, random.child("bias").child(m));
+    const auto simulator = [=](const Point& x) {
+      return rho * truth(x) + std::sqrt(1 - rho * rho) * bias(x);
+    };
+    online.push_back(with_relative_noise(truth, description.problem, options.noise.online));
+    offline.push_back(with_relative_noise(simulator, description.problem, options.noise.offline));
+    if (m == 0) {
+      centre_status_quo(description, truth);
+      continue;
+    }
+    // Half a prior sd of slack keeps the status quo feasible.
+    description.metrics.push_back(fmt::format("constraint_{}", m));
+    description.problem.constraints.push_back(
+        {description.metrics.back(), Limit::kAtLeast, truth(Point(options.dimensions, 0.5)) - 0.5});
+  }
+  return std::make_shared<const FunctionScenario>(description, online, offline);
+}
+
+}  // namespace
+
+ScenarioRecipe configure_gp_sample(OptionReader& reader) {
+  const SampleOptions options{reader.integer("dimensions", 4, {1, 50}),
+                              reader.integer("constraints", 1, {0, 8}),
+                              reader.number("rho", 0.8, {-1, 1}),
+                              reader.number("lengthscale", 0.4, {0.02, 100}),
+                              reader.optional_number("bias_lengthscale", {0.02, 100}),
+                              reader.flag("from_prior", false),
+                              RelativeNoise(reader)};
+  return {.build =
+              [options](int world_seed, BuildCache&) {
+                return draw_scenario(options, RandomStream(world_seed).child("gp_sample"));
+              },
+          .budget = {.initial_online = 10,
+                     .initial_offline = 50,
+                     .rounds = 3,
+                     .candidates = 15,
+                     .online_per_round = 5,
+                     .anchors = 0},
+          .margin = 0.1,
+          .megabytes = 0.0015 * (options.constraints + 1) * (64 + 8 * options.dimensions),
+          .truth_key = fmt::format("gp_sample {} {} {} {}", options.dimensions, options.constraints,
+                                   options.lengthscale, options.from_prior)};
+}
+
+}  // namespace mtbo

@@ -1,0 +1,90 @@
+#include "scenarios/measure.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/numerics/evolution_search.h"
+#include "engine/numerics/parallel.h"
+#include "engine/numerics/sampling.h"
+#include "engine/numerics/statistics.h"
+#include "mtbo/errors.h"
+
+namespace mtbo {
+
+std::vector<Point> space_filling_design(const Problem& problem, int count, RandomStream random) {
+  std::vector<Point> arms = sobol_points(count, problem.dimensions(), random);
+  for (Point& arm : arms) arm = problem.from_unit(arm);
+  return arms;
+}
+
+int metric_index(const Scenario& scenario, const std::string& metric) {
+  const std::vector<std::string>& metrics = scenario.description().metrics;
+  const auto found = std::ranges::find(metrics, metric);
+  if (found == metrics.end()) throw InputError("the scenario has no metric '" + metric + "'");
+  return static_cast<int>(found - metrics.begin());
+}
+
+std::vector<double> values_of(const Readings& readings, int metric) {
+  std::vector<double> values;
+  values.reserve(readings.size());
+  for (const std::vector<Reading>& arm : readings) values.push_back(arm[metric].value);
+  return values;
+}
+
+Standing judge(const Scenario& scenario, const std::vector<Reading>& truth) {
+  const Scenario::Description& description = scenario.description();
+  const Objective& objective = description.problem.objective;
+  Standing standing{.objective = truth[metric_index(scenario, objective.metric)].value};
+  standing.improvement = objective.sign() * (standing.objective - description.baseline);
+  for (const Constraint& constraint : description.problem.constraints) {
+    const double value = truth[metric_index(scenario, constraint.metric)].value;
+    standing.violation += std::max(0.0, constraint.sign() * (constraint.bound - value));
+  }
+  standing.score = std::max(0.0, standing.improvement - description.penalty * standing.violation);
+  return standing;
+}
+
+double true_correlation(const Scenario& scenario) {
+  const Problem& problem = scenario.description().problem;
+  const std::vector<Point> arms = space_filling_design(problem, 512, RandomStream(0).child("fresh policies"));
+  const int objective = metric_index(scenario, problem.objective.metric);
+  return correlation(values_of(scenario.online(arms), objective),
+                     values_of(scenario.offline(arms, std::nullopt), objective));
+}
+
+double search_best_objective(const Scenario& scenario) {
+  const Problem& problem = scenario.description().problem;
+  const RandomStream random = RandomStream(0).child("best known");
+  // The fitness of points of the unit cube; `best` keeps the best improvement that is feasible.
+  const auto evaluate = [&](std::vector<Point> arms, double& best) {
+    constexpr double kPenalty = 3;
+    for (Point& arm : arms) arm = problem.from_unit(arm);
+    std::vector<double> fitness;
+    for (const std::vector<Reading>& truth : scenario.online(arms)) {
+      const Standing standing = judge(scenario, truth);
+      if (standing.feasible()) best = std::max(best, standing.improvement);
+      fitness.push_back(standing.improvement - kPenalty * standing.violation);
+    }
+    return fitness;
+  };
+
+  double best = -kInfinity;
+  const std::vector<Point> survey = sobol_points(512, problem.dimensions(), random.child("survey"));
+  std::vector<double> fitness = evaluate(survey, best);
+  constexpr int kSearches = 2;
+  std::vector<Point> starts;
+  for (int search = 0; search < kSearches; ++search) {
+    const auto top = std::ranges::max_element(fitness);
+    starts.push_back(survey[top - fitness.begin()]);
+    *top = -kInfinity;
+  }
+  std::vector<double> ends(kSearches, best);
+  parallel_for(kSearches, [&](int search) {
+    evolution_search([&](const std::vector<Point>& arms) { return evaluate(arms, ends[search]); },
+                     starts[search], 20 + 7 * problem.dimensions(), random.child(search));
+  });
+  best = std::ranges::max(ends);
+  return std::isfinite(best) ? scenario.description().baseline + problem.objective.sign() * best : kNaN;
+}
+
+}  // namespace mtbo

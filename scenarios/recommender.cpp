@@ -1,0 +1,192 @@
+#include <fmt/format.h>
+
+#include <array>
+
+#include "engine/choice.h"
+#include "engine/numerics/parallel.h"
+#include "engine/numerics/statistics.h"
+#include "recsys/experiments.h"
+#include "recsys/value_model.h"
+#include "scenarios/calibration.h"
+#include "scenarios/measure.h"
+#include "scenarios/scenario_table.h"
+
+namespace mtbo {
+namespace {
+
+using recsys::kMetrics;
+using recsys::kNumMetrics;
+
+constexpr double kHighestCalibratedStrength = 8;
+
+struct RecommenderOptions {
+  int dimensions = 10;
+  recsys::WorldOptions world;
+  double strength = 1;
+  /// Where given, these replace what `strength` sets.
+  std::optional<double> model_error, cascade, satiation, elasticity, habit;
+  double blindness = 1;
+  recsys::PerMetric<std::optional<double>> metric_blindness;
+  double drift = 1;
+  bool stale_baseline = false;
+  double online_users = 25000;
+  double online_noise = 1;
+  double replay_sessions = 2000;
+  double min_clicks = -8;
+  double min_long_views = -8;
+  std::optional<double> target_rho2;
+  bool calibrate_strength = false;
+
+  [[nodiscard]] recsys::Mechanisms mechanisms() const {
+    const auto [usual_error, usual] = recsys::Mechanisms::at_strength(strength);
+    return {model_error.value_or(usual_error),
+            {cascade.value_or(usual.cascade), satiation.value_or(usual.satiation),
+             elasticity.value_or(usual.elasticity), habit.value_or(usual.habit)}};
+  }
+
+  [[nodiscard]] std::string world_key() const {
+    return fmt::format("recommender {} {}", world.users, world.training_sessions);
+  }
+
+  [[nodiscard]] std::string truth_key() const {
+    const auto [error, dynamics] = mechanisms();
+    return fmt::format("{} {} {} {} {} {} {} {} {}", world_key(), dimensions, error, dynamics.cascade,
+                       dynamics.satiation, dynamics.elasticity, dynamics.habit, min_clicks, min_long_views);
+  }
+};
+
+class Recommender final : public Scenario {
+ public:
+  Recommender(const RecommenderOptions& options, std::shared_ptr<const recsys::World> world)
+      : options_(options), mechanisms_(options.mechanisms()), world_(std::move(world)) {
+    Problem& problem = description_.problem;
+    for (int j = 0; j < options.dimensions; ++j)
+      problem.parameters.push_back({.name = std::string(recsys::kParameterNames[j])});
+    problem.objective = {"msi", Goal::kMaximize};
+    problem.constraints = {{"clicks", Limit::kAtLeast, options.min_clicks},
+                           {"long_views", Limit::kAtLeast, options.min_long_views}};
+    problem.status_quo = "status_quo";
+    description_.status_quo = Point(options.dimensions, 0.5);
+    description_.unit = "% change";
+    description_.facts = {{"strength", options.strength}, {"blindness", options.blindness}};
+    replay_.sessions = options.replay_sessions;
+    replay_.stale_baseline = options.stale_baseline;
+    for (int m = 0; m < kNumMetrics; ++m) {
+      description_.metrics.emplace_back(kMetrics[m].name);
+      replay_.blindness[m] = options.metric_blindness[m].value_or(options.blindness);
+    }
+  }
+
+  [[nodiscard]] const Description& description() const override { return description_; }
+
+  [[nodiscard]] Readings online(const std::vector<Point>& arms) const override {
+    return to_readings(recsys::ab_test(*world_, mechanisms_, arms, options_.online_users),
+                       options_.online_noise);
+  }
+
+  [[nodiscard]] Readings offline(const std::vector<Point>& arms,
+                                 std::optional<RandomStream> window) const override {
+    const recsys::Window drawn = window ? recsys::Window::draw(options_.drift, *window) : recsys::Window{};
+    return to_readings(recsys::replay(*world_, mechanisms_, arms, drawn, replay_), 1);
+  }
+
+  [[nodiscard]] std::vector<NamedValue> inspect(const Point& arm) const override {
+    const recsys::SlateAudit audit = recsys::audit_slates(*world_, mechanisms_.model_error, arm);
+    return {{"slate_overlap", audit.overlap}, {"logit_rmse", audit.logit_rmse}};
+  }
+
+ private:
+  static Readings to_readings(const recsys::Effects& effects, double noise) {
+    Readings readings(effects.size());
+    for (std::size_t arm = 0; arm < effects.size(); ++arm) {
+      for (const recsys::Effect& effect : effects[arm])
+        readings[arm].push_back({effect.percent, noise * effect.standard_error});
+    }
+    return readings;
+  }
+
+  RecommenderOptions options_;
+  recsys::Mechanisms mechanisms_;
+  recsys::ReplayOptions replay_;
+  std::shared_ptr<const recsys::World> world_;
+  Description description_;
+};
+
+// Turns the chosen dial until the objective, which is metric 0, has the target correlation.
+void calibrate(RecommenderOptions& options, double target, const std::shared_ptr<const recsys::World>& world,
+               BuildCache& cache) {
+  double& dial = options.calibrate_strength ? options.strength : options.blindness;
+  const std::vector<Point> arms = space_filling_design(Recommender(options, world).description().problem, 512,
+                                                       RandomStream(0).child("calibration"));
+  // Cached, so that a sweep pays once for each setting that its targets have in common.
+  const auto signed_correlation = [&](double setting) {
+    dial = setting;
+    const Recommender scenario(options, world);
+    const std::string key = fmt::format("calibration {} {}", options.world.seed, options.truth_key());
+    const auto online =
+        cache.get<std::vector<double>>(key, [&] { return values_of(scenario.online(arms), 0); });
+    return *cache.get<double>(fmt::format("{} {}", key, options.blindness), [&] {
+      return correlation(*online, values_of(scenario.offline(arms, std::nullopt), 0));
+    });
+  };
+  dial = calibrate_dial(signed_correlation, options.calibrate_strength ? kHighestCalibratedStrength : 1,
+                        target, options.calibrate_strength ? "strength" : "blindness");
+}
+
+RecommenderOptions read_options(OptionReader& reader) {
+  RecommenderOptions options;
+  options.dimensions = reader.integer("dimensions", options.dimensions, {10, 20});
+  if (options.dimensions % 10 != 0) reader.refuse("dimensions", "must be 10 or 20");
+  options.world.users = reader.integer("users", options.world.users, {16, 100000});
+  options.world.training_sessions =
+      reader.integer("training_sessions", options.world.training_sessions, {100, 100000});
+  options.strength = reader.number("strength", options.strength, {0, 20});
+  options.model_error = reader.optional_number("model_error", {0, 1});
+  options.cascade = reader.optional_number("cascade", {0, 20});
+  options.satiation = reader.optional_number("satiation", {0, 20});
+  options.elasticity = reader.optional_number("elasticity", {0, 20});
+  options.habit = reader.optional_number("habit", {0, 20});
+  options.blindness = reader.number("blindness", options.blindness, {0, 1});
+  for (int m = 0; m < kNumMetrics; ++m) {
+    options.metric_blindness[m] =
+        reader.optional_number(fmt::format("blindness_{}", kMetrics[m].name), {0, 1});
+  }
+  options.drift = reader.number("drift", options.drift, {0, 5});
+  options.stale_baseline = read_choice(reader, "baseline", false, {{"same_window", false}, {"stale", true}});
+  options.online_users = reader.number("online_users", options.online_users, {1, 1e12});
+  options.online_noise = reader.number("online_noise", options.online_noise, {0, 100});
+  options.replay_sessions = reader.number("replay_sessions", options.replay_sessions, {1, 1e12});
+  options.min_clicks = reader.number("min_clicks", options.min_clicks, {-100, 0});
+  options.min_long_views = reader.number("min_long_views", options.min_long_views, {-100, 0});
+  options.target_rho2 = reader.optional_number("target_rho2", {0, 1});
+  options.calibrate_strength =
+      read_choice(reader, "calibrate", false, {{"blindness", false}, {"strength", true}});
+  if (options.target_rho2 && options.metric_blindness[0]) {
+    reader.refuse("blindness_msi", "fixes what target_rho2 would calibrate; give only one of them");
+  }
+  return options;
+}
+
+}  // namespace
+
+ScenarioRecipe configure_recommender(OptionReader& reader) {
+  const RecommenderOptions options = read_options(reader);
+  const auto build = [options](int world_seed, BuildCache& cache) {
+    RecommenderOptions resolved = options;
+    resolved.world.seed = world_seed;
+    const auto world = cache.get<recsys::World>(fmt::format("{} {}", options.world_key(), world_seed), [&] {
+      return recsys::World(resolved.world, available_threads());
+    });
+    if (options.target_rho2) calibrate(resolved, *options.target_rho2, world, cache);
+    return std::make_shared<const Recommender>(resolved, world);
+  };
+  const bool truth_moves = options.target_rho2 && options.calibrate_strength;
+  return {.build = build,
+          .version = 1,
+          .margin = 0.5,
+          .megabytes = 1e-6 * options.world.users * sizeof(recsys::SessionBlock) / recsys::kBlockSize,
+          .memory_key = options.world_key(),
+          .truth_key = truth_moves ? "" : options.truth_key()};
+}
+
+}  // namespace mtbo
