@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+
+/// Input past these is refused before any work starts. docs/reference.md lists them.
+namespace mtbo::limits {
+
+constexpr std::size_t kMebibyte = std::size_t{1} << 20;
+
+constexpr std::size_t kConfigBytes = kMebibyte;
+constexpr std::size_t kExpandedConfigBytes = 2 * kMebibyte;
+constexpr std::size_t kNesting = 32;
+constexpr std::size_t kLabelBytes = 200;
+constexpr std::size_t kMethods = 100;
+constexpr std::size_t kCells = 1000;
+constexpr int kWorlds = 10'000;
+constexpr double kWorldMegabytes = 1500;
+constexpr int kObservations = 3000;
+constexpr int kRuns = 1'000'000;
+constexpr int kSeed = 1'000'000'000;
+constexpr int kThreads = 1024;
+constexpr std::size_t kProtocolLineBytes = kMebibyte;
+
+constexpr std::size_t kDataBytes = 64 * kMebibyte;
+constexpr std::size_t kDataRows = 500'000;
+constexpr std::size_t kColumns = 2000;
+constexpr std::size_t kParameters = 100;
+constexpr std::size_t kMetrics = 50;
+constexpr int kTrials = 100;
+constexpr int kSuggestions = 500;
+
+constexpr std::size_t kStoredBytes = 2048 * kMebibyte;
+
+}  // namespace mtbo::limits
