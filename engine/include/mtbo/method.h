@@ -42,6 +42,8 @@ struct MethodContext {
   Problem problem;
   Budget budget;
   RandomStream random{0};
+  /// For a method that brings its own generator. It changes whenever `random` does.
+  int seed = 0;
 };
 
 /// Called once for each run, from several threads at once.
