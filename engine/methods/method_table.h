@@ -6,6 +6,7 @@
 
 namespace mtbo {
 
+MethodFactory configure_adaptive(OptionReader& reader);
 MethodFactory configure_mtbo(OptionReader& reader);
 MethodFactory configure_mtbo_2019(OptionReader& reader);
 MethodFactory configure_online_only(OptionReader& reader);
@@ -14,6 +15,7 @@ MethodFactory configure_sobol(OptionReader& reader);
 
 inline std::vector<MethodEntry> built_in_methods() {
   return {
+      {"adaptive", "the method to use without knowing how good the simulator is", configure_adaptive},
       {"mtbo", "Algorithm 1 of the paper, with modern defaults", configure_mtbo},
       {"mtbo_2019", "Algorithm 1 with the settings of the authors' 2019 code", configure_mtbo_2019},
       {"online_only", "a single-task GP that ignores the simulator", configure_online_only},

@@ -85,7 +85,7 @@ bool is_unused(const Path& folder) {
   if (!std::filesystem::exists(folder)) return true;
   return std::filesystem::is_directory(folder) &&
          std::all_of(std::filesystem::directory_iterator(folder), {}, [](const auto& entry) {
-           return entry.path().filename() == kLockName || entry.path().extension() == AtomicFile::kPartExtension;
+           return entry.path().filename() == kLockName || AtomicFile::is_unfinished(entry.path());
          });
 }
 

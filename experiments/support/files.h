@@ -17,7 +17,8 @@ std::string read_file(const Path& path, std::size_t most_bytes = limits::kStored
 /// A file that appears whole, on commit(), or not at all. Throws std::system_error.
 class AtomicFile {
  public:
-  static constexpr std::string_view kPartExtension = ".part";
+  /// Whether a killed process left this file behind.
+  static bool is_unfinished(const Path& path) { return path.extension() == kPartExtension; }
 
   explicit AtomicFile(Path path);
   AtomicFile(const AtomicFile&) = delete;
@@ -28,6 +29,8 @@ class AtomicFile {
   void commit();
 
  private:
+  static constexpr std::string_view kPartExtension = ".mtbo-part";
+
   void check() const;
 
   Path path_;

@@ -23,6 +23,8 @@ constexpr std::size_t kProtocolLineBytes = kMebibyte;
 
 constexpr std::size_t kDataBytes = 64 * kMebibyte;
 constexpr std::size_t kDataRows = 500'000;
+constexpr std::size_t kDataCells = 12'000'000;
+constexpr std::size_t kPredictions = 100'000;
 constexpr std::size_t kColumns = 2000;
 constexpr std::size_t kParameters = 100;
 constexpr std::size_t kMetrics = 50;

@@ -1,0 +1,28 @@
+# Every method and rival on every scenario, with mean ranks.
+seeds: 20
+scenarios:
+  - recommender
+  - {name: recommender, label: recommender_20d, dimensions: 20}
+  - {name: recommender, label: recommender_stale, baseline: stale}
+  - hartmann6
+  - {name: gp_sample, label: gp_good, rho: 0.9, worlds: 20}
+  - {name: gp_sample, label: gp_useless, rho: 0, worlds: 20}
+  - {name: gp_sample, label: gp_misleading, rho: -0.8, worlds: 20}
+  - {name: gp_sample, label: gp_rough_bias, rho: 0.8, bias_lengthscale: 0.15, worlds: 20}
+  - forrester
+  - currin
+  - park
+  - borehole
+methods:
+  - adaptive
+  - mtbo
+  - mtbo_2019
+  - {name: mtbo, label: reoptimize, selection: reoptimize}
+  - {name: mtbo, label: start_only, simulator: start_only}
+  - {name: mtbo, label: pooled, model: pooled, selection: reoptimize}
+  - {name: mtbo, label: offline_kernel, model: offline_kernel, prior: log_normal, selection: reoptimize}
+  - {name: mtbo, label: autoregressive, model: autoregressive, selection: reoptimize}
+  - {name: mtbo, label: sampled, inference: slice, selection: reoptimize}
+  - online_only
+  - simulator_only
+  - sobol

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/model/kernel.h"
+#include "mtbo/problem.h"
+#include "mtbo/random_stream.h"
+
+namespace mtbo {
+
+/// A two-task ICM prior with known hyperparameters, in which both tasks have the same variance.
+struct TwoTaskPrior {
+  Kernel kernel = Kernel::kRbf;
+  std::vector<double> lengthscales;
+  double variance = 1;
+  double rho2 = 1;
+  double online_noise_variance = 0;
+  double offline_noise_variance = 0;
+};
+
+/// Points of the unit cube.
+struct Design {
+  std::vector<Point> online;
+  std::vector<Point> offline;
+  /// Where the variance is averaged.
+  std::vector<Point> targets;
+};
+
+/// Independent space-filling designs, of which smaller ones are the start of larger ones.
+std::vector<Design> draw_designs(int dimensions, int num_online, int num_offline, int count, RandomStream random);
+
+/// Element k is the posterior variance of the online value, given the offline points and the first
+/// k online ones, averaged over targets and designs.
+std::vector<double> expected_variance(const TwoTaskPrior& prior, const std::vector<Design>& designs);
+
+/// Chai's (2009) lower bound on that: rho^2 times the variance at rho = 1, each source with its
+/// own noise, plus 1 - rho^2 times the variance without offline points.
+std::vector<double> chai_bound(const TwoTaskPrior& prior, const std::vector<Design>& designs);
+
+/// The limit of expected_variance when the simulator is known everywhere.
+std::vector<double> variance_with_known_simulator(const TwoTaskPrior& prior, const std::vector<Design>& designs);
+
+}  // namespace mtbo

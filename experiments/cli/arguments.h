@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiments/support/exit_status.h"
+#include "experiments/support/table.h"
+#include "mtbo/study.h"
+
+namespace mtbo {
+
+struct Flag {
+  /// "long", or "long,s" with a short form.
+  std::string name;
+  /// What its value is called; empty for a switch.
+  std::string value;
+  std::string help;
+};
+
+/// A parsed command line. Each accessor throws InputError with the flag's name.
+struct Arguments {
+  Texts positional;
+  std::map<std::string, Texts> flags;
+  const Extensions& extensions;
+
+  [[nodiscard]] bool has(const std::string& flag) const { return flags.contains(flag); }
+  /// Every value of a flag that may repeat.
+  [[nodiscard]] Texts all(const std::string& flag) const { return has(flag) ? flags.at(flag) : Texts(); }
+  /// Of a flag that must be given once.
+  [[nodiscard]] const std::string& text(const std::string& flag) const;
+  [[nodiscard]] double number(const std::string& flag, Range range) const;
+  [[nodiscard]] int integer(const std::string& flag, Range range, std::optional<int> fallback = std::nullopt) const;
+};
+
+struct Command {
+  std::string name;
+  std::string usage;
+  std::string summary;
+  std::size_t least_positional;
+  std::size_t most_positional;
+  std::vector<Flag> flags;
+  ExitStatus (*run)(const Arguments&);
+};
+
+/// Every command also takes --help and --threads.
+Arguments parse_arguments(const Command& command, const Texts& words, const Extensions& extensions);
+std::string help_of(const Command& command);
+
+}  // namespace mtbo

@@ -1,0 +1,109 @@
+#include "experiments/cli/commands.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "engine/numerics/parallel.h"
+#include "experiments/run/cluster.h"
+#include "experiments/support/limits.h"
+#include "experiments/support/program.h"
+#include "experiments/support/text.h"
+#include "mtbo/errors.h"
+
+namespace mtbo {
+namespace {
+
+std::string overview() {
+  Table table{{"Commands:", ""}};
+  for (const Command& command : commands()) table.add({"  " + command.name, command.summary});
+  return "mtbo: a testbed for online-offline Bayesian optimization\n\n"
+         "Usage: mtbo COMMAND [ARGUMENTS] | mtbo COMMAND --help | mtbo --version\n\n" +
+         as_plain_text(table) +
+         "\nStart with: mtbo run default --out results/default\n"
+         "Exit status: 0 success, 1 regression, 2 bad usage or input, 3 inconclusive comparison,\n"
+         "4 some runs failed or are missing, 130 interrupted.\n";
+}
+
+ExitStatus dispatch(const Texts& words, const Extensions& extensions) {
+  if (words.empty()) {
+    std::cerr << overview();
+    return ExitStatus::kBadInput;
+  }
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help" || words[0] == "--version") {
+    std::cout << (words[0] == "--version" ? fmt::format("mtbo {} ({})\n", program_version(), program_build()) : overview());
+    return ExitStatus::kSuccess;
+  }
+  const auto command = std::ranges::find(commands(), words[0], &Command::name);
+  if (command == commands().end()) {
+    Texts names;
+    for (const Command& known : commands()) names.push_back(known.name);
+    throw InputError(fmt::format("unknown command {}; {}", excerpt(words[0]), suggestion(words[0], names)));
+  }
+  const Arguments arguments = parse_arguments(*command, {words.begin() + 1, words.end()}, extensions);
+  ExitStatus status = ExitStatus::kSuccess;
+  if (arguments.has("help")) {
+    std::cout << help_of(*command);
+  } else {
+    const int usual_threads = cluster::size() > 1 ? 1 : std::min(available_threads(), limits::kThreads);
+    with_threads(arguments.integer("threads", {1, limits::kThreads}, usual_threads), [&] { status = command->run(arguments); });
+  }
+  if (!std::cout.flush()) throw InputError("cannot write to standard output");
+  return status;
+}
+
+}  // namespace
+
+const std::vector<Command>& commands() {
+  const Flag out{"out", "DIR", "the result folder"};
+  const Flag seeds{"seeds", "N|A-B", "seeds 0 to N - 1, or A to B"};
+  const Flag set{"set", "KEY=VALUE", "override a key, as in scenario.drift=0; may repeat"};
+  const Flag quiet{"quiet", "", "show no progress"};
+  const Flag dry_run{"dry-run", "", "print the plan and an estimate of its time"};
+  const Flag no_report{"no-report", "", "write the tables, but no report or figures"};
+  const Flag where{"where", "COLUMN=VALUE", "use only these rows; may repeat"};
+  const Flag seed{"seed", "N", "of the random numbers (default: 0)"};
+  static const std::vector<Command> table{
+      {"run", "[CONFIG] --out DIR", "Run or resume a study, from a file or a shipped config", 0, 1,
+       {out, seeds, set, {"shard", "I/N", "do every Nth run, from run I (I from 0)"}, dry_run, no_report, quiet}, command_run},
+      {"list", "", "Name the scenarios, methods and shipped configs", 0, 0, {}, command_list},
+      {"show", "NAME", "Print a shipped config to start from", 1, 1, {}, command_show},
+      {"reproduce", "--out DIR [--full]", "Test the paper's findings, in one report", 0, 0,
+       {out, {"full", "", "500 draws, and more worlds and seeds"}, {"only", "STUDY", "run this study alone; may repeat"}, seeds, set,
+        dry_run, quiet},
+       command_reproduce},
+      {"report", "DIR", "Redraw a folder's report and figures from its tables", 1, 1, {}, command_report},
+      {"merge", "DIR... --out DIR", "Join shards, and name the runs still missing", 1, 100000, {out, no_report}, command_merge},
+      {"compare", "BASELINE CANDIDATE", "The regression gate over two result folders", 2, 2,
+       {{"margin", "M", "the loss of score to tolerate (default: each scenario's own)"},
+        {"markdown", "FILE", "also write a table for a pull request"},
+        {"junit", "FILE", "also write JUnit XML"},
+        {"json", "FILE", "also write JSON"}},
+       command_compare},
+      {"fit", "PROBLEM DATA --out DIR", "Model your own observations, and say whether the simulator helps", 2, 2,
+       {out, {"predict", "ARMS", "a CSV file of arms to predict"}, where, seed}, command_fit},
+      {"suggest", "PROBLEM [DATA] --for offline|online -n N", "Print the next batch of your own experiment as CSV", 1, 2,
+       {{"for", "SOURCE", "offline or online"}, {"count,n", "N", "how many arms"}, where, seed}, command_suggest},
+      {"size", "PROBLEM DATA --rho2 R --online-noise S --target-mse M", "Say how many tests an accuracy needs, from offline data", 2, 2,
+       {{"rho2", "R", "the squared correlation that you expect"},
+        {"online-noise", "S", "an online test's standard error, over the metric's sd across arms"},
+        {"target-mse", "M", "the error to reach, over the metric's variance across arms"},
+        {"metric", "NAME", "the metric to size for (default: the objective)"},
+        {"out", "DIR", "also write the table, a figure and a report there"},
+        where, seed},
+       command_size},
+  };
+  return table;
+}
+
+int run_command(const std::vector<std::string>& arguments, const Extensions& extensions) {
+  try {
+    return static_cast<int>(dispatch(arguments, extensions));
+  } catch (const std::exception& error) {
+    std::cerr << fmt::format("mtbo: {}\n", error.what());
+    return static_cast<int>(ExitStatus::kBadInput);
+  }
+}
+
+}  // namespace mtbo
