@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cmath>
+#include <numbers>
+
+#include "engine/acquisition/belief.h"
+#include "engine/model/fit.h"
+#include "engine/numerics/sampling.h"
+
+// The smooth problem of the same name in botorch_peer.py: minimize metric 0 while metric 1 is at
+// most kWavesBound.
+namespace mtbo::testing {
+
+inline constexpr double kWavesBound = 1.25;
+
+struct Waves {
+  int dimensions = 10;
+  int online = 20;
+  int offline = 100;
+  /// The offline rows take turns among them.
+  int batches = 1;
+  int seed = 0;
+};
+
+inline double waves(const Point& x, int metric, Source source) {
+  constexpr double kPi = std::numbers::pi;
+  const int dimensions = static_cast<int>(x.size());
+  double value = metric == 0 ? 0 : kWavesBound;
+  for (int j = 0; j < dimensions; ++j) {
+    value += metric == 0 ? std::sin(2 * kPi * x[j] + j + 1) / (j + 1) : std::cos(kPi * x[j]) / (dimensions - j);
+  }
+  return source == Source::kOnline ? value : 1.5 * value + 0.3 + 0.5 * std::sin(kPi * (x.front() + x.back()));
+}
+
+inline Dataset waves_dataset(const Waves& shape, int metric = 0) {
+  constexpr double kNoiseSd = 0.1;
+  const RandomStream random(shape.seed);
+  RandomStream noise = random.child(metric);
+  Dataset data{.dimensions = shape.dimensions};
+  for (int batch = 1; batch <= shape.batches; ++batch) data.tasks.push_back({Source::kOffline, batch});
+  for (const Point& point : sobol_points(shape.online + shape.offline, shape.dimensions, random)) {
+    const int task = data.size() < shape.online ? kOnlineTask : 1 + data.size() % shape.batches;
+    const double value = waves(point, metric, data.tasks[task].source) + kNoiseSd * noise.normal();
+    data.rows.push_back({point, task, value, square(kNoiseSd)});
+  }
+  return data;
+}
+
+inline Belief waves_belief(const Waves& shape, const ModelOptions& options = {}) {
+  const auto fitted = [&](int metric) {
+    return fit_surrogate(waves_dataset(shape, metric), options, RandomStream(shape.seed)).surrogate;
+  };
+  return {{{fitted(0), -1, 0}, {fitted(1), -1, kWavesBound}}};
+}
+
+inline std::vector<Point> online_arms(const Belief& belief) {
+  const Dataset& data = belief.criteria[0].surrogate.member(0).data();
+  std::vector<Point> arms;
+  for (const int row : data.indices(Source::kOnline)) arms.push_back(data.rows[row].point);
+  return arms;
+}
+
+}  // namespace mtbo::testing
