@@ -25,7 +25,8 @@ ModelOptions read_model_options(OptionReader& reader, ModelOptions defaults) {
   options.prior = read_choice(reader, "prior", defaults.prior,
                               {{"gamma", LengthscalePrior::kGamma},
                                {"log_normal", LengthscalePrior::kLogNormal},
-                               {"botorch", LengthscalePrior::kBoTorch}});
+                               {"botorch", LengthscalePrior::kBoTorch},
+                               {"short", LengthscalePrior::kShort}});
   options.inference = read_choice(reader, "inference", defaults.inference,
                                   {{"map", Inference::kMap},
                                    {"maximum_likelihood", Inference::kMaximumLikelihood},

@@ -21,6 +21,7 @@ enum class LengthscalePrior : std::uint8_t {
   kGamma,      ///< Gamma(2, 5), as in 2019.
   kLogNormal,  ///< ln(lengthscale) ~ N(ln(0.3 sqrt d), 1).
   kBoTorch,    ///< LogNormal(sqrt 2 + ln(d) / 2, sqrt 3).
+  kShort,      ///< ln(lengthscale) ~ N(ln(0.22 sqrt d), 0.7^2).
 };
 
 enum class CorrelationPrior : std::uint8_t {
@@ -47,9 +48,10 @@ struct ModelOptions {
   bool learn_means = true;
 };
 
-/// The single-task GP with the prior that serves it best.
+/// The single-task GP with the prior that serves it best in optimization. With few points, a longer
+/// or wider one extrapolates trends and spends tests on the faces of the cube.
 inline constexpr ModelOptions kOnlineOnlyModel{.model = Model::kOnlineOnly,
-                                               .prior = LengthscalePrior::kLogNormal};
+                                               .prior = LengthscalePrior::kShort};
 
 /// Reads the keys of a single-task model, and those about tasks unless `defaults` is online-only.
 ModelOptions read_model_options(OptionReader& reader, ModelOptions defaults);

@@ -25,6 +25,7 @@ Prior lengthscale_prior(LengthscalePrior prior, int dimensions) {
   const double growth = std::log(dimensions) / 2;
   if (prior == LengthscalePrior::kGamma) return {Prior::Law::kGamma, 2, 5};
   if (prior == LengthscalePrior::kLogNormal) return {Prior::Law::kNormal, std::log(0.3) + growth, 1};
+  if (prior == LengthscalePrior::kShort) return {Prior::Law::kNormal, std::log(0.22) + growth, 0.7};
   return {Prior::Law::kLogNormal, std::numbers::sqrt2 + growth, std::numbers::sqrt3};
 }
 

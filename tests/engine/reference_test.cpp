@@ -124,7 +124,8 @@ TEST_CASE("The likelihood and its gradient match the reference values") {
                 expected.at("log_marginal_likelihood"));
     check_close(gradient.components[0].lengthscales, expected.at("grad_log_lengthscales"));
     check_close(gradient.components[0].factor, expected.at("grad_L"));
-    for (int t = 0; t < data.num_tasks(); ++t) check_close(gradient.tasks[t].mean, expected.at("grad_mean")[t]);
+    for (int t = 0; t < data.num_tasks(); ++t)
+      check_close(gradient.tasks[t].mean, expected.at("grad_mean")[t]);
   }
 }
 
@@ -132,7 +133,8 @@ TEST_CASE("The posterior and leave-one-out predictions match the reference value
   for (const Json& reference : read_cases("model")) {
     INFO(reference.at("name").get<std::string>());
     const Json& expected = reference.at("expected");
-    const GaussianProcess process(read_data(reference.at("model")), read_hyperparameters(reference.at("model")));
+    const GaussianProcess process(read_data(reference.at("model")),
+                                  read_hyperparameters(reference.at("model")));
     const auto points = reference.at("x_test").get<Matrix>();
     const JointPosterior joint = process.joint(points, std::vector(points.size(), kOnlineTask));
     check_close(joint.mean, expected.at("posterior_mean"));

@@ -91,17 +91,17 @@ class PlainWorld {
     [[nodiscard]] double score(const Entry& entry) const {
       const recsys::Item& item = *entry.item;
       const Events& n = entry.ratios;
-      const double usual =
-          std::inner_product(n.begin(), n.end(), weights.begin(), 0.0) +
-          (0.3 + 0.9 * u[6]) * one_if(item.type == recsys::kVideo && (n[1] + n[2] + n[3]) / 3 > thresholds[0]) +
-          0.6 * u[8] * one_if(item.type == recsys::kLink) + (1 + 1.2 * u[9]) * item.freshness +
-          (-0.2 + 0.6 * u[10]) * one_if(entry.tie > 0.5);
+      const double usual = std::inner_product(n.begin(), n.end(), weights.begin(), 0.0) +
+                           (0.3 + 0.9 * u[6]) * one_if(item.type == recsys::kVideo &&
+                                                       (n[1] + n[2] + n[3]) / 3 > thresholds[0]) +
+                           0.6 * u[8] * one_if(item.type == recsys::kLink) +
+                           (1 + 1.2 * u[9]) * item.freshness + (-0.2 + 0.6 * u[10]) * one_if(entry.tie > 0.5);
       if (!extended) return usual;
-      return usual + 0.3 * (u[11] * one_if(item.type == recsys::kPhoto) +
-                            u[12] * one_if(item.type == recsys::kText) + 0.5 * u[13] * entry.affinity +
-                            u[14] * one_if(item.quality < -0.5) + 0.5 * u[15] * item.length +
-                            u[16] * one_if(n[2] > thresholds[1]) + u[18] * one_if(n[5] > thresholds[2]) +
-                            u[20] * one_if(n[3] > 1 && item.freshness > 0.5));
+      return usual +
+             0.3 * (u[11] * one_if(item.type == recsys::kPhoto) + u[12] * one_if(item.type == recsys::kText) +
+                    0.5 * u[13] * entry.affinity + u[14] * one_if(item.quality < -0.5) +
+                    0.5 * u[15] * item.length + u[16] * one_if(n[2] > thresholds[1]) +
+                    u[18] * one_if(n[5] > thresholds[2]) + u[20] * one_if(n[3] > 1 && item.freshness > 0.5));
     }
 
     bool extended;

@@ -27,7 +27,8 @@ inline double waves(const Point& x, int metric, Source source) {
   const int dimensions = static_cast<int>(x.size());
   double value = metric == 0 ? 0 : kWavesBound;
   for (int j = 0; j < dimensions; ++j) {
-    value += metric == 0 ? std::sin(2 * kPi * x[j] + j + 1) / (j + 1) : std::cos(kPi * x[j]) / (dimensions - j);
+    value +=
+        metric == 0 ? std::sin(2 * kPi * x[j] + j + 1) / (j + 1) : std::cos(kPi * x[j]) / (dimensions - j);
   }
   return source == Source::kOnline ? value : 1.5 * value + 0.3 + 0.5 * std::sin(kPi * (x.front() + x.back()));
 }

@@ -20,11 +20,11 @@ double prediction_error(const Dataset& data, const ModelOptions& options) {
 }
 
 TEST_CASE("Every model that uses a good simulator predicts better than the online-only one") {
-  const ModelOptions options =
-      GENERATE(ModelOptions{}, ModelOptions{.kernel = Kernel::kMatern52}, ModelOptions{.model = Model::kLowRank},
-               ModelOptions{.model = Model::kAutoregressive}, ModelOptions{.model = Model::kOfflineKernel},
-               ModelOptions{.inference = Inference::kSliceSampling},
-               ModelOptions{.inference = Inference::kMaximumLikelihood}, ModelOptions{.pool_batches = true});
+  const ModelOptions options = GENERATE(
+      ModelOptions{}, ModelOptions{.kernel = Kernel::kMatern52}, ModelOptions{.model = Model::kLowRank},
+      ModelOptions{.model = Model::kAutoregressive}, ModelOptions{.model = Model::kOfflineKernel},
+      ModelOptions{.inference = Inference::kSliceSampling},
+      ModelOptions{.inference = Inference::kMaximumLikelihood}, ModelOptions{.pool_batches = true});
   CAPTURE(options.model, options.kernel, options.inference, options.pool_batches);
   double with_simulator = 0;
   double without = 0;

@@ -61,8 +61,8 @@ TEST_CASE("The tuned likelihood and its gradient agree with the textbook") {
       check_derivative(gradient.components[0].factor[t][r],
                        finite_difference(at.components[0].factor[t][r], textbook));
     }
-    for (const auto term :
-         {&TaskTerms::mean, &TaskTerms::offset_variance, &TaskTerms::unknown_noise, &TaskTerms::extra_noise}) {
+    for (const auto term : {&TaskTerms::mean, &TaskTerms::offset_variance, &TaskTerms::unknown_noise,
+                            &TaskTerms::extra_noise}) {
       if (at.tasks[t].*term == 0) continue;
       check_derivative(gradient.tasks[t].*term, finite_difference(at.tasks[t].*term, textbook));
     }
@@ -88,8 +88,8 @@ TEST_CASE("The log posterior's gradient agrees with finite differences in every 
   std::vector<double> unused = point;
   posterior.value_and_gradient(point, gradient);
   for (std::size_t j = 0; j < point.size(); ++j) {
-    check_derivative(gradient[j],
-                     finite_difference(point[j], [&] { return posterior.value_and_gradient(point, unused); }));
+    check_derivative(gradient[j], finite_difference(
+                                      point[j], [&] { return posterior.value_and_gradient(point, unused); }));
   }
 }
 
