@@ -3,7 +3,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/acquisition/belief.h"
+#include "engine/acquisition/batch_search.h"
+#include "engine/acquisition/noisy_improvement.h"
 #include "engine/model/fit.h"
 #include "engine/numerics/sampling.h"
 
@@ -59,6 +60,22 @@ inline std::vector<Point> online_arms(const Belief& belief) {
   std::vector<Point> arms;
   for (const int row : data.indices(Source::kOnline)) arms.push_back(data.rows[row].point);
   return arms;
+}
+
+inline constexpr SearchOptions kTenfoldSearch{
+    .draws = 320, .raw_points = 5120, .starts = 40, .evaluations = 300};
+
+/// The noisy EI of a whole batch, as the sum of what each arm adds, with draws that no search saw.
+inline double joint_improvement(const Belief& belief, const std::vector<Point>& batch) {
+  NoisyImprovement improvement(belief, online_arms(belief), static_cast<int>(batch.size()), 4096,
+                               RandomStream(0).child("joint improvement"));
+  NoisyImprovement::Workspace workspace = improvement.make_workspace();
+  double sum = 0;
+  for (const Point& arm : batch) {
+    sum += std::exp(improvement.log_value(arm, {}, workspace));
+    improvement.add_arm(arm);
+  }
+  return sum;
 }
 
 }  // namespace mtbo::testing

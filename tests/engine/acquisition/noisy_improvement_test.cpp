@@ -1,0 +1,82 @@
+#include "engine/acquisition/noisy_improvement.h"
+
+#include <algorithm>
+
+#include "engine/numerics/normal_tails.h"
+#include "tests/support/catch.h"
+#include "tests/support/finite_difference.h"
+#include "tests/support/waves.h"
+
+namespace mtbo::testing {
+namespace {
+
+constexpr Waves kShape{.dimensions = 3, .online = 7, .offline = 18, .batches = 2};
+
+TEST_CASE("The gradient of noisy EI agrees with finite differences in every model") {
+  const ModelOptions options =
+      GENERATE(ModelOptions{}, ModelOptions{.kernel = Kernel::kMatern52},
+               ModelOptions{.model = Model::kAutoregressive},
+               ModelOptions{.inference = Inference::kSliceSampling}, kOnlineOnlyModel);
+  const bool anything_feasible = GENERATE(true, false);
+  CAPTURE(options.model, options.kernel, options.inference, anything_feasible);
+  Belief belief = waves_belief(kShape, options);
+  if (!anything_feasible) belief.criteria[1].bound = -5;
+  NoisyImprovement improvement(belief, online_arms(belief), 1, 32, RandomStream(1));
+  improvement.add_arm({0.3, 0.6, 0.9});
+  NoisyImprovement::Workspace workspace = improvement.make_workspace();
+  for (Point point : sobol_points(8, kShape.dimensions, RandomStream(2))) {
+    Point gradient(point.size());
+    const auto value = [&] { return improvement.log_value(point, {}, workspace); };
+    CHECK_THAT(improvement.log_value(point, gradient, workspace), WithinRel(value(), 1e-12));
+    // Far in the tails the logarithm is huge, and so is the rounding of its differences.
+    const double tolerance = 1e-5 * std::max(1.0, std::abs(value()));
+    for (std::size_t j = 0; j < point.size(); ++j) {
+      CHECK_THAT(gradient[j], WithinAbs(finite_difference(point[j], value), tolerance));
+    }
+  }
+}
+
+TEST_CASE("Without noise, noisy EI is constrained EI, and nothing at the arms") {
+  Belief belief;
+  std::vector<Dataset> data;
+  for (int metric = 0; metric < 2; ++metric) {
+    data.push_back(waves_dataset({.dimensions = 3, .online = 8, .offline = 0, .batches = 0}, metric));
+    for (Row& row : data.back().rows) row.noise_variance = 0;
+    const Hyperparameters fixed{Kernel::kRbf, {{{0.3, 0.3, 0.3}, {{1}}}}, {{.mean = metric * kWavesBound}}};
+    belief.criteria.push_back(
+        {{{std::make_shared<const GaussianProcess>(data.back(), fixed)}}, -1, metric * kWavesBound});
+  }
+  double incumbent = kInfinity;
+  for (int i = 0; i < data[0].size(); ++i) {
+    if (data[1].rows[i].value <= kWavesBound) incumbent = std::min(incumbent, data[0].rows[i].value);
+  }
+  const NoisyImprovement improvement(belief, online_arms(belief), 0, 64, RandomStream(1));
+  NoisyImprovement::Workspace workspace = improvement.make_workspace();
+  for (const Point& point : sobol_points(16, 3, RandomStream(2))) {
+    const auto [mean, sd] = belief.criteria[0].surrogate.predict(point);
+    const double z = (incumbent - mean) / sd;
+    const double density = std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi);
+    CHECK_THAT(std::exp(improvement.log_value(point, {}, workspace)),
+               WithinRel(sd * (density + z * normal_cdf(z)) * belief.feasibility(point), 1e-4));
+  }
+  for (const Point& arm : online_arms(belief))
+    CHECK(std::exp(improvement.log_value(arm, {}, workspace)) < 1e-4);
+}
+
+TEST_CASE("Watched points keep the values that a fresh evaluation gives as arms are added") {
+  const Belief belief = waves_belief(kShape, {.model = GENERATE(Model::kMultiTask, Model::kAutoregressive)});
+  const std::vector<Point> watched = sobol_points(21, kShape.dimensions, RandomStream(2));
+  NoisyImprovement improvement(belief, online_arms(belief), 10, 32, RandomStream(1));
+  improvement.watch(watched);
+  NoisyImprovement::Workspace workspace = improvement.make_workspace();
+  for (const Point& arm : sobol_points(10, kShape.dimensions, RandomStream(3))) {
+    improvement.add_arm(arm);
+    for (int i = 0; i < std::ssize(watched); ++i) {
+      CHECK_THAT(improvement.log_value_of_watched(i, workspace),
+                 WithinRel(improvement.log_value(watched[i], {}, workspace), 1e-7));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace mtbo::testing
