@@ -1,6 +1,8 @@
 find_package(Catch2 CONFIG REQUIRED)
 include(Catch)
 
+add_subdirectory(benchmarks)
+
 # One test program from every source in the given folders.
 function(mtbo_add_tests name)
   list(TRANSFORM ARGN APPEND "/*.cpp")

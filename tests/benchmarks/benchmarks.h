@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "mtbo/problem.h"
+#include "tests/support/waves.h"
+
+// Each runs on the calling thread alone. Times are CPU time, which other processes disturb least.
+namespace mtbo::testing {
+
+using Measurements = std::vector<NamedValue>;
+
+/// One log posterior with its gradient, and the time that its flops would take Eigen's product.
+Measurements measure_likelihood(const Waves& shape);
+/// The default fit from no earlier one, and how far it ends below a fit with twenty restarts.
+Measurements measure_fit();
+/// Thirty candidates, and their share of the joint noisy EI of a search with ten times the effort.
+Measurements measure_proposal();
+/// The time and memory of the likelihood and of a search, at any number of observations.
+Measurements measure_model_size(int observations);
+
+/// One policy in the online world, alone and in a batch, and by the plain formulas.
+Measurements measure_policy();
+/// The time and memory of a world, at any number of users.
+Measurements measure_world_size(int users);
+
+/// Whole runs of `mtbo` with the scenario's default budget, on seeds from 0.
+Measurements measure_runs(const std::string& scenario_name, int seeds);
+
+}  // namespace mtbo::testing

@@ -1,0 +1,52 @@
+#include <optional>
+
+#include "tests/benchmarks/benchmarks.h"
+#include "tests/benchmarks/meters.h"
+#include "tests/support/plain_world.h"
+#include "tests/support/small_world.h"
+
+namespace mtbo::testing {
+namespace {
+
+constexpr double kOnlineUsers = 25000;
+/// The online tests of a default round.
+constexpr int kBatchSize = 10;
+
+double seconds_per_policy(const recsys::World& world, int batch_size) {
+  const std::vector<recsys::Policy> policies = some_policies(batch_size);
+  return best_cpu_seconds(
+             [&] { ab_test(world, recsys::Mechanisms::at_strength(1), policies, kOnlineUsers); }) /
+         batch_size;
+}
+
+}  // namespace
+
+Measurements measure_policy() {
+  const recsys::WorldOptions options;
+  const recsys::World world(options, 1);
+  const PlainWorld plain(world, options.users, recsys::Mechanisms::at_strength(1));
+  const std::vector<recsys::Policy> policies = some_policies(kBatchSize);
+  std::vector<double> expected(kBatchSize);
+  const double plain_seconds = best_cpu_seconds([&] {
+    for (int p = 0; p < kBatchSize; ++p) expected[p] = plain.ab_test(policies[p], kOnlineUsers)[kMsi].percent;
+  });
+  const std::vector<double> actual =
+      percents(ab_test(world, recsys::Mechanisms::at_strength(1), policies, kOnlineUsers), kMsi);
+  double difference = 0;
+  for (int p = 0; p < kBatchSize; ++p) difference = std::max(difference, std::abs(actual[p] - expected[p]));
+  return {{"seconds", seconds_per_policy(world, 1)},
+          {"batched_seconds", seconds_per_policy(world, kBatchSize)},
+          {"plain_seconds", plain_seconds / kBatchSize},
+          {"largest_difference", difference}};
+}
+
+Measurements measure_world_size(int users) {
+  const double megabytes = peak_megabytes();
+  std::optional<recsys::World> world;
+  const double building = cpu_seconds([&] { world.emplace(recsys::WorldOptions{.users = users}, 1); });
+  return {{"build_seconds", building},
+          {"seconds", seconds_per_policy(*world, kBatchSize)},
+          {"megabytes", peak_megabytes() - megabytes}};
+}
+
+}  // namespace mtbo::testing
