@@ -29,8 +29,14 @@ class EventModel {
   static constexpr int kFreshness = 2;
   using Features = std::array<double, kNumFeatures>;
 
+  /// Copied out of the log, so that a Newton step reads memory in order.
+  struct Label {
+    int item;
+    bool happened;
+  };
+
   [[nodiscard]] Features features(const Session& session, const Candidate& candidate, const Item& item) const;
-  void newton_step(const std::vector<Features>& rows, const std::vector<Impression>& log);
+  void newton_step(const std::vector<Features>& rows, const std::vector<Label>& labels);
 
   int event_ = 0;
   Features coefficients_{};

@@ -1,8 +1,56 @@
 #include "recsys/ranker.h"
 
+#include <cstring>
 #include <limits>
 
+#include "engine/numerics/pack.h"
+
 namespace mtbo::recsys {
+namespace {
+
+// One SIMD register each.
+using Scores = float __attribute__((vector_size(sizeof(Pack))));
+using Indices = int __attribute__((vector_size(sizeof(Pack))));
+constexpr int kRegisterLanes = sizeof(Scores) / sizeof(float);
+
+// Inserts each candidate into a sorted top ten by selects alone, so that all lanes move together
+// and the ten stay in registers.
+Slates select_best(std::span<const Lanes> scores) {
+  Slates slates;
+  for (int first = 0; first < kBlockSize; first += kRegisterLanes) {
+    Scores best[kSlateSize];          // NOLINT(modernize-avoid-c-arrays): GCC spills a std::array.
+    Indices chosen[kSlateSize] = {};  // NOLINT(modernize-avoid-c-arrays)
+    for (Scores& held : best) held = Scores{} + std::numeric_limits<float>::lowest();
+    Indices index{};
+    for (const Lanes& candidate : scores) {
+      Scores score;
+      std::memcpy(&score, &candidate[first], sizeof(score));
+#pragma GCC unroll 10
+      for (int k = kSlateSize - 1; k >= 0; --k) {
+        if (k + 1 < kSlateSize) {
+          chosen[k + 1] = score > best[k] ? chosen[k] : chosen[k + 1];
+          best[k + 1] = score > best[k] ? best[k] : best[k + 1];
+        }
+        chosen[k] = score > best[k] ? index : chosen[k];
+        best[k] = score > best[k] ? score : best[k];
+      }
+      index += 1;
+    }
+#pragma GCC unroll 10
+    for (int k = 0; k < kSlateSize; ++k) std::memcpy(&slates[k][first], &chosen[k], sizeof(Indices));
+  }
+  return slates;
+}
+
+// One policy alone is bound by memory, and the processor does not foresee these reads by itself.
+void prefetch(const CandidateLanes& candidate) {
+  const auto* bytes = reinterpret_cast<const char*>(&candidate);
+#pragma GCC unroll 32
+  for (std::size_t offset = 0; offset < sizeof(candidate); offset += sizeof(Lanes))
+    __builtin_prefetch(bytes + offset);
+}
+
+}  // namespace
 
 LogitBlend::LogitBlend(const World& world, double fitted_share) : fitted(static_cast<float>(fitted_share)) {
   for (int e = 0; e < kNumEvents; ++e) {
@@ -18,11 +66,13 @@ Ranker::Ranker(const World& world, double model_error, const Window& window)
 }
 
 void Ranker::load(const SessionBlock& block) {
+  constexpr int kAhead = 3;
   block_ = &block;
   const LogitBlend blend = blend_;
   const auto extra_age = static_cast<float>(window_.age_scale - 1);
   for (int c = 0; c < window_.num_candidates; ++c) {
     const CandidateLanes& candidate = block.candidates[c];
+    prefetch(block.candidates[std::min(c + kAhead, window_.num_candidates - 1)]);
     Predictions& predicted = predictions_[c];
 #pragma omp simd
     for (int u = 0; u < kBlockSize; ++u)
@@ -41,38 +91,18 @@ void Ranker::load(const SessionBlock& block) {
 
 template <bool kExtended>
 Slates Ranker::rank_with(ValueModel policy) const {
-  std::array<Lanes, kSlateSize> best;
-  for (Lanes& scores : best) scores.fill(std::numeric_limits<float>::lowest());
-  Slates slates{};
+  std::array<Lanes, kMaxCandidates> scores;
   for (int c = 0; c < window_.num_candidates; ++c) {
     const CandidateLanes& candidate = block_->candidates[c];
     const PerEvent<Lanes>& ratios = predictions_[c].ratios;
-    Lanes scores;
     for (int u = 0; u < kBlockSize; ++u) {
-      scores[u] = policy.score<kExtended>({ratios[kClick][u], ratios[kLike][u], ratios[kComment][u],
-                                           ratios[kShare][u], ratios[kLongView][u], ratios[kHide][u],
-                                           predictions_[c].freshness[u], candidate.affinity[u],
-                                           candidate.length[u], candidate.tags[u]});
-    }
-    // An insertion into the sorted top ten by selects alone, so that all lanes move together.
-#pragma GCC unroll 10
-    for (int k = kSlateSize - 1; k >= 0; --k) {
-      const int above = std::max(k - 1, 0);
-#pragma omp simd
-      for (int u = 0; u < kBlockSize; ++u) {
-        const float score = scores[u];
-        const float held = best[k][u];
-        const float higher = k == 0 ? std::numeric_limits<float>::max() : best[above][u];
-        const int held_index = slates[k][u];
-        const int higher_index = slates[above][u];
-        const float entering = score > higher ? higher : score;
-        const int entering_index = score > higher ? higher_index : c;
-        best[k][u] = score > held ? entering : held;
-        slates[k][u] = score > held ? entering_index : held_index;
-      }
+      scores[c][u] = policy.score<kExtended>({ratios[kClick][u], ratios[kLike][u], ratios[kComment][u],
+                                              ratios[kShare][u], ratios[kLongView][u], ratios[kHide][u],
+                                              predictions_[c].freshness[u], candidate.affinity[u],
+                                              candidate.length[u], candidate.tags[u]});
     }
   }
-  return slates;
+  return select_best(std::span(scores).first(window_.num_candidates));
 }
 
 Slates Ranker::rank(const ValueModel& policy) const {

@@ -16,12 +16,18 @@ struct Shown {
   LanesOf<int> tags;
 };
 
-void gather(const SessionBlock& block, const Ranker& ranker, const LanesOf<int>& chosen, Shown& shown) {
+// Each lane reads from another candidate, one number at a time, so logits of weight 0 are skipped.
+void gather(const SessionBlock& block, const Ranker& ranker, const LanesOf<int>& chosen, float fitted_share,
+            Shown& shown) {
+  if (fitted_share == 0) shown.fitted_logits = {};
+  if (fitted_share == 1) shown.true_logits = {};
   for (int u = 0; u < kBlockSize; ++u) {
     const CandidateLanes& candidate = block.candidates[chosen[u]];
-    for (int e = 0; e < kNumEvents; ++e) {
-      shown.true_logits[e][u] = candidate.true_logits[e][u];
-      shown.fitted_logits[e][u] = candidate.fitted_logits[e][u];
+    if (fitted_share != 1) {
+      for (int e = 0; e < kNumEvents; ++e) shown.true_logits[e][u] = candidate.true_logits[e][u];
+    }
+    if (fitted_share != 0) {
+      for (int e = 0; e < kNumEvents; ++e) shown.fitted_logits[e][u] = candidate.fitted_logits[e][u];
     }
     shown.freshness_change[u] = ranker.freshness(chosen[u])[u] - candidate.freshness[u];
     shown.fatigue[u] = candidate.fatigue[u];
@@ -44,7 +50,7 @@ Lanes time_spent(const Engagement& engagement) {
 Engagement walk_slates(const SessionBlock& block, const Ranker& ranker, const Slates& slates,
                        const LogitBlend& blend, const Dynamics& dynamics) {
   std::array<Shown, kSlateSize> slate;
-  for (int k = 0; k < kSlateSize; ++k) gather(block, ranker, slates[k], slate[k]);
+  for (int k = 0; k < kSlateSize; ++k) gather(block, ranker, slates[k], blend.fitted, slate[k]);
 
   const auto fading = static_cast<float>(kFatigueRate * dynamics.cascade);
   const auto satiation = static_cast<float>(dynamics.satiation);
