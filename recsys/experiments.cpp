@@ -7,18 +7,17 @@
 namespace mtbo::recsys {
 
 Effects ab_test(const World& world, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
-                double users) {
-  const Traffic traffic = run_traffic(world, mechanisms, 0, {}, policies);
+                double users, const Control& control) {
+  const Traffic traffic = run_traffic(world, mechanisms, 0, {}, policies, control);
   Effects effects(policies.size());
   for (std::size_t p = 0; p < policies.size(); ++p) {
     for (int m = 0; m < kNumMetrics; ++m) {
-      const BaselineMoments& control = traffic.status_quo[m];
+      const BaselineMoments& usual = traffic.status_quo[m];
       const Moments& treatment = traffic.policies[p][m];
-      const double mean = control.mean + treatment.change;
+      const double mean = usual.mean + treatment.change;
       const double variance = treatment.squared_count - square(mean) +
-                              square(mean / control.mean) * (control.squared_count - square(control.mean));
-      effects[p][m] = {100 * treatment.change / control.mean,
-                       100 * std::sqrt(variance / users) / control.mean};
+                              square(mean / usual.mean) * (usual.squared_count - square(usual.mean));
+      effects[p][m] = {100 * treatment.change / usual.mean, 100 * std::sqrt(variance / users) / usual.mean};
     }
   }
   return effects;

@@ -15,8 +15,9 @@ struct Effect {
 using Effects = std::vector<PerMetric<Effect>>;
 
 /// An A/B test of each policy against its own control group, with `users` in each group.
+/// `control`, if given, is from walk_control with the same world and mechanisms.
 Effects ab_test(const World& world, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
-                double users);
+                double users, const Control& control = {});
 
 struct ReplayOptions {
   PerMetric<double> blindness{1, 1, 1, 1, 1, 1, 1};

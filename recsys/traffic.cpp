@@ -4,7 +4,6 @@
 
 #include "engine/numerics/parallel.h"
 #include "engine/numerics/statistics.h"
-#include "recsys/session_walk.h"
 
 namespace mtbo::recsys {
 namespace {
@@ -72,7 +71,7 @@ struct Chunk {
 };
 
 Chunk run_chunk(const World& world, const Mechanisms& mechanisms, double blindness, const Window& window,
-                const std::vector<ValueModel>& policies, int first_block) {
+                const std::vector<ValueModel>& policies, const Control& control, int first_block) {
   Ranker ranker(world, mechanisms.model_error, window);
   const LogitBlend blend(world, blindness * mechanisms.model_error);
   const Dynamics dynamics = mechanisms.dynamics.scaled(1 - blindness);
@@ -86,7 +85,7 @@ Chunk run_chunk(const World& world, const Mechanisms& mechanisms, double blindne
       return walk_slates(block, ranker, ranker.rank(policy), blend, dynamics);
     };
     static const ValueModel status_quo;
-    const Engagement usual = walk(status_quo);
+    const Engagement usual = control.empty() ? walk(status_quo) : control[b];
     const PerMetric<UserTotals> baseline = user_totals(settle(usual, usual, dynamics));
     const Lanes weights = user_weights(block, window);
     chunk.weight += lane_total(weights);
@@ -108,12 +107,25 @@ Chunk run_chunk(const World& world, const Mechanisms& mechanisms, double blindne
 
 }  // namespace
 
+Control walk_control(const World& world, const Mechanisms& mechanisms) {
+  Ranker ranker(world, mechanisms.model_error, {});
+  const LogitBlend truth(world, 0);
+  const ValueModel status_quo;
+  Control control;
+  control.reserve(world.blocks().size());
+  for (const SessionBlock& block : world.blocks()) {
+    ranker.load(block);
+    control.push_back(walk_slates(block, ranker, ranker.rank(status_quo), truth, mechanisms.dynamics));
+  }
+  return control;
+}
+
 Traffic run_traffic(const World& world, const Mechanisms& mechanisms, double blindness, const Window& window,
-                    const std::vector<Policy>& policies) {
+                    const std::vector<Policy>& policies, const Control& control) {
   const std::vector<ValueModel> models(policies.begin(), policies.end());
   std::vector<Chunk> chunks((world.blocks().size() + kBlocksPerChunk - 1) / kBlocksPerChunk);
   parallel_for(static_cast<int>(chunks.size()), [&](int index) {
-    chunks[index] = run_chunk(world, mechanisms, blindness, window, models, index * kBlocksPerChunk);
+    chunks[index] = run_chunk(world, mechanisms, blindness, window, models, control, index * kBlocksPerChunk);
   });
 
   double weight = 0;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "recsys/mechanisms.h"
+#include "recsys/session_walk.h"
 #include "recsys/window.h"
 #include "recsys/world.h"
 
@@ -33,11 +34,18 @@ struct Traffic {
   std::vector<PerMetric<Moments>> policies;
 };
 
+/// What each block of users does online under the status quo. Every A/B test shares it, and for a
+/// single policy it would be half the work.
+using Control = std::vector<Engagement>;
+
+Control walk_control(const World& world, const Mechanisms& mechanisms);
+
 /// Runs every session under the status quo and each policy. At blindness 0 this is the online
 /// world; at 1 it is naive replay, which sums predictions over the slate. The result does not
-/// depend on the threads, nor one policy's on the others.
+/// depend on the threads, nor one policy's on the others. `control` only saves time; give it at
+/// blindness 0 in the default window, or not at all.
 Traffic run_traffic(const World& world, const Mechanisms& mechanisms, double blindness, const Window& window,
-                    const std::vector<Policy>& policies);
+                    const std::vector<Policy>& policies, const Control& control = {});
 
 /// How far a policy strays from the logs, and what that costs the event models.
 struct SlateAudit {

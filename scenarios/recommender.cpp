@@ -58,7 +58,10 @@ struct RecommenderOptions {
 class Recommender final : public Scenario {
  public:
   Recommender(const RecommenderOptions& options, std::shared_ptr<const recsys::World> world)
-      : options_(options), mechanisms_(options.mechanisms()), world_(std::move(world)) {
+      : options_(options),
+        mechanisms_(options.mechanisms()),
+        world_(std::move(world)),
+        control_(recsys::walk_control(*world_, mechanisms_)) {
     Problem& problem = description_.problem;
     for (int j = 0; j < options.dimensions; ++j)
       problem.parameters.push_back({.name = std::string(recsys::kParameterNames[j])});
@@ -80,7 +83,7 @@ class Recommender final : public Scenario {
   [[nodiscard]] const Description& description() const override { return description_; }
 
   [[nodiscard]] Readings online(const std::vector<Point>& arms) const override {
-    return to_readings(recsys::ab_test(*world_, mechanisms_, arms, options_.online_users),
+    return to_readings(recsys::ab_test(*world_, mechanisms_, arms, options_.online_users, control_),
                        options_.online_noise);
   }
 
@@ -109,6 +112,7 @@ class Recommender final : public Scenario {
   recsys::Mechanisms mechanisms_;
   recsys::ReplayOptions replay_;
   std::shared_ptr<const recsys::World> world_;
+  recsys::Control control_;
   Description description_;
 };
 

@@ -14,8 +14,9 @@ constexpr int kBatchSize = 10;
 
 double seconds_per_policy(const recsys::World& world, int batch_size) {
   const std::vector<recsys::Policy> policies = some_policies(batch_size);
-  return best_cpu_seconds(
-             [&] { ab_test(world, recsys::Mechanisms::at_strength(1), policies, kOnlineUsers); }) /
+  const recsys::Mechanisms mechanisms = recsys::Mechanisms::at_strength(1);
+  const recsys::Control control = walk_control(world, mechanisms);
+  return best_cpu_seconds([&] { ab_test(world, mechanisms, policies, kOnlineUsers, control); }, 30) /
          batch_size;
 }
 

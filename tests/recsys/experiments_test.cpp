@@ -15,7 +15,8 @@ TEST_CASE("The vectorized online world agrees with the plain formulas") {
   const std::vector<Policy> policies = some_policies(6, GENERATE(10, 20));
   CAPTURE(mechanisms.model_error, policies[0].size());
   const PlainWorld plain(small_world(), kSmallWorldUsers, mechanisms);
-  const Effects effects = ab_test(small_world(), mechanisms, policies, 25000);
+  const Effects effects =
+      ab_test(small_world(), mechanisms, policies, 25000, walk_control(small_world(), mechanisms));
   for (std::size_t p = 0; p < policies.size(); ++p) {
     const PerMetric<Effect> expected = plain.ab_test(policies[p], 25000);
     for (int m = 0; m < kNumMetrics; ++m) {
