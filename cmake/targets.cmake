@@ -6,6 +6,8 @@ target_compile_options(mtbo_options INTERFACE
   -Wall -Wextra -Wshadow
   # Neither changes a result; both let loops with selects and square roots vectorize.
   -fno-math-errno -fno-trapping-math
+  # Without a build type, as in a parent project that sets none, CMake would not optimize at all.
+  "$<$<CONFIG:>:-O3;-DNDEBUG>"
   $<$<BOOL:${MTBO_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 raises these falsely, in its own AVX-512 and string headers.
@@ -27,7 +29,9 @@ function(mtbo_add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${name} STATIC ${sources})
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF)
+  # exports.map decides what the library shows, whatever visibility a parent project prefers.
+  set_target_properties(${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET default)
   target_compile_options(${name} PRIVATE -fno-semantic-interposition)
   target_link_libraries(${name} PUBLIC mtbo_options)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
