@@ -2,6 +2,10 @@ find_package(Catch2 CONFIG REQUIRED)
 include(Catch)
 
 add_subdirectory(benchmarks)
+add_subdirectory(packaging)
+if(MTBO_INSTALL)
+  include(extension.cmake)
+endif()
 
 # One test program from every source in the given folders.
 function(mtbo_add_tests name)
