@@ -9,6 +9,7 @@ option(MTBO_MPI "Spread runs over MPI ranks, if Open MPI is found" ${PROJECT_IS_
 option(MTBO_WERROR "Treat warnings as errors" OFF)
 set(MTBO_SANITIZE "" CACHE STRING "The value of -fsanitize=")
 
+include(cmake/conda.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 

@@ -1,0 +1,22 @@
+# All that the build and the tests need, without root. See docs/install.md.
+name: mtbo
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - eigen >=3.4
+  - fmt
+  - libboost-devel
+  - nlohmann_json
+  - nlopt
+  - tbb-devel
+  - xxhash
+  - yaml-cpp
+  - gnuplot
+  # For the tests.
+  - catch2
+  - python
