@@ -1,4 +1,6 @@
 mtbo_add_layer(mtbo_experiments)
+# This layer does no heavy arithmetic, and compiles in half the time so.
+target_compile_options(mtbo_experiments PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # The shipped configs are compiled in, so that the program needs no path to find them.
 file(GLOB configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)

@@ -1,6 +1,8 @@
 #include "experiments/config/node.h"
 
 #include <fmt/format.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/mark.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/parser.h>
 

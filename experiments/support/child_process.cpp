@@ -142,7 +142,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, Seconds time
                          process::start_dir = folder, process::extend::on_exec_setup = in_child);
     state.group = child.id();
     child.detach();
-    *std::ranges::find(groups, 0) = state.group;
+    *std::find(groups.begin(), groups.end(), 0) = state.group;
   } catch (const process::process_error& error) {
     throw ChildError(fmt::format("the program {} did not start: {}", excerpt(command[0]), error.what()));
   }
@@ -154,7 +154,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, Seconds time
 
 ChildProcess::~ChildProcess() {
   kill(-state_->group, SIGKILL);
-  *std::ranges::find(groups, state_->group) = 0;
+  *std::find(groups.begin(), groups.end(), state_->group) = 0;
   waitpid(state_->group, nullptr, 0);
 }
 
