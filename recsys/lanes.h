@@ -21,6 +21,7 @@ using Lanes = LanesOf<float>;
   x = x > 60 ? 60 : x;
   const float shifted = x * std::numbers::log2e_v<float> + kRounder;
   const float exponent = shifted - kRounder;
+  // NOLINTNEXTLINE(modernize-use-std-numbers): ln 2 in two parts, so that the first product is exact.
   const float r = x - exponent * 0.693359375F + exponent * 2.12194440e-4F;
   const float series =
       1 + r * (1 + r * (1.0F / 2 + r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120 + r * (1.0F / 720))))));

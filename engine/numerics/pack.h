@@ -51,7 +51,7 @@ inline Pack polynomial(const std::array<double, kCount>& coefficients, Pack x) {
 /// subnormal, which slows some processors a hundredfold.
 inline Pack pack_exp(Pack x) {
   constexpr double kRounder = 0x1.8p52;
-  constexpr double kLn2High = 0x1.62e42feep-1;
+  constexpr double kLn2High = 0x1.62e42feep-1;  // NOLINT(modernize-use-std-numbers): cut short to be exact.
   constexpr double kLn2Low = 0x1.a39ef35793c76p-33;
   constexpr std::array kTaylor{
       1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 5040, 1.0 / 720,
