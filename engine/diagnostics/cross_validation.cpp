@@ -6,8 +6,8 @@
 
 namespace mtbo {
 
-std::vector<HeldOut> cross_validate(const Dataset& data, const ModelOptions& options, int folds, RandomStream random,
-                                    const FitState& start) {
+std::vector<HeldOut> cross_validate(const Dataset& data, const ModelOptions& options, int folds,
+                                    RandomStream random, const FitState& start) {
   const std::vector<int> online = data.indices(Source::kOnline);
   folds = std::min(folds, static_cast<int>(online.size()));
   std::vector<HeldOut> results(online.size());
@@ -22,16 +22,19 @@ std::vector<HeldOut> cross_validate(const Dataset& data, const ModelOptions& opt
       const GaussianProcess process(std::move(whole), member->hyperparameters());
       for (int k = 0; k < std::ssize(held); ++k) {
         parts[k].push_back(process.leave_one_out(member->data().size() + k));
-        results[fold + k * folds].noise_variance += process.noise_variance(member->data().size() + k) / fitted.size();
+        results[fold + k * folds].noise_variance +=
+            process.noise_variance(member->data().size() + k) / fitted.size();
       }
     }
     const std::vector<double> weights(fitted.size(), 1.0 / fitted.size());
-    for (std::size_t k = 0; k < held.size(); ++k) results[fold + k * folds].prediction = mix(parts[k], weights);
+    for (std::size_t k = 0; k < held.size(); ++k)
+      results[fold + k * folds].prediction = mix(parts[k], weights);
   });
   return results;
 }
 
-std::vector<HeldOut> cross_validate_affine(const Dataset& data, const ModelOptions& single_task, RandomStream random) {
+std::vector<HeldOut> cross_validate_affine(const Dataset& data, const ModelOptions& single_task,
+                                           RandomStream random) {
   const Surrogate simulator = fit_surrogate(data.only(Source::kOffline), single_task, random).surrogate;
   const std::vector<Row> rows = data.only(Source::kOnline).rows;
   std::vector<double> simulated;
@@ -54,9 +57,11 @@ std::vector<HeldOut> cross_validate_affine(const Dataset& data, const ModelOptio
     const auto count = static_cast<double>(x.size());
     residual /= count - 2;
     // The scatter that noise does not explain, and the uncertainty of the line itself.
-    const double leverage = 1 / count + square((simulated[held] - mean_of(x)) / standard_deviation(x)) / (count - 1);
+    const double leverage =
+        1 / count + square((simulated[held] - mean_of(x)) / standard_deviation(x)) / (count - 1);
     const double variance = std::max(0.0, residual + excess / count) + leverage * residual;
-    results.push_back({{line.intercept + line.slope * simulated[held], std::sqrt(variance)}, rows[held].noise_variance});
+    results.push_back(
+        {{line.intercept + line.slope * simulated[held], std::sqrt(variance)}, rows[held].noise_variance});
   }
   return results;
 }

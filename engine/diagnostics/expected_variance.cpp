@@ -14,8 +14,10 @@ std::vector<double> variances_of(const TwoTaskPrior& prior, const Design& design
   const double least_noise = 1e-9 * prior.variance + 1e-300;
   const double scale = std::sqrt(prior.variance);
   Dataset data{static_cast<int>(prior.lengthscales.size()), {Task{}, Task{Source::kOffline}}};
-  for (const Point& point : design.offline) data.rows.push_back({point, 1, 0, prior.offline_noise_variance + least_noise});
-  const Component component{prior.lengthscales, {{scale * std::sqrt(prior.rho2), scale * std::sqrt(1 - prior.rho2)}, {scale, 0}}};
+  for (const Point& point : design.offline)
+    data.rows.push_back({point, 1, 0, prior.offline_noise_variance + least_noise});
+  const Component component{prior.lengthscales,
+                            {{scale * std::sqrt(prior.rho2), scale * std::sqrt(1 - prior.rho2)}, {scale, 0}}};
   std::vector<Point> points = design.online;
   points.insert(points.end(), design.targets.begin(), design.targets.end());
   std::vector<std::vector<double>> covariance = GaussianProcess(data, {prior.kernel, {component}, {{}, {}}})
@@ -44,10 +46,13 @@ std::vector<Design> without_offline(std::vector<Design> designs) {
 
 }  // namespace
 
-std::vector<Design> draw_designs(int dimensions, int num_online, int num_offline, int count, RandomStream random) {
+std::vector<Design> draw_designs(int dimensions, int num_online, int num_offline, int count,
+                                 RandomStream random) {
   std::vector<Design> designs;
   for (int i = 0; i < count; ++i) {
-    const auto draw = [&](int size, const char* purpose) { return sobol_points(size, dimensions, random.child(i).child(purpose)); };
+    const auto draw = [&](int size, const char* purpose) {
+      return sobol_points(size, dimensions, random.child(i).child(purpose));
+    };
     designs.push_back({draw(num_online, "online"), draw(num_offline, "offline"), draw(128, "targets")});
   }
   return designs;
@@ -72,7 +77,8 @@ std::vector<double> chai_bound(const TwoTaskPrior& prior, const std::vector<Desi
   return bound;
 }
 
-std::vector<double> variance_with_known_simulator(const TwoTaskPrior& prior, const std::vector<Design>& designs) {
+std::vector<double> variance_with_known_simulator(const TwoTaskPrior& prior,
+                                                  const std::vector<Design>& designs) {
   TwoTaskPrior rest = prior;
   rest.variance *= 1 - prior.rho2;
   return expected_variance(rest, without_offline(designs));

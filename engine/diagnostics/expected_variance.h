@@ -27,7 +27,8 @@ struct Design {
 };
 
 /// Independent space-filling designs, of which smaller ones are the start of larger ones.
-std::vector<Design> draw_designs(int dimensions, int num_online, int num_offline, int count, RandomStream random);
+std::vector<Design> draw_designs(int dimensions, int num_online, int num_offline, int count,
+                                 RandomStream random);
 
 /// Element k is the posterior variance of the online value, given the offline points and the first
 /// k online ones, averaged over targets and designs.
@@ -38,6 +39,7 @@ std::vector<double> expected_variance(const TwoTaskPrior& prior, const std::vect
 std::vector<double> chai_bound(const TwoTaskPrior& prior, const std::vector<Design>& designs);
 
 /// The limit of expected_variance when the simulator is known everywhere.
-std::vector<double> variance_with_known_simulator(const TwoTaskPrior& prior, const std::vector<Design>& designs);
+std::vector<double> variance_with_known_simulator(const TwoTaskPrior& prior,
+                                                  const std::vector<Design>& designs);
 
 }  // namespace mtbo

@@ -48,8 +48,8 @@ class Shuffled {
     for (const double length : fit.surrogate.member(0).hyperparameters().components[0].lengthscales) {
       score.lengthscale += std::log(length) / pool_.dimensions;
     }
-    return {score.mse / square(standard_deviation(observed_)), score.true_mse / square(standard_deviation(truth_)),
-            std::exp(score.lengthscale)};
+    return {score.mse / square(standard_deviation(observed_)),
+            score.true_mse / square(standard_deviation(truth_)), std::exp(score.lengthscale)};
   }
 
  private:
@@ -59,7 +59,8 @@ class Shuffled {
   std::vector<double> truth_;
 };
 
-Scores score_draw(const Dataset& pool, Values truth, const CurveGrid& grid, Inference inference, RandomStream random) {
+Scores score_draw(const Dataset& pool, Values truth, const CurveGrid& grid, Inference inference,
+                  RandomStream random) {
   ModelOptions single_task = kOnlineOnlyModel;
   single_task.inference = inference;
   const Shuffled online(pool, Source::kOnline, truth, random.child("online"));
@@ -71,21 +72,27 @@ Scores score_draw(const Dataset& pool, Values truth, const CurveGrid& grid, Infe
   sizes.erase(0);
   std::map<int, FitState> kernels;
   for (const int size : sizes) {
-    const FitResult fit = fit_surrogate(pool.select(offline.first(size)).only(Source::kOffline), single_task, random);
+    const FitResult fit =
+        fit_surrogate(pool.select(offline.first(size)).only(Source::kOffline), single_task, random);
     scores[{kOfflineCurve, 0, size}] = offline.score(fit, size);
     kernels[size] = fit.state;
   }
   for (const int num_online : grid.online) {
-    const Score alone = online.score(fit_surrogate(pool.select(online.first(num_online)), single_task, random), num_online);
+    const Score alone =
+        online.score(fit_surrogate(pool.select(online.first(num_online)), single_task, random), num_online);
     for (const int num_offline : grid.offline) {
       std::vector<int> rows = online.first(num_online);
       std::ranges::copy(offline.first(num_offline), std::back_inserter(rows));
       const Dataset data = pool.select(rows);
-      const auto score_of = [&](const char* curve) -> Score& { return scores[{curve, num_online, num_offline}]; };
+      const auto score_of = [&](const char* curve) -> Score& {
+        return scores[{curve, num_online, num_offline}];
+      };
       score_of("online_kernel") = score_of("offline_kernel") = score_of("multi_task") = alone;
       if (num_offline == 0) continue;
-      score_of("offline_kernel") = online.score(fit_with_kernel(data, single_task, kernels[num_offline], random), num_online);
-      score_of("multi_task") = online.score(fit_surrogate(data, {.inference = inference}, random), num_online);
+      score_of("offline_kernel") =
+          online.score(fit_with_kernel(data, single_task, kernels[num_offline], random), num_online);
+      score_of("multi_task") =
+          online.score(fit_surrogate(data, {.inference = inference}, random), num_online);
     }
   }
   return scores;
@@ -97,7 +104,8 @@ double interpolate(const std::map<int, double>& curve, int count) {
   if (above == curve.end()) return curve.rbegin()->second;
   if (above == curve.begin()) return above->second;
   const auto below = std::prev(above);
-  return std::lerp(below->second, above->second, std::log(1.0 * count / below->first) / std::log(1.0 * above->first / below->first));
+  return std::lerp(below->second, above->second,
+                   std::log(1.0 * count / below->first) / std::log(1.0 * above->first / below->first));
 }
 
 // The "true" hyperparameters are those of all the pool's offline rows, with the true correlation.
@@ -106,11 +114,13 @@ std::vector<CurvePoint> bounds_of(const Dataset& pool, Values truth, double rho,
   TwoTaskPrior prior = prior_from_simulator(pool, random);
   prior.rho2 = std::min(1.0, square(rho));
   for (const int row : pool.indices(Source::kOnline)) {
-    prior.online_noise_variance += pool.rows[row].noise_variance / square(standard_deviation(truth)) / static_cast<double>(truth.size());
+    prior.online_noise_variance +=
+        pool.rows[row].noise_variance / square(standard_deviation(truth)) / static_cast<double>(truth.size());
   }
   std::vector<CurvePoint> points;
   for (const int num_offline : grid.offline) {
-    const std::vector<Design> designs = draw_designs(pool.dimensions, grid.online.back(), num_offline, 8, random);
+    const std::vector<Design> designs =
+        draw_designs(pool.dimensions, grid.online.back(), num_offline, 8, random);
     const std::vector<double> bound = chai_bound(prior, designs);
     const std::vector<double> variance = expected_variance(prior, designs);
     for (const int num_online : grid.online) {
@@ -130,7 +140,8 @@ std::vector<CurvePoint> bounds_of(const Dataset& pool, Values truth, double rho,
 LearningCurves measure_learning_curves(const Dataset& pool, Values truth, double rho, const CurveGrid& grid,
                                        Inference inference, RandomStream random) {
   std::vector<Scores> draws(grid.draws);
-  parallel_for(grid.draws, [&](int draw) { draws[draw] = score_draw(pool, truth, grid, inference, random.child(draw)); });
+  parallel_for(grid.draws,
+               [&](int draw) { draws[draw] = score_draw(pool, truth, grid, inference, random.child(draw)); });
   LearningCurves curves;
   std::map<int, double> offline_curve;
   for (const auto& entry : draws[0]) {
@@ -146,9 +157,14 @@ LearningCurves measure_learning_curves(const Dataset& pool, Values truth, double
     if (curve == kOfflineCurve) {
       offline_curve[num_offline] = mean_of(errors);
     } else {
-      curves.errors.push_back({curve, num_online, num_offline, mean_of(errors), standard_error(errors),
-                               mean_of(across_draws(&Score::true_mse)),
-                               {quantile(lengthscales, 0.5), quantile(lengthscales, 0.25), quantile(lengthscales, 0.75)}});
+      curves.errors.push_back(
+          {curve,
+           num_online,
+           num_offline,
+           mean_of(errors),
+           standard_error(errors),
+           mean_of(across_draws(&Score::true_mse)),
+           {quantile(lengthscales, 0.5), quantile(lengthscales, 0.25), quantile(lengthscales, 0.75)}});
     }
   }
   curves.bounds = bounds_of(pool, truth, rho, grid, offline_curve, random.child("bounds"));

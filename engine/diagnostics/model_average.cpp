@@ -14,7 +14,10 @@ constexpr int kMembers = 8;
 
 // Real metrics are rougher than the RBF kernel assumes, and their correlation may have either sign.
 ModelOptions options_for(Model model) {
-  return {.model = model, .kernel = Kernel::kMatern52, .prior = LengthscalePrior::kLogNormal, .correlation = CorrelationPrior::kFree};
+  return {.model = model,
+          .kernel = Kernel::kMatern52,
+          .prior = LengthscalePrior::kLogNormal,
+          .correlation = CorrelationPrior::kFree};
 }
 
 int folds_for(int rows) { return rows <= 200 ? 20 : (rows <= 600 ? 5 : 3); }
@@ -22,7 +25,8 @@ int folds_for(int rows) { return rows <= 200 ? 20 : (rows <= 600 ? 5 : 3); }
 std::vector<double> squared_errors(const Candidate& candidate, const std::vector<Row>& online) {
   std::vector<double> errors;
   errors.reserve(online.size());
-  for (std::size_t i = 0; i < online.size(); ++i) errors.push_back(square(candidate.held_out[i].prediction.mean - online[i].value));
+  for (std::size_t i = 0; i < online.size(); ++i)
+    errors.push_back(square(candidate.held_out[i].prediction.mean - online[i].value));
   return errors;
 }
 
@@ -64,7 +68,8 @@ void weigh(ModelAverage& average, int num_online) {
 Evidence judge_simulator(const ModelAverage& average, const std::vector<Row>& online) {
   const std::vector<Candidate>& candidates = average.candidates;
   if (std::ssize(online) < kLeastToJudge) return Evidence::kTooFewPoints;
-  const Candidate& best = *std::ranges::min_element(candidates.begin() + 1, candidates.end(), {}, &Candidate::mse);
+  const Candidate& best =
+      *std::ranges::min_element(candidates.begin() + 1, candidates.end(), {}, &Candidate::mse);
   constexpr double kWorthwhile = 0.8;
   if (std::isnan(best.mse) || best.mse > kWorthwhile * candidates[0].mse) return Evidence::kDoesNotHelp;
   return average.rho.low > 0 || average.rho.high < 0 ? Evidence::kHelps : Evidence::kTooFewPoints;
@@ -77,9 +82,11 @@ ModelAverage average_models(const Dataset& data, RandomStream random) {
   std::vector<std::pair<const char*, Model>> models{{"online_only", Model::kOnlineOnly}};
   FitState simulator;
   if (data.count(Source::kOffline) > 0) {
-    models.insert(models.end(), {{"multi_task", Model::kMultiTask}, {"autoregressive", Model::kAutoregressive}});
+    models.insert(models.end(),
+                  {{"multi_task", Model::kMultiTask}, {"autoregressive", Model::kAutoregressive}});
     // Every later fit starts from the simulator's kernel, which no online row has informed.
-    for (const auto& [name, value] : fit_surrogate(data.only(Source::kOffline), options_for(Model::kOnlineOnly), random).state) {
+    for (const auto& [name, value] :
+         fit_surrogate(data.only(Source::kOffline), options_for(Model::kOnlineOnly), random).state) {
       simulator[name.starts_with("online") ? "offline" + name.substr(6) : name] = value;
     }
   }
@@ -91,8 +98,10 @@ ModelAverage average_models(const Dataset& data, RandomStream random) {
     const int rows = alone ? static_cast<int>(online.size()) : data.size();
     if (!alone) options.restarts = 1;
     const FitState start = alone ? FitState{} : simulator;
-    Candidate& candidate = average.candidates[m] = {models[m].first, fit_surrogate(data, options, random.child(m), start)};
-    if (options.model == Model::kMultiTask) average.rho = correlation_interval(data, options, candidate.fit.state);
+    Candidate& candidate =
+        average.candidates[m] = {models[m].first, fit_surrogate(data, options, random.child(m), start)};
+    if (options.model == Model::kMultiTask)
+      average.rho = correlation_interval(data, options, candidate.fit.state);
     if (std::ssize(online) < kLeastToValidate) return;
     candidate.held_out = cross_validate(data, options, folds_for(rows), random.child(m), start);
     grade(candidate, online);

@@ -8,7 +8,8 @@
 
 namespace mtbo {
 
-Estimate bootstrap(std::size_t count, const std::function<double(const std::vector<int>& chosen)>& statistic) {
+Estimate bootstrap(std::size_t count,
+                   const std::function<double(const std::vector<int>& chosen)>& statistic) {
   if (count == 0) return {};
   std::vector<int> chosen(count);
   std::iota(chosen.begin(), chosen.end(), 0);

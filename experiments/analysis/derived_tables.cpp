@@ -21,8 +21,8 @@ void summarize(const CellOutcomes& cell, Table& table) {
           empty += static_cast<int>(std::isnan(run.rounds[round][measure]));
         }
         const Estimate mean = measure == kFeasible ? estimate_share(values) : estimate_mean(values);
-        table.add(cell.cell->key(), {method.method->label, round, kMeasureNames[measure], mean.value, mean.low, mean.high,
-                                     values.size(), empty, method.num_failed});
+        table.add(cell.cell->key(), {method.method->label, round, kMeasureNames[measure], mean.value,
+                                     mean.low, mean.high, values.size(), empty, method.num_failed});
       }
     }
   }
@@ -49,15 +49,16 @@ void compare(const std::vector<CellOutcomes>& cells, Measure measure, Table& tab
   });
   const std::vector<double> adjusted = holm_adjust(p_values);
   std::size_t test = 0;
-  for_each_pair([&](const Texts& key, const std::string& first, const std::string& second, Values differences) {
-    const Estimate alone = estimate_mean(differences);
-    const Estimate joint = estimate_mean(differences, 1 - 0.05 / static_cast<double>(p_values.size()));
-    table.add(key, {first, second, kMeasureNames[measure], alone.value, alone.low, alone.high, adjusted[test],
-                    differences.size(), joint.low, joint.high});
-    table.add(key, {second, first, kMeasureNames[measure], 0 - alone.value, 0 - alone.high, 0 - alone.low, adjusted[test],
-                    differences.size(), 0 - joint.high, 0 - joint.low});
-    ++test;
-  });
+  for_each_pair(
+      [&](const Texts& key, const std::string& first, const std::string& second, Values differences) {
+        const Estimate alone = estimate_mean(differences);
+        const Estimate joint = estimate_mean(differences, 1 - 0.05 / static_cast<double>(p_values.size()));
+        table.add(key, {first, second, kMeasureNames[measure], alone.value, alone.low, alone.high,
+                        adjusted[test], differences.size(), joint.low, joint.high});
+        table.add(key, {second, first, kMeasureNames[measure], 0 - alone.value, 0 - alone.high, 0 - alone.low,
+                        adjusted[test], differences.size(), 0 - joint.high, 0 - joint.low});
+        ++test;
+      });
 }
 
 bool solved_by_sobol(const CellOutcomes& cell) {
@@ -94,10 +95,12 @@ void rank(const CellOutcomes& cell, Table& table) {
 
 // The online tests by which a method's mean score, interpolated between rounds, reaches the
 // baseline's final one before the baseline does. 0 if it never does.
-double tests_saved(const std::vector<std::pair<const RunOutcome*, const RunOutcome*>>& pairs, const std::vector<int>& chosen) {
+double tests_saved(const std::vector<std::pair<const RunOutcome*, const RunOutcome*>>& pairs,
+                   const std::vector<int>& chosen) {
   const auto mean = [&](bool of_baseline, std::size_t round, Measure measure) {
     double sum = 0;
-    for (const int i : chosen) sum += (of_baseline ? pairs[i].second : pairs[i].first)->rounds[round][measure];
+    for (const int i : chosen)
+      sum += (of_baseline ? pairs[i].second : pairs[i].first)->rounds[round][measure];
     return sum / static_cast<double>(chosen.size());
   };
   const std::size_t last = pairs[0].first->rounds.size() - 1;
@@ -120,8 +123,10 @@ void count_savings(const CellOutcomes& cell, Table& table) {
   for (const MethodOutcomes& method : cell.methods) {
     if (baseline == nullptr || &method == baseline) continue;
     const auto pairs = paired(method, *baseline);
-    const Estimate saved = bootstrap(pairs.size(), [&](const std::vector<int>& chosen) { return tests_saved(pairs, chosen); });
-    table.add(cell.cell->key(), {method.method->label, baseline->method->label, saved.value, saved.low, saved.high});
+    const Estimate saved =
+        bootstrap(pairs.size(), [&](const std::vector<int>& chosen) { return tests_saved(pairs, chosen); });
+    table.add(cell.cell->key(),
+              {method.method->label, baseline->method->label, saved.value, saved.low, saved.high});
   }
 }
 
@@ -135,17 +140,19 @@ void check_correlation(const CellOutcomes& cell, Table& table) {
       truths.push_back(cell.cell->world_fact(run.seed, "rho"));
     }
     if (estimates.empty()) continue;
-    table.add(cell.cell->key(), {method.method->label, mean_of(truths), quantile(estimates, 0.5), quantile(estimates, 0.1),
-                                 quantile(estimates, 0.9)});
+    table.add(cell.cell->key(), {method.method->label, mean_of(truths), quantile(estimates, 0.5),
+                                 quantile(estimates, 0.1), quantile(estimates, 0.9)});
   }
 }
 
 }  // namespace
 
-std::map<std::string, Table> derived_tables(const Manifest& manifest, const std::vector<CellOutcomes>& cells) {
-  Table summary{manifest.columns({"method", "round", "measure", "mean", "low", "high", "num_runs", "num_empty", "num_failed"})};
-  Table comparisons{manifest.columns(
-      {"method", "versus", "measure", "difference", "low", "high", "p_adjusted", "num_pairs", "low_adjusted", "high_adjusted"})};
+std::map<std::string, Table> derived_tables(const Manifest& manifest,
+                                            const std::vector<CellOutcomes>& cells) {
+  Table summary{manifest.columns(
+      {"method", "round", "measure", "mean", "low", "high", "num_runs", "num_empty", "num_failed"})};
+  Table comparisons{manifest.columns({"method", "versus", "measure", "difference", "low", "high",
+                                      "p_adjusted", "num_pairs", "low_adjusted", "high_adjusted"})};
   Table ranks{manifest.columns({"method", "mean_rank", "low", "high", "solved_by_sobol"})};
   Table savings{manifest.columns({"method", "versus", "tests_saved", "low", "high"})};
   Table correlations{manifest.columns({"method", "true_rho", "median", "decile_1", "decile_9"})};
@@ -155,8 +162,13 @@ std::map<std::string, Table> derived_tables(const Manifest& manifest, const std:
     count_savings(cell, savings);
     check_correlation(cell, correlations);
   }
-  for (const Measure measure : {kScore, kBestTested, kRecommended, kFeasible}) compare(cells, measure, comparisons);
-  return {{"summary", summary}, {"comparisons", comparisons}, {"ranks", ranks}, {"savings", savings}, {"correlation", correlations}};
+  for (const Measure measure : {kScore, kBestTested, kRecommended, kFeasible})
+    compare(cells, measure, comparisons);
+  return {{"summary", summary},
+          {"comparisons", comparisons},
+          {"ranks", ranks},
+          {"savings", savings},
+          {"correlation", correlations}};
 }
 
 }  // namespace mtbo

@@ -16,14 +16,16 @@ double CellOutcomes::value(const RunOutcome& run, Measure measure, int round) co
 }
 
 const MethodOutcomes* CellOutcomes::named(const std::string& name) const {
-  const auto found = std::ranges::find_if(methods, [&](const MethodOutcomes& entry) { return entry.method->name() == name; });
+  const auto found = std::ranges::find_if(
+      methods, [&](const MethodOutcomes& entry) { return entry.method->name() == name; });
   return found == methods.end() ? nullptr : &*found;
 }
 
 void add_regret(Table& trace, double best_score) {
   const std::vector<double> scores = trace.numbers("score");
   trace.columns.emplace_back("regret");
-  for (std::size_t row = 0; row < scores.size(); ++row) trace.rows[row].push_back(format_number(best_score - scores[row]));
+  for (std::size_t row = 0; row < scores.size(); ++row)
+    trace.rows[row].push_back(format_number(best_score - scores[row]));
 }
 
 RunOutcome outcome_of(const Table& trace, const Table& diagnostics, int seed) {
@@ -31,7 +33,8 @@ RunOutcome outcome_of(const Table& trace, const Table& diagnostics, int seed) {
   RunOutcome outcome{.seed = seed, .rho = kNaN};
   outcome.rounds.resize(trace.rows.size());
   for (std::size_t row = 0; row < trace.rows.size(); ++row) {
-    for (int measure = 0; measure < kNumMeasures; ++measure) outcome.rounds[row][measure] = trace.number(kMeasureNames[measure], row);
+    for (int measure = 0; measure < kNumMeasures; ++measure)
+      outcome.rounds[row][measure] = trace.number(kMeasureNames[measure], row);
   }
   for (std::size_t row = 0; row < diagnostics.rows.size(); ++row) {
     if (diagnostics.text("name", row) == "rho") outcome.rho = diagnostics.number("value", row);
@@ -39,7 +42,8 @@ RunOutcome outcome_of(const Table& trace, const Table& diagnostics, int seed) {
   return outcome;
 }
 
-std::vector<std::pair<const RunOutcome*, const RunOutcome*>> paired(const MethodOutcomes& first, const MethodOutcomes& second) {
+std::vector<std::pair<const RunOutcome*, const RunOutcome*>> paired(const MethodOutcomes& first,
+                                                                    const MethodOutcomes& second) {
   std::vector<std::pair<const RunOutcome*, const RunOutcome*>> pairs;
   for (const RunOutcome& run : first.runs) {
     const auto twin = std::ranges::lower_bound(second.runs, run.seed, {}, &RunOutcome::seed);

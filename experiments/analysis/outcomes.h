@@ -9,7 +9,16 @@
 namespace mtbo {
 
 /// The columns of the trace that statistics are made of, in the order of kMeasureNames.
-enum Measure : std::uint8_t { kScore, kBestTested, kRecommended, kFeasible, kRegret, kNumOnline, kNumOffline, kNumMeasures };
+enum Measure : std::uint8_t {
+  kScore,
+  kBestTested,
+  kRecommended,
+  kFeasible,
+  kRegret,
+  kNumOnline,
+  kNumOffline,
+  kNumMeasures
+};
 inline constexpr std::array<const char*, kNumMeasures> kMeasureNames{
     "score", "best_tested", "recommended", "recommended_feasible", "regret", "num_online", "num_offline"};
 
@@ -43,6 +52,7 @@ void add_regret(Table& trace, double best_score);
 RunOutcome outcome_of(const Table& trace, const Table& diagnostics, int seed);
 
 /// The runs of the seeds that both finished.
-std::vector<std::pair<const RunOutcome*, const RunOutcome*>> paired(const MethodOutcomes& first, const MethodOutcomes& second);
+std::vector<std::pair<const RunOutcome*, const RunOutcome*>> paired(const MethodOutcomes& first,
+                                                                    const MethodOutcomes& second);
 
 }  // namespace mtbo

@@ -19,38 +19,52 @@ std::vector<double> by_group(const Table& table, const std::string& column, cons
 
 double against_first_batch(const Table& rows, double (*compare)(Values later, Values first)) {
   const std::vector<double> first = rows.where("trial_index", 0).numbers("offline");
-  const std::vector<double> values =
-      by_group(rows, "trial_index", [&](const Table& batch) { return compare(batch.numbers("offline"), first); });
+  const std::vector<double> values = by_group(
+      rows, "trial_index", [&](const Table& batch) { return compare(batch.numbers("offline"), first); });
   return mean_of(Values(values).subspan(1));
 }
 
 }  // namespace
 
-Estimate over_seeds(const Table& table, const Statistic& statistic) { return estimate_mean(by_group(table, "seed", statistic)); }
+Estimate over_seeds(const Table& table, const Statistic& statistic) {
+  return estimate_mean(by_group(table, "seed", statistic));
+}
 
 Statistic over_metrics(Statistic statistic) {
-  return [statistic = std::move(statistic)](const Table& rows) { return mean_of(by_group(rows, "metric_name", statistic)); };
+  return [statistic = std::move(statistic)](const Table& rows) {
+    return mean_of(by_group(rows, "metric_name", statistic));
+  };
 }
 
 Statistic mean_in(std::string column) {
   return [column = std::move(column)](const Table& rows) { return mean_of(rows.numbers(column)); };
 }
 
-double bias_slope(const Table& rows) { return fit_line(rows.numbers("offline"), rows.numbers("online")).slope; }
+double bias_slope(const Table& rows) {
+  return fit_line(rows.numbers("offline"), rows.numbers("online")).slope;
+}
 
-double bias_rho2(const Table& rows) { return square(correlation(rows.numbers("offline"), rows.numbers("online"))); }
+double bias_rho2(const Table& rows) {
+  return square(correlation(rows.numbers("offline"), rows.numbers("online")));
+}
 
-double bias_size(const Table& rows) { return std::sqrt(relative_error(rows.numbers("offline"), rows.numbers("online"))); }
+double bias_size(const Table& rows) {
+  return std::sqrt(relative_error(rows.numbers("offline"), rows.numbers("online")));
+}
 
 double drift_linearity(const Table& rows) {
-  return against_first_batch(rows, [](Values later, Values first) { return square(correlation(later, first)); });
+  return against_first_batch(rows,
+                             [](Values later, Values first) { return square(correlation(later, first)); });
 }
 
 double drift_size(const Table& rows) {
-  return against_first_batch(rows, [](Values later, Values first) { return std::sqrt(relative_error(later, first)); });
+  return against_first_batch(
+      rows, [](Values later, Values first) { return std::sqrt(relative_error(later, first)); });
 }
 
-double prediction_error(const Table& rows) { return relative_error(rows.numbers("predicted"), rows.numbers("true_value")); }
+double prediction_error(const Table& rows) {
+  return relative_error(rows.numbers("predicted"), rows.numbers("true_value"));
+}
 
 double prediction_coverage(const Table& rows) {
   std::vector<double> covered;

@@ -23,7 +23,8 @@ options::options_description describe(const Command& command) {
     if (flag.value.empty()) {
       description.add_options()(flag.name.c_str(), flag.help.c_str());
     } else {
-      description.add_options()(flag.name.c_str(), options::value<std::string>()->value_name(flag.value), flag.help.c_str());
+      description.add_options()(flag.name.c_str(), options::value<std::string>()->value_name(flag.value),
+                                flag.help.c_str());
     }
   }
   return description;
@@ -41,8 +42,8 @@ const std::string& Arguments::text(const std::string& flag) const {
 double Arguments::number(const std::string& flag, Range range) const {
   const std::optional<double> value = parse_number(text(flag));
   if (!value || *value < range.lowest || *value > range.highest) {
-    throw InputError(fmt::format("--{} must be a number within its limits, from {} to {}, but is {}", flag, range.lowest,
-                                 range.highest, excerpt(text(flag))));
+    throw InputError(fmt::format("--{} must be a number within its limits, from {} to {}, but is {}", flag,
+                                 range.lowest, range.highest, excerpt(text(flag))));
   }
   return *value;
 }
@@ -50,7 +51,8 @@ double Arguments::number(const std::string& flag, Range range) const {
 int Arguments::integer(const std::string& flag, Range range, std::optional<int> fallback) const {
   if (fallback && !has(flag)) return *fallback;
   const double value = number(flag, range);
-  if (value != std::floor(value)) throw InputError(fmt::format("--{} must be a whole number, but is {}", flag, value));
+  if (value != std::floor(value))
+    throw InputError(fmt::format("--{} must be a whole number, but is {}", flag, value));
   return static_cast<int>(value);
 }
 
@@ -60,8 +62,10 @@ Arguments parse_arguments(const Command& command, const Texts& words, const Exte
   const std::string hint = fmt::format("; see `mtbo {} --help`", command.name);
   try {
     // Without guessing, since a later flag would make an abbreviation ambiguous and break scripts.
-    const int style = options::command_line_style::default_style & ~options::command_line_style::allow_guessing;
-    for (const options::option& option : options::command_line_parser(words).options(description).style(style).run().options) {
+    const int style =
+        options::command_line_style::default_style & ~options::command_line_style::allow_guessing;
+    for (const options::option& option :
+         options::command_line_parser(words).options(description).style(style).run().options) {
       Texts& values = option.position_key >= 0 ? arguments.positional : arguments.flags[option.string_key];
       values.insert(values.end(), option.value.begin(), option.value.end());
     }
@@ -70,15 +74,17 @@ Arguments parse_arguments(const Command& command, const Texts& words, const Exte
   }
   const std::size_t count = arguments.positional.size();
   if (!arguments.has("help") && (count < command.least_positional || count > command.most_positional)) {
-    throw InputError(fmt::format("too {} arguments; usage: mtbo {} {}", count < command.least_positional ? "few" : "many",
-                                 command.name, command.usage));
+    throw InputError(fmt::format("too {} arguments; usage: mtbo {} {}",
+                                 count < command.least_positional ? "few" : "many", command.name,
+                                 command.usage));
   }
   return arguments;
 }
 
 std::string help_of(const Command& command) {
   std::ostringstream text;
-  text << fmt::format("Usage: mtbo {} {}\n\n{}\n\n", command.name, command.usage, command.summary) << describe(command);
+  text << fmt::format("Usage: mtbo {} {}\n\n{}\n\n", command.name, command.usage, command.summary)
+       << describe(command);
   return text.str();
 }
 

@@ -32,7 +32,8 @@ struct Arguments {
   /// Of a flag that must be given once.
   [[nodiscard]] const std::string& text(const std::string& flag) const;
   [[nodiscard]] double number(const std::string& flag, Range range) const;
-  [[nodiscard]] int integer(const std::string& flag, Range range, std::optional<int> fallback = std::nullopt) const;
+  [[nodiscard]] int integer(const std::string& flag, Range range,
+                            std::optional<int> fallback = std::nullopt) const;
 };
 
 struct Command {

@@ -15,7 +15,8 @@ ExitStatus command_list(const Arguments& arguments) {
   table.add({"Configs:", ""});
   for (const ShippedConfig& config : shipped_configs()) {
     // A config's first line is a comment that says what it is for.
-    table.add({"  " + std::string(config.name), std::string(config.text.substr(2, config.text.find('\n') - 2))});
+    table.add(
+        {"  " + std::string(config.name), std::string(config.text.substr(2, config.text.find('\n') - 2))});
   }
   std::cout << as_plain_text(table);
   return ExitStatus::kSuccess;

@@ -32,7 +32,8 @@ ExitStatus dispatch(const Texts& words, const Extensions& extensions) {
     return ExitStatus::kBadInput;
   }
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help" || words[0] == "--version") {
-    std::cout << (words[0] == "--version" ? fmt::format("mtbo {} ({})\n", program_version(), program_build()) : overview());
+    std::cout << (words[0] == "--version" ? fmt::format("mtbo {} ({})\n", program_version(), program_build())
+                                          : overview());
     return ExitStatus::kSuccess;
   }
   const auto command = std::ranges::find(commands(), words[0], &Command::name);
@@ -47,7 +48,8 @@ ExitStatus dispatch(const Texts& words, const Extensions& extensions) {
     std::cout << help_of(*command);
   } else {
     const int usual_threads = cluster::size() > 1 ? 1 : std::min(available_threads(), limits::kThreads);
-    with_threads(arguments.integer("threads", {1, limits::kThreads}, usual_threads), [&] { status = command->run(arguments); });
+    with_threads(arguments.integer("threads", {1, limits::kThreads}, usual_threads),
+                 [&] { status = command->run(arguments); });
   }
   if (!std::cout.flush()) throw InputError("cannot write to standard output");
   return status;
@@ -65,33 +67,78 @@ const std::vector<Command>& commands() {
   const Flag where{"where", "COLUMN=VALUE", "use only these rows; may repeat"};
   const Flag seed{"seed", "N", "of the random numbers (default: 0)"};
   static const std::vector<Command> table{
-      {"run", "[CONFIG] --out DIR", "Run or resume a study, from a file or a shipped config", 0, 1,
-       {out, seeds, set, {"shard", "I/N", "do every Nth run, from run I (I from 0)"}, dry_run, no_report, quiet}, command_run},
+      {"run",
+       "[CONFIG] --out DIR",
+       "Run or resume a study, from a file or a shipped config",
+       0,
+       1,
+       {out,
+        seeds,
+        set,
+        {"shard", "I/N", "do every Nth run, from run I (I from 0)"},
+        dry_run,
+        no_report,
+        quiet},
+       command_run},
       {"list", "", "Name the scenarios, methods and shipped configs", 0, 0, {}, command_list},
       {"show", "NAME", "Print a shipped config to start from", 1, 1, {}, command_show},
-      {"reproduce", "--out DIR [--full]", "Test the paper's findings, in one report", 0, 0,
-       {out, {"full", "", "500 draws, and more worlds and seeds"}, {"only", "STUDY", "run this study alone; may repeat"}, seeds, set,
-        dry_run, quiet},
+      {"reproduce",
+       "--out DIR [--full]",
+       "Test the paper's findings, in one report",
+       0,
+       0,
+       {out,
+        {"full", "", "500 draws, and more worlds and seeds"},
+        {"only", "STUDY", "run this study alone; may repeat"},
+        seeds,
+        set,
+        dry_run,
+        quiet},
        command_reproduce},
       {"report", "DIR", "Redraw a folder's report and figures from its tables", 1, 1, {}, command_report},
-      {"merge", "DIR... --out DIR", "Join shards, and name the runs still missing", 1, 100000, {out, no_report}, command_merge},
-      {"compare", "BASELINE CANDIDATE", "The regression gate over two result folders", 2, 2,
+      {"merge",
+       "DIR... --out DIR",
+       "Join shards, and name the runs still missing",
+       1,
+       100000,
+       {out, no_report},
+       command_merge},
+      {"compare",
+       "BASELINE CANDIDATE",
+       "The regression gate over two result folders",
+       2,
+       2,
        {{"margin", "M", "the loss of score to tolerate (default: each scenario's own)"},
         {"markdown", "FILE", "also write a table for a pull request"},
         {"junit", "FILE", "also write JUnit XML"},
         {"json", "FILE", "also write JSON"}},
        command_compare},
-      {"fit", "PROBLEM DATA --out DIR", "Model your own observations, and say whether the simulator helps", 2, 2,
-       {out, {"predict", "ARMS", "a CSV file of arms to predict"}, where, seed}, command_fit},
-      {"suggest", "PROBLEM [DATA] --for offline|online -n N", "Print the next batch of your own experiment as CSV", 1, 2,
-       {{"for", "SOURCE", "offline or online"}, {"count,n", "N", "how many arms"}, where, seed}, command_suggest},
-      {"size", "PROBLEM DATA --rho2 R --online-noise S --target-mse M", "Say how many tests an accuracy needs, from offline data", 2, 2,
+      {"fit",
+       "PROBLEM DATA --out DIR",
+       "Model your own observations, and say whether the simulator helps",
+       2,
+       2,
+       {out, {"predict", "ARMS", "a CSV file of arms to predict"}, where, seed},
+       command_fit},
+      {"suggest",
+       "PROBLEM [DATA] --for offline|online -n N",
+       "Print the next batch of your own experiment as CSV",
+       1,
+       2,
+       {{"for", "SOURCE", "offline or online"}, {"count,n", "N", "how many arms"}, where, seed},
+       command_suggest},
+      {"size",
+       "PROBLEM DATA --rho2 R --online-noise S --target-mse M",
+       "Say how many tests an accuracy needs, from offline data",
+       2,
+       2,
        {{"rho2", "R", "the squared correlation that you expect"},
         {"online-noise", "S", "an online test's standard error, over the metric's sd across arms"},
         {"target-mse", "M", "the error to reach, over the metric's variance across arms"},
         {"metric", "NAME", "the metric to size for (default: the objective)"},
         {"out", "DIR", "also write the table, a figure and a report there"},
-        where, seed},
+        where,
+        seed},
        command_size},
   };
   return table;

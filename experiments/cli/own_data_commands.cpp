@@ -24,7 +24,8 @@ class Inputs {
  public:
   explicit Inputs(const Arguments& arguments)
       : arguments_(arguments),
-        problem_(read_problem(parse_yaml(read(arguments.positional[0], limits::kConfigBytes), arguments.positional[0]))),
+        problem_(read_problem(
+            parse_yaml(read(arguments.positional[0], limits::kConfigBytes), arguments.positional[0]))),
         sheet(arguments.positional.size() > 1 ? open(arguments.positional[1]) : Sheet("", "")),
         experiment(read_experiment(problem_, sheet, arguments.all("where"))),
         random(RandomStream(arguments.integer("seed", {0, limits::kSeed}, 0)).child("own data")) {}
@@ -34,23 +35,29 @@ class Inputs {
   /// Gives --out, with `marker` in it. Only the same inputs may write there again.
   [[nodiscard]] Path claim_folder(const char* marker) const {
     Path folder = arguments_.text("out");
-    const bool own = std::filesystem::exists(folder / marker) && read_file(folder / marker).find(digest()) != std::string::npos;
+    const bool own = std::filesystem::exists(folder / marker) &&
+                     read_file(folder / marker).find(digest()) != std::string::npos;
     if (!own && !is_unused(folder)) {
-      throw InputError(folder.string() + ": holds other files or results, which are never overwritten; choose a new or empty folder");
+      throw InputError(
+          folder.string() +
+          ": holds other files or results, which are never overwritten; choose a new or empty folder");
     }
     make_folder(folder);
     return folder;
   }
 
   [[nodiscard]] Json stamp() const {
-    return {{"format_version", kFormatVersion}, {"program_version", program_version()}, {"inputs_digest", digest()}};
+    return {{"format_version", kFormatVersion},
+            {"program_version", program_version()},
+            {"inputs_digest", digest()}};
   }
 
   [[nodiscard]] std::string command(const char* name) const {
     Texts words{"mtbo", name};
     for (const std::string& word : arguments_.positional) words.push_back(shell_word(word));
     for (const auto& [flag, values] : arguments_.flags) {
-      for (const std::string& value : values) words.push_back(fmt::format("--{} {}", flag, shell_word(value)));
+      for (const std::string& value : values)
+        words.push_back(fmt::format("--{} {}", flag, shell_word(value)));
     }
     return joined(words, " ");
   }
@@ -115,12 +122,14 @@ ExitStatus command_fit(const Arguments& arguments) {
 
 ExitStatus command_suggest(const Arguments& arguments) {
   const std::string source = normalized(arguments.text("for"));
-  if (source != "online" && source != "offline") throw InputError("--for must be offline or online, but is " + excerpt(source));
+  if (source != "online" && source != "offline")
+    throw InputError("--for must be offline or online, but is " + excerpt(source));
   const int count = arguments.integer("count", {1, limits::kSuggestions});
   const Inputs inputs(arguments);
   warn(inputs.experiment.warnings);
-  const NextBatch batch = choose_next_batch(inputs.experiment, inputs.sheet.origin(),
-                                            source == "online" ? Source::kOnline : Source::kOffline, count, inputs.random);
+  const NextBatch batch =
+      choose_next_batch(inputs.experiment, inputs.sheet.origin(),
+                        source == "online" ? Source::kOnline : Source::kOffline, count, inputs.random);
   warn(batch.notes, "note");
   std::cout << batch_as_csv(batch, inputs.experiment, inputs.sheet);
   return ExitStatus::kSuccess;
@@ -133,16 +142,18 @@ ExitStatus command_size(const Arguments& arguments) {
   const Inputs inputs(arguments);
   const Experiment& experiment = inputs.experiment;
   warn(experiment.warnings);
-  const std::string wanted = arguments.has("metric") ? arguments.text("metric") : experiment.problem.objective.metric;
+  const std::string wanted =
+      arguments.has("metric") ? arguments.text("metric") : experiment.problem.objective.metric;
   const auto metric = std::ranges::find(experiment.metrics, normalized(wanted), normalized);
   if (metric == experiment.metrics.end()) {
-    throw InputError(fmt::format("--metric: unknown metric {}; {}", excerpt(wanted), suggestion(wanted, experiment.metrics)));
+    throw InputError(fmt::format("--metric: unknown metric {}; {}", excerpt(wanted),
+                                 suggestion(wanted, experiment.metrics)));
   }
   const Dataset data = experiment.history().dataset(*metric);
   constexpr int kLeastOffline = 5;
   if (data.count(Source::kOffline) < kLeastOffline) {
-    throw InputError(fmt::format("{}: {} has {} offline results, and sizing needs {}", inputs.sheet.origin(), excerpt(*metric),
-                                 data.count(Source::kOffline), kLeastOffline));
+    throw InputError(fmt::format("{}: {} has {} offline results, and sizing needs {}", inputs.sheet.origin(),
+                                 excerpt(*metric), data.count(Source::kOffline), kLeastOffline));
   }
   const Path folder = arguments.has("out") ? inputs.claim_folder("size.json") : Path();
   TwoTaskPrior prior = prior_from_simulator(data, inputs.random);

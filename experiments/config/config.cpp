@@ -45,8 +45,8 @@ void set_below(Node& parent, const std::string& path, const Node& value) {
       if (longer && path.starts_with(labels.back() + ".")) entry = &item;
     }
     if (entry == nullptr) {
-      value.refuse(fmt::format("expected {}.LABEL.KEY, but {} starts with no label; {}", parent.key, excerpt(path),
-                               suggestion(path.substr(0, dot), labels)));
+      value.refuse(fmt::format("expected {}.LABEL.KEY, but {} starts with no label; {}", parent.key,
+                               excerpt(path), suggestion(path.substr(0, dot), labels)));
     }
     set_below(*entry, path.substr(label_of(*entry).size() + 1), value);
   } else if (parent.kind == Node::Kind::kScalar) {
@@ -92,11 +92,13 @@ Node load_config(const std::string& file_or_name) {
       std::filesystem::exists(file_or_name, ignored) && !std::filesystem::is_directory(file_or_name, ignored);
   const bool is_path = file_or_name.find_first_of("./") != std::string::npos;
   return parse_config(
-      is_file || is_path ? read_file(file_or_name, limits::kConfigBytes) : shipped_config(file_or_name), file_or_name);
+      is_file || is_path ? read_file(file_or_name, limits::kConfigBytes) : shipped_config(file_or_name),
+      file_or_name);
 }
 
 void set_key(Node& config, const std::string& path, const Node& value) {
-  if (std::cmp_greater(std::ranges::count(path, '.'), limits::kNesting)) value.refuse("the key is nested too deeply");
+  if (std::cmp_greater(std::ranges::count(path, '.'), limits::kNesting))
+    value.refuse("the key is nested too deeply");
   if (path.starts_with("methods.") && config.find("methods") == nullptr) {
     config.at("methods").kind = Node::Kind::kList;
     config.at("methods").items = load_config("default").find("methods")->items;
@@ -116,7 +118,8 @@ void set_key(Node& config, const std::string& path, const Node& value) {
 void apply_setting(Node& config, const std::string& setting) {
   const std::size_t equals = setting.find('=');
   const std::string path = trimmed(setting.substr(0, equals));
-  if (equals == std::string::npos || path.empty() || trimmed(setting.substr(equals + 1)).empty() || !is_utf8(path)) {
+  if (equals == std::string::npos || path.empty() || trimmed(setting.substr(equals + 1)).empty() ||
+      !is_utf8(path)) {
     throw InputError("--set needs KEY=VALUE, but got " + excerpt(setting));
   }
   set_key(config, path, parse_yaml(setting.substr(equals + 1), "--set " + path, false));

@@ -59,7 +59,8 @@ bool MapReader::flag(const std::string& key, bool fallback) {
   const Node* given = node(key);
   if (given == nullptr) return resolved_[key] = fallback;
   const std::string text = lower_case(given->text);
-  if (text != "true" && text != "yes" && text != "false" && text != "no") expected(*given, key, "true or false");
+  if (text != "true" && text != "yes" && text != "false" && text != "no")
+    expected(*given, key, "true or false");
   return resolved_[key] = text == "true" || text == "yes";
 }
 
@@ -98,7 +99,8 @@ std::vector<int> MapReader::integers(const std::string& key, std::vector<int> fa
   if (node(key) != nullptr) fallback.clear();
   for (const Node& item : list(key, 100)) {
     const int value = static_cast<int>(number_of(item, "each entry of " + key, range, true));
-    if (std::ranges::find(fallback, value) != fallback.end()) refuse(key, fmt::format("{} is there twice", value));
+    if (std::ranges::find(fallback, value) != fallback.end())
+      refuse(key, fmt::format("{} is there twice", value));
     fallback.push_back(value);
   }
   if (fallback.empty()) refuse(key, "the list is empty");
@@ -125,8 +127,8 @@ void MapReader::refuse(const std::string& key, const std::string& reason) const 
 Json MapReader::finish() const {
   for (const Node& item : node_.items) {
     if (std::ranges::find(declared_, item.key) == declared_.end()) {
-      item.refuse(
-          fmt::format("unknown key {} in {}; {}", excerpt(item.key), subject_, suggestion(item.key, declared_)));
+      item.refuse(fmt::format("unknown key {} in {}; {}", excerpt(item.key), subject_,
+                              suggestion(item.key, declared_)));
     }
   }
   return resolved_;

@@ -36,8 +36,8 @@ Parameter read_parameter(const Node& node) {
 
 Objective read_objective(const Node& node) {
   MapReader reader(node, "the objective");
-  const Goal goal =
-      read_choice(reader, "goal", Goal::kMaximize, {{"maximize", Goal::kMaximize}, {"minimize", Goal::kMinimize}});
+  const Goal goal = read_choice(reader, "goal", Goal::kMaximize,
+                                {{"maximize", Goal::kMaximize}, {"minimize", Goal::kMinimize}});
   reader.node("metric");
   (void)reader.finish();
   return {reader.name("metric"), goal};

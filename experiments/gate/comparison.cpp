@@ -40,17 +40,20 @@ Side read_side(const Path& folder) {
     for (std::size_t c = 0; c < tables.size(); ++c) {
       for (std::size_t row = 0; row < tables[c].rows.size(); ++row) {
         const double seed = tables[c].number("seed", row);
-        if (std::isnan(seed) || seed < 0 || seed > limits::kSeed) throw InputError(tables[c].origin + ": a row has no valid seed");
-        visit(side.runs[{side.manifest.cells[c].key(), tables[c].text("method", row)}], static_cast<int>(seed),
-              side.manifest.cells[c], tables[c], row);
+        if (std::isnan(seed) || seed < 0 || seed > limits::kSeed)
+          throw InputError(tables[c].origin + ": a row has no valid seed");
+        visit(side.runs[{side.manifest.cells[c].key(), tables[c].text("method", row)}],
+              static_cast<int>(seed), side.manifest.cells[c], tables[c], row);
       }
     }
   };
-  for_each_row("failures", [](auto& runs, int seed, const StoredCell&, const Table&, std::size_t) { runs[seed] = {}; });
-  for_each_row("trace", [](auto& runs, int seed, const StoredCell& cell, const Table& table, std::size_t row) {
-    if (cell.settings.at("budget").at("rounds") != table.number("round", row)) return;
-    runs[seed] = {table.number("score", row), table.number("recommended_feasible", row) == 0};
-  });
+  for_each_row("failures",
+               [](auto& runs, int seed, const StoredCell&, const Table&, std::size_t) { runs[seed] = {}; });
+  for_each_row("trace",
+               [](auto& runs, int seed, const StoredCell& cell, const Table& table, std::size_t row) {
+                 if (cell.settings.at("budget").at("rounds") != table.number("round", row)) return;
+                 runs[seed] = {table.number("score", row), table.number("recommended_feasible", row) == 0};
+               });
   for_each_row("timings", [](auto& runs, int seed, const StoredCell&, const Table& table, std::size_t row) {
     if (runs.contains(seed)) runs[seed].cpu_seconds = table.number("cpu_seconds", row);
   });
@@ -62,7 +65,8 @@ Json conditions_of(const StoredCell& cell) {
   Json settings = cell.settings;
   try {
     settings = make_plan(parse_config(settings.dump(), "manifest.json")).cells[0].settings;
-  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): another program's scenario is compared as stored.
+  } catch (
+      const InputError&) {  // NOLINT(bugprone-empty-catch): another program's scenario is compared as stored.
   }
   settings["scenario"]["version"] = cell.version;
   return settings;
@@ -108,7 +112,8 @@ Texts unpaired(const Manifest& baseline, const Manifest& candidate) {
     for (const StoredMethod& method : cell.methods) {
       const StoredMethod* old_method = old_cell == nullptr ? nullptr : old_cell->find(method.label);
       if (old_method != nullptr && std::ranges::includes(old_method->seeds(), method.seeds())) continue;
-      notes.push_back(fmt::format("{}, {}: the baseline lacks {}, which cannot be compared.", candidate.title(cell), method.label,
+      notes.push_back(fmt::format("{}, {}: the baseline lacks {}, which cannot be compared.",
+                                  candidate.title(cell), method.label,
                                   old_method == nullptr ? "these runs" : "some seeds"));
     }
   }
@@ -117,7 +122,8 @@ Texts unpaired(const Manifest& baseline, const Manifest& candidate) {
 
 }  // namespace
 
-Comparison compare_folders(const Path& baseline_folder, const Path& candidate_folder, std::optional<double> margin) {
+Comparison compare_folders(const Path& baseline_folder, const Path& candidate_folder,
+                           std::optional<double> margin) {
   Side baseline = read_side(baseline_folder);
   Side candidate = read_side(candidate_folder);
   const auto require_same = [&](const std::string& subject, const Json& first, const Json& second) {
@@ -125,12 +131,14 @@ Comparison compare_folders(const Path& baseline_folder, const Path& candidate_fo
       throw InputError(fmt::format("cannot compare {}: {}", subject, *found));
     }
   };
-  require_same("the studies", {{"sweep", joined(baseline.manifest.swept_keys)}}, {{"sweep", joined(candidate.manifest.swept_keys)}});
+  require_same("the studies", {{"sweep", joined(baseline.manifest.swept_keys)}},
+               {{"sweep", joined(candidate.manifest.swept_keys)}});
   Comparison comparison{.cells = {}, .notes = unpaired(baseline.manifest, candidate.manifest)};
   bool overlap = false;
   for (const StoredCell& cell : baseline.manifest.cells) {
     const StoredCell* twin = candidate.manifest.find(cell.key());
-    if (twin != nullptr) require_same(excerpt(baseline.manifest.title(cell)), conditions_of(cell), conditions_of(*twin));
+    if (twin != nullptr)
+      require_same(excerpt(baseline.manifest.title(cell)), conditions_of(cell), conditions_of(*twin));
     for (const StoredMethod& method : cell.methods) {
       overlap |= twin != nullptr && twin->find(method.label) != nullptr;
       comparison.cells.push_back(pair_runs(baseline, candidate, cell, method));
@@ -140,10 +148,12 @@ Comparison compare_folders(const Path& baseline_folder, const Path& candidate_fo
   if (!overlap) {
     const auto first_of = [](const Side& side) {
       const StoredCell& cell = side.manifest.cells[0];
-      return fmt::format("{} starts with {} on {}", side.name, excerpt(cell.methods[0].label), excerpt(side.manifest.title(cell)));
+      return fmt::format("{} starts with {} on {}", side.name, excerpt(cell.methods[0].label),
+                         excerpt(side.manifest.title(cell)));
     };
-    throw InputError(fmt::format("cannot compare: no scenario and method label is in both folders; {}, and {}", first_of(baseline),
-                                 first_of(candidate)));
+    throw InputError(
+        fmt::format("cannot compare: no scenario and method label is in both folders; {}, and {}",
+                    first_of(baseline), first_of(candidate)));
   }
   for (ComparedCell& cell : comparison.cells) {
     cell.judgement = judge_pairing(cell.pairing, static_cast<int>(comparison.cells.size()));

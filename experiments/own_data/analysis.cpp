@@ -21,8 +21,9 @@ void describe_tasks(MetricAnalysis& metric) {
       first = task;
       metric.slope = fitted.task_covariance(kOnlineTask, task) / fitted.task_covariance(task, task);
     } else {
-      metric.shifts.push_back({tasks[task], process.offset(task) - process.offset(first),
-                               std::sqrt(fitted.task_covariance(task, task) / fitted.task_covariance(first, first))});
+      metric.shifts.push_back(
+          {tasks[task], process.offset(task) - process.offset(first),
+           std::sqrt(fitted.task_covariance(task, task) / fitted.task_covariance(first, first))});
     }
   }
 }
@@ -31,12 +32,14 @@ Prediction change_between(const Surrogate& surrogate, const Point& from, const P
   std::vector<Prediction> parts;
   for (const auto& member : surrogate.members) {
     const auto [mean, covariance] = member->joint({from, to}, {kOnlineTask, kOnlineTask});
-    parts.push_back({mean[1] - mean[0], std::sqrt(std::max(0.0, covariance[0][0] + covariance[1][1] - 2 * covariance[0][1]))});
+    parts.push_back({mean[1] - mean[0],
+                     std::sqrt(std::max(0.0, covariance[0][0] + covariance[1][1] - 2 * covariance[0][1]))});
   }
   return mix(parts, std::vector(parts.size(), 1.0 / surrogate.size()));
 }
 
-Advice advise(const Experiment& experiment, const History& history, const std::vector<MetricAnalysis>& metrics) {
+Advice advise(const Experiment& experiment, const History& history,
+              const std::vector<MetricAnalysis>& metrics) {
   std::vector<Surrogate> surrogates;
   surrogates.reserve(metrics.size());
   for (const MetricAnalysis& metric : metrics) surrogates.push_back(metric.average.surrogate);
@@ -44,12 +47,17 @@ Advice advise(const Experiment& experiment, const History& history, const std::v
   const Arms tested = history.tested(Source::kOnline);
   const std::optional<int> status_quo = tested.find(experiment.problem.status_quo);
   constexpr double kLeastFeasibility = 0.5;
-  const std::optional<int> best = recommend_arm(belief, tested.points, status_quo, Rule::kExpected, kLeastFeasibility);
-  if (!best) return {.any_feasible = status_quo && belief.feasibility(tested.points[*status_quo]) >= kLeastFeasibility};
+  const std::optional<int> best =
+      recommend_arm(belief, tested.points, status_quo, Rule::kExpected, kLeastFeasibility);
+  if (!best)
+    return {.any_feasible =
+                status_quo && belief.feasibility(tested.points[*status_quo]) >= kLeastFeasibility};
 
   const Point& point = tested.points[*best];
-  Advice advice{tested.names[*best], std::ranges::find(experiment.observations, tested.names[*best], &Observation::arm_name)->parameters,
-                belief.feasibility(point), true};
+  Advice advice{
+      tested.names[*best],
+      std::ranges::find(experiment.observations, tested.names[*best], &Observation::arm_name)->parameters,
+      belief.feasibility(point), true};
   for (const MetricAnalysis& metric : metrics) {
     std::vector<double> readings;
     for (const Observation* row : history.results(metric.name)) {
@@ -61,7 +69,8 @@ Advice advise(const Experiment& experiment, const History& history, const std::v
       effect.change = change_between(surrogate, tested.points[*status_quo], point);
       // A percentage of a level that may be zero means nothing.
       const Prediction level = surrogate.predict(tested.points[*status_quo]);
-      if (std::abs(level.mean) > 5 * level.sd) effect.percent_change = 100 * effect.change.mean / std::abs(level.mean);
+      if (std::abs(level.mean) > 5 * level.sd)
+        effect.percent_change = 100 * effect.change.mean / std::abs(level.mean);
     }
     advice.effects.push_back(effect);
   }
@@ -85,8 +94,10 @@ Analysis analyse(const Experiment& experiment, RandomStream random) {
       analysis.warnings.push_back(fmt::format("{} has no online result, and is not modelled", excerpt(name)));
     }
   }
-  const auto pending = std::ranges::count_if(experiment.observations, [](const Observation& row) { return std::isnan(row.mean); });
-  if (pending > 0) analysis.warnings.push_back(fmt::format("{} rows have no mean, and are taken as pending", pending));
+  const auto pending = std::ranges::count_if(experiment.observations,
+                                             [](const Observation& row) { return std::isnan(row.mean); });
+  if (pending > 0)
+    analysis.warnings.push_back(fmt::format("{} rows have no mean, and are taken as pending", pending));
   parallel_for(static_cast<int>(analysis.metrics.size()), [&](int m) {
     MetricAnalysis& metric = analysis.metrics[m];
     metric.average = average_models(metric.data, random);
@@ -94,8 +105,9 @@ Analysis analyse(const Experiment& experiment, RandomStream random) {
   });
   for (const MetricAnalysis& metric : analysis.metrics) {
     if (metric.average.evidence != Evidence::kTooFewPoints) continue;
-    analysis.warnings.push_back(fmt::format("{}: too few online points ({}) to tell whether the simulator helps", excerpt(metric.name),
-                                            metric.data.count(Source::kOnline)));
+    analysis.warnings.push_back(
+        fmt::format("{}: too few online points ({}) to tell whether the simulator helps",
+                    excerpt(metric.name), metric.data.count(Source::kOnline)));
   }
   analysis.advice = advise(experiment, history, analysis.metrics);
   return analysis;

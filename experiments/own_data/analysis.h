@@ -55,7 +55,8 @@ struct Analysis {
 };
 
 inline constexpr const char* kAdviceRule =
-    "the highest predicted improvement times probability of feasibility, among arms tested online that are more likely feasible than not";
+    "the highest predicted improvement times probability of feasibility, among arms tested online that are "
+    "more likely feasible than not";
 
 /// The problem's metrics must have online results.
 Analysis analyse(const Experiment& experiment, RandomStream random);

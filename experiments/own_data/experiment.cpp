@@ -18,7 +18,8 @@ namespace {
 // Reads the name and parameters of each line's arm, and checks that a name means one arm.
 class ArmReader {
  public:
-  ArmReader(const Problem& problem, Sheet& sheet) : problem_(problem), sheet_(sheet), name_(sheet.index("arm_name")) {
+  ArmReader(const Problem& problem, Sheet& sheet)
+      : problem_(problem), sheet_(sheet), name_(sheet.index("arm_name")) {
     for (const Parameter& parameter : problem.parameters) columns_.push_back(sheet.index(parameter.name));
   }
 
@@ -28,12 +29,15 @@ class ArmReader {
     for (std::size_t j = 0; j < columns_.size(); ++j) {
       const Parameter& parameter = problem_.parameters[j];
       const double value = sheet_.number(line, columns_[j]);
-      const auto refuse = [&](const std::string& cause) { sheet_.refuse(line.number, excerpt(parameter.name) + cause); };
+      const auto refuse = [&](const std::string& cause) {
+        sheet_.refuse(line.number, excerpt(parameter.name) + cause);
+      };
       if (std::isnan(value)) refuse(" has no value");
       if (value < parameter.lower || value > parameter.upper) {
         refuse(fmt::format(" is {}, out of its bounds [{}, {}]", value, parameter.lower, parameter.upper));
       }
-      if (parameter.integer && value != std::round(value)) refuse(fmt::format(" is an integer parameter, but is {}", value));
+      if (parameter.integer && value != std::round(value))
+        refuse(fmt::format(" is an integer parameter, but is {}", value));
       arm.parameters.push_back(value);
     }
     const auto& [first_line, first] = seen_.try_emplace(arm.name, line.number, arm.parameters).first->second;
@@ -41,8 +45,10 @@ class ArmReader {
       // A spreadsheet rounds what it saves.
       const Parameter& parameter = problem_.parameters[j];
       if (std::abs(first[j] - arm.parameters[j]) <= 1e-8 * (parameter.upper - parameter.lower)) continue;
-      sheet_.refuse(line.number, fmt::format("the arm {} has two sets of parameters: {} is {} here and {} on line {}", excerpt(arm.name),
-                                             excerpt(parameter.name), arm.parameters[j], first[j], first_line));
+      sheet_.refuse(
+          line.number,
+          fmt::format("the arm {} has two sets of parameters: {} is {} here and {} on line {}",
+                      excerpt(arm.name), excerpt(parameter.name), arm.parameters[j], first[j], first_line));
     }
     return {arm.name, first};
   }
@@ -57,34 +63,43 @@ class ArmReader {
 
 bool names_a_run(const std::string& column) {
   const std::string name = normalized(column);
-  return name == "scenario" || name == "method" || name == "seed" || name.starts_with("scenario.") || name.starts_with("budget.") ||
-         name.starts_with("methods.");
+  return name == "scenario" || name == "method" || name == "seed" || name.starts_with("scenario.") ||
+         name.starts_with("budget.") || name.starts_with("methods.");
 }
 
-std::vector<const Sheet::Line*> lines_of_one_run(const Sheet& sheet, const Texts& where, Experiment& experiment) {
+std::vector<const Sheet::Line*> lines_of_one_run(const Sheet& sheet, const Texts& where,
+                                                 Experiment& experiment) {
   std::vector<const Sheet::Line*> lines;
   for (const Sheet::Line& line : sheet.lines()) lines.push_back(&line);
-  const auto cell = [](const Sheet::Line* line, std::size_t column) { return column < line->cells.size() ? line->cells[column] : ""; };
+  const auto cell = [](const Sheet::Line* line, std::size_t column) {
+    return column < line->cells.size() ? line->cells[column] : "";
+  };
   experiment.blank_row.resize(sheet.header().size());
   for (const std::string& filter : where) {
     const std::size_t equals = filter.find('=');
-    if (equals == std::string::npos) throw InputError("--where needs COLUMN=VALUE, but got " + excerpt(filter));
+    if (equals == std::string::npos)
+      throw InputError("--where needs COLUMN=VALUE, but got " + excerpt(filter));
     const std::size_t column = sheet.index(filter.substr(0, equals));
     const std::string& value = experiment.blank_row[column] = trimmed(filter.substr(equals + 1));
-    std::erase_if(lines, [&](const Sheet::Line* line) { return lower_case(cell(line, column)) != lower_case(value); });
-    if (lines.empty()) throw InputError(fmt::format("{}: no row is left by --where {}", sheet.origin(), filter));
+    std::erase_if(
+        lines, [&](const Sheet::Line* line) { return lower_case(cell(line, column)) != lower_case(value); });
+    if (lines.empty())
+      throw InputError(fmt::format("{}: no row is left by --where {}", sheet.origin(), filter));
   }
   for (std::size_t column = 0; column < sheet.header().size(); ++column) {
     const std::string& name = sheet.header()[column];
-    const auto is_this = [&](const Parameter& parameter) { return normalized(parameter.name) == normalized(name); };
+    const auto is_this = [&](const Parameter& parameter) {
+      return normalized(parameter.name) == normalized(name);
+    };
     if (!names_a_run(name) || std::ranges::any_of(experiment.problem.parameters, is_this)) continue;
     std::string& first = experiment.blank_row[column];
     for (const Sheet::Line* line : lines) {
       const std::string value = cell(line, column);
       if (first.empty()) first = value;
       if (value.empty() || lower_case(value) == lower_case(first)) continue;
-      sheet.refuse(line->number, fmt::format("rows of several runs: {} is {} here and {} above; pick one with --where {}", name,
-                                             excerpt(value), excerpt(first), shell_word(name + "=" + first)));
+      sheet.refuse(line->number,
+                   fmt::format("rows of several runs: {} is {} here and {} above; pick one with --where {}",
+                               name, excerpt(value), excerpt(first), shell_word(name + "=" + first)));
     }
   }
   return lines;
@@ -104,20 +119,27 @@ class Consistency {
 
   void check(const Observation& row, int line) {
     trials_.emplace(row.source, row.trial_index);
-    if (std::ssize(trials_) > limits::kTrials) sheet_.refuse(line, fmt::format("more trials than the limit of {}", limits::kTrials));
+    if (std::ssize(trials_) > limits::kTrials)
+      sheet_.refuse(line, fmt::format("more trials than the limit of {}", limits::kTrials));
     if (++counts_[row.metric_name] > limits::kObservations) {
-      sheet_.refuse(line, fmt::format("more rows of {} than the limit of {}", excerpt(row.metric_name), limits::kObservations));
+      sheet_.refuse(line, fmt::format("more rows of {} than the limit of {}", excerpt(row.metric_name),
+                                      limits::kObservations));
     }
-    if (counts_.size() > limits::kMetrics) sheet_.refuse(line, fmt::format("more metrics than the limit of {}", limits::kMetrics));
+    if (counts_.size() > limits::kMetrics)
+      sheet_.refuse(line, fmt::format("more metrics than the limit of {}", limits::kMetrics));
     if (std::isnan(row.mean)) return;
     auto& earlier = results_[{row.source, row.trial_index, row.metric_name, row.parameters}];
     for (const auto& [other_line, other] : earlier) {
       if (row.sem == 0 && other.sem == 0 && row.mean != other.mean) {
-        sheet_.refuse(line, fmt::format("conflicts with line {}: the same parameters have two exact values (sem 0) of {}, {} and {}",
-                                        other_line, excerpt(row.metric_name), other.mean, row.mean));
+        sheet_.refuse(
+            line,
+            fmt::format(
+                "conflicts with line {}: the same parameters have two exact values (sem 0) of {}, {} and {}",
+                other_line, excerpt(row.metric_name), other.mean, row.mean));
       }
       if (row.arm_name == other.arm_name && row.mean == other.mean && num_repeats_++ == 0) {
-        warnings_.push_back(fmt::format("{}:{}: repeats line {}; each such row counts as a result of its own", sheet_.origin(), line, other_line));
+        warnings_.push_back(fmt::format("{}:{}: repeats line {}; each such row counts as a result of its own",
+                                        sheet_.origin(), line, other_line));
       }
     }
     earlier.emplace_back(line, row);
@@ -135,7 +157,8 @@ class Consistency {
 void match_status_quo(Experiment& experiment) {
   std::optional<std::string>& name = experiment.problem.status_quo;
   if (!name || std::ranges::count(experiment.observations, *name, &Observation::arm_name) > 0) return;
-  const auto found = std::ranges::find(experiment.observations, normalized(*name), [](const Observation& row) { return normalized(row.arm_name); });
+  const auto found = std::ranges::find(experiment.observations, normalized(*name),
+                                       [](const Observation& row) { return normalized(row.arm_name); });
   if (found != experiment.observations.end()) name = found->arm_name;
 }
 
@@ -152,7 +175,8 @@ Experiment read_experiment(Problem problem, Sheet& sheet, const Texts& where) {
   experiment.metrics = experiment.problem.metrics();
   if (sheet.header().empty()) return experiment;
   if (sheet.num_skipped() > 0) {
-    experiment.warnings.push_back(fmt::format("{}: {} line(s) above the header are taken for a title", sheet.origin(), sheet.num_skipped()));
+    experiment.warnings.push_back(fmt::format("{}: {} line(s) above the header are taken for a title",
+                                              sheet.origin(), sheet.num_skipped()));
   }
   const std::size_t type = sheet.index("trial_type");
   const std::size_t trial = sheet.index("trial_index");
@@ -164,23 +188,27 @@ Experiment read_experiment(Problem problem, Sheet& sheet, const Texts& where) {
   const std::size_t num_problem_metrics = experiment.metrics.size();
   for (const Sheet::Line* line : lines_of_one_run(sheet, where, experiment)) {
     const auto refuse_cell = [&](std::size_t column, const char* what) {
-      sheet.refuse(line->number, fmt::format("{} must be {}, but is {}", sheet.header()[column], what, excerpt(sheet.text(*line, column))));
+      sheet.refuse(line->number, fmt::format("{} must be {}, but is {}", sheet.header()[column], what,
+                                             excerpt(sheet.text(*line, column))));
     };
     const std::string source = normalized(sheet.text(*line, type));
     const bool online = source == "online" || source == "on_line";
     if (!online && source != "offline" && source != "off_line") refuse_cell(type, "online or offline");
     const double index = sheet.number(*line, trial);
-    if (index < 0 || index > limits::kSeed || index != std::floor(index)) refuse_cell(trial, "a whole number from 0");
+    if (index < 0 || index > limits::kSeed || index != std::floor(index))
+      refuse_cell(trial, "a whole number from 0");
     if (sheet.text(*line, metric).empty()) refuse_cell(metric, "a name");
     if (sheet.number(*line, sem) < 0) refuse_cell(sem, "0 or more (or blank if unknown), never negative");
     NamedArm arm = arms.read(*line);
-    experiment.observations.push_back({arm.name, online ? Source::kOnline : Source::kOffline, static_cast<int>(index),
-                                       metric_named(sheet.text(*line, metric), experiment.metrics), sheet.number(*line, mean),
-                                       sheet.number(*line, sem), std::move(arm.parameters)});
+    experiment.observations.push_back(
+        {arm.name, online ? Source::kOnline : Source::kOffline, static_cast<int>(index),
+         metric_named(sheet.text(*line, metric), experiment.metrics), sheet.number(*line, mean),
+         sheet.number(*line, sem), std::move(arm.parameters)});
     consistency.check(experiment.observations.back(), line->number);
   }
   sheet.check_decimal_marks();
-  std::sort(experiment.metrics.begin() + static_cast<std::ptrdiff_t>(num_problem_metrics), experiment.metrics.end());
+  std::sort(experiment.metrics.begin() + static_cast<std::ptrdiff_t>(num_problem_metrics),
+            experiment.metrics.end());
   std::ranges::stable_sort(experiment.observations, {}, [](const Observation& row) {
     return std::tie(row.source, row.trial_index, row.parameters, row.arm_name, row.metric_name);
   });
@@ -196,7 +224,8 @@ std::vector<NamedArm> read_arms(const Problem& problem, Sheet& sheet) {
   for (const Sheet::Line& line : sheet.lines()) {
     NamedArm arm = reader.read(line);
     if (names.insert(arm.name).second) arms.push_back(std::move(arm));
-    if (arms.size() > limits::kPredictions) sheet.refuse(line.number, fmt::format("more arms than the limit of {}", limits::kPredictions));
+    if (arms.size() > limits::kPredictions)
+      sheet.refuse(line.number, fmt::format("more arms than the limit of {}", limits::kPredictions));
   }
   sheet.check_decimal_marks();
   return arms;
@@ -207,12 +236,14 @@ void require_online_results(const Experiment& experiment, const std::string& ori
   for (const std::string& metric : experiment.problem.metrics()) {
     if (history.dataset(metric).count(Source::kOnline) > 0) continue;
     throw InputError(fmt::format("{}: the {} {} has no online result", origin,
-                                 metric == experiment.problem.objective.metric ? "objective" : "constraint", excerpt(metric)));
+                                 metric == experiment.problem.objective.metric ? "objective" : "constraint",
+                                 excerpt(metric)));
   }
   const std::optional<std::string>& status_quo = experiment.problem.status_quo;
   if (status_quo && !history.tested(Source::kOnline).find(status_quo)) {
-    throw InputError(fmt::format("{}: the status quo {} has no online result; add its rows, or remove status_quo from the problem",
-                                 origin, excerpt(*status_quo)));
+    throw InputError(fmt::format(
+        "{}: the status quo {} has no online result; add its rows, or remove status_quo from the problem",
+        origin, excerpt(*status_quo)));
   }
 }
 

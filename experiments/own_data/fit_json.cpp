@@ -31,7 +31,8 @@ Json metric_as_json(const MetricAnalysis& metric, const Problem& problem) {
                                       {"scale", shift.scale}});
   }
   for (int j = 0; j < problem.dimensions(); ++j) {
-    result["lengthscales"][problem.parameters[j].name] = metric.described().hyperparameters().components[0].lengthscales[j];
+    result["lengthscales"][problem.parameters[j].name] =
+        metric.described().hyperparameters().components[0].lengthscales[j];
   }
   return result;
 }
@@ -40,7 +41,8 @@ Json metric_as_json(const MetricAnalysis& metric, const Problem& problem) {
 
 Json analysis_as_json(const Analysis& analysis) {
   Json result{{"metrics", Json::object()}};
-  for (const MetricAnalysis& metric : analysis.metrics) result["metrics"][metric.name] = metric_as_json(metric, analysis.problem);
+  for (const MetricAnalysis& metric : analysis.metrics)
+    result["metrics"][metric.name] = metric_as_json(metric, analysis.problem);
   const Advice& advice = analysis.advice;
   Json recommendation{{"arm_name", advice.arm_name ? Json(*advice.arm_name) : Json()},
                       {"rule", kAdviceRule},
@@ -50,9 +52,10 @@ Json analysis_as_json(const Analysis& analysis) {
     recommendation["parameters"][analysis.problem.parameters[j].name] = advice.parameters[j];
   }
   for (const Effect& effect : advice.effects) {
-    recommendation["metrics"][effect.metric] = {{"observed", effect.observed},    {"mean", effect.predicted.mean},
-                                                {"sd", effect.predicted.sd},      {"effect", effect.change.mean},
-                                                {"effect_sd", effect.change.sd}, {"percent_effect", effect.percent_change}};
+    recommendation["metrics"][effect.metric] = {
+        {"observed", effect.observed},   {"mean", effect.predicted.mean},
+        {"sd", effect.predicted.sd},     {"effect", effect.change.mean},
+        {"effect_sd", effect.change.sd}, {"percent_effect", effect.percent_change}};
   }
   result["recommendation"] = recommendation;
   result["warnings"] = analysis.warnings;

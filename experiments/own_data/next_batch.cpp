@@ -24,20 +24,25 @@ Point rounded(const Problem& problem, Point arm) {
     const Parameter& parameter = problem.parameters[j];
     const double step = std::min(parameter.log_scale ? arm[j] : kInfinity, parameter.upper - parameter.lower);
     const int decimals = std::clamp(6 - static_cast<int>(std::ceil(std::log10(step))), 0, 300);
-    arm[j] = std::clamp(parse_number(fmt::format("{:.{}f}", arm[j], decimals)).value(), parameter.lower, parameter.upper) + 0.0;
+    arm[j] = std::clamp(parse_number(fmt::format("{:.{}f}", arm[j], decimals)).value(), parameter.lower,
+                        parameter.upper) +
+             0.0;
   }
   return arm;
 }
 
-std::vector<Point> ask_adaptive(const Experiment& experiment, const NextBatch& batch, int count, RandomStream random, Texts& notes) {
+std::vector<Point> ask_adaptive(const Experiment& experiment, const NextBatch& batch, int count,
+                                RandomStream random, Texts& notes) {
   MapReader defaults({}, "adaptive");
   // A user's last round is not known, so the horizon is never reached.
-  const Budget budget{.rounds = std::numeric_limits<int>::max(), .candidates = count, .online_per_round = count};
+  const Budget budget{
+      .rounds = std::numeric_limits<int>::max(), .candidates = count, .online_per_round = count};
   const std::unique_ptr<Method> method = configure_adaptive(defaults)({experiment.problem, budget, random});
   method->tell(experiment.observations);
   for (const NamedValue& diagnostic : method->recommend().diagnostics) {
     if (diagnostic.name == "best_feasibility" && diagnostic.value < 0.5) {
-      notes.emplace_back("nothing is feasible yet, so this batch looks for an arm that meets the constraints");
+      notes.emplace_back(
+          "nothing is feasible yet, so this batch looks for an arm that meets the constraints");
     }
   }
   return method->ask({batch.trial_index, batch.source, count});
@@ -45,7 +50,8 @@ std::vector<Point> ask_adaptive(const Experiment& experiment, const NextBatch& b
 
 }  // namespace
 
-NextBatch choose_next_batch(const Experiment& experiment, const std::string& origin, Source source, int count, RandomStream random) {
+NextBatch choose_next_batch(const Experiment& experiment, const std::string& origin, Source source, int count,
+                            RandomStream random) {
   const Problem& problem = experiment.problem;
   const History history = experiment.history();
   NextBatch batch{source};
@@ -72,12 +78,15 @@ NextBatch choose_next_batch(const Experiment& experiment, const std::string& ori
     batch.notes.emplace_back("there are too few results to model, so this is a space-filling design");
   }
   const int most_tried = 20 * (count + static_cast<int>(taken.size()));
-  for (const Point& unit : sobol_points(most_tried, problem.dimensions(), random.child(name_of(source)))) add(problem.from_unit(unit));
+  for (const Point& unit : sobol_points(most_tried, problem.dimensions(), random.child(name_of(source))))
+    add(problem.from_unit(unit));
   if (std::ssize(batch.arms) < count) {
-    throw InputError(fmt::format("-n {}: only {} distinct arms are left to test {}", count, batch.arms.size(), name_of(source)));
+    throw InputError(fmt::format("-n {}: only {} distinct arms are left to test {}", count, batch.arms.size(),
+                                 name_of(source)));
   }
   if (source == Source::kOnline && problem.status_quo) {
-    batch.notes.push_back(fmt::format("test {} in this trial too, so that drift can be told from effects", excerpt(*problem.status_quo)));
+    batch.notes.push_back(fmt::format("test {} in this trial too, so that drift can be told from effects",
+                                      excerpt(*problem.status_quo)));
   }
   return batch;
 }

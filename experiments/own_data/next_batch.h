@@ -18,7 +18,8 @@ struct NextBatch {
 
 /// By the method `adaptive`, or space-filling until there are results to model. Throws InputError
 /// if the parameters do not allow that many new arms.
-NextBatch choose_next_batch(const Experiment& experiment, const std::string& origin, Source source, int count, RandomStream random);
+NextBatch choose_next_batch(const Experiment& experiment, const std::string& origin, Source source, int count,
+                            RandomStream random);
 
 /// A header, then a pending row for each arm and metric, laid out as `sheet` is.
 std::string batch_as_csv(const NextBatch& batch, const Experiment& experiment, const Sheet& sheet);

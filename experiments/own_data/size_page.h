@@ -12,6 +12,7 @@ struct Sizing {
 };
 
 /// The expected error at several offline counts around `num_offline`, which the user has now.
-Sizing size_experiment(const std::string& metric, const TwoTaskPrior& prior, int num_offline, double target, RandomStream random);
+Sizing size_experiment(const std::string& metric, const TwoTaskPrior& prior, int num_offline, double target,
+                       RandomStream random);
 
 }  // namespace mtbo

@@ -33,18 +33,21 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget) {
   static_cast<void>(reader.finish());
 
   if (budget.anchors > budget.initial_offline) {
-    reader.refuse("anchors", fmt::format("{} is more than initial_offline, {}", budget.anchors, budget.initial_offline));
+    reader.refuse("anchors",
+                  fmt::format("{} is more than initial_offline, {}", budget.anchors, budget.initial_offline));
   }
   if (budget.candidates > 0 && budget.online_per_round > budget.candidates) {
-    reader.refuse(merged.find("online_per_round") != nullptr ? "online_per_round" : "candidates",
-                  fmt::format("online_per_round ({}) cannot exceed candidates ({}), from which the online arms are chosen",
-                              budget.online_per_round, budget.candidates));
+    reader.refuse(
+        merged.find("online_per_round") != nullptr ? "online_per_round" : "candidates",
+        fmt::format(
+            "online_per_round ({}) cannot exceed candidates ({}), from which the online arms are chosen",
+            budget.online_per_round, budget.candidates));
   }
   const int observations = budget.initial_online + budget.initial_offline +
                            budget.rounds * (budget.candidates + budget.anchors + budget.online_per_round);
   if (observations > limits::kObservations) {
-    merged.refuse(fmt::format("the budget gives a run {} observations of each metric, past the limit of {}", observations,
-                              limits::kObservations));
+    merged.refuse(fmt::format("the budget gives a run {} observations of each metric, past the limit of {}",
+                              observations, limits::kObservations));
   }
   return budget;
 }

@@ -34,7 +34,8 @@ void require_new_label(std::set<std::string>& labels, const std::string& label, 
 }
 
 // The entries of a list that must not be empty, or those of the fallback if the key is absent.
-std::vector<Node> entries_of(MapReader& reader, const std::string& key, std::size_t most, std::vector<Node> fallback) {
+std::vector<Node> entries_of(MapReader& reader, const std::string& key, std::size_t most,
+                             std::vector<Node> fallback) {
   if (reader.node(key) == nullptr) return fallback;
   std::vector<Node> entries = reader.list(key, most);
   if (entries.empty()) reader.refuse(key, "the list is empty");
@@ -81,9 +82,10 @@ std::vector<Cell> read_cells(const Node& config, const Extensions& known) {
   const StudyEntry& study = choose(top, "study", kOptimization, studies());
   top.node("sweep");
   const Node* single = top.node("scenario");
-  if (single != nullptr && top.node("scenarios") != nullptr) top.refuse("scenarios", "give this or 'scenario', not both");
-  const std::vector<Node> entries =
-      entries_of(top, "scenarios", limits::kCells, {single != nullptr ? *single : Node{.place = config.place}});
+  if (single != nullptr && top.node("scenarios") != nullptr)
+    top.refuse("scenarios", "give this or 'scenario', not both");
+  const std::vector<Node> entries = entries_of(top, "scenarios", limits::kCells,
+                                               {single != nullptr ? *single : Node{.place = config.place}});
   const std::vector<Entrant> entrants = read_entrants(top, known);
   std::vector<Cell> cells;
   std::set<std::string> labels;
@@ -124,11 +126,13 @@ void check_size(const Plan& plan, const Node& config) {
     worlds += cell.num_worlds;
     for (int world = 0; world < cell.num_worlds && worlds <= limits::kWorlds; ++world) {
       const std::string& key = cell.scenario.memory_key;
-      if (key.empty() || shared.emplace(key, cell.first_world + world).second) megabytes += cell.scenario.megabytes;
+      if (key.empty() || shared.emplace(key, cell.first_world + world).second)
+        megabytes += cell.scenario.megabytes;
     }
   }
   const auto check = [&](double amount, double limit, const char* what) {
-    if (amount > limit) config.refuse(fmt::format("the plan has {:.0f} {}, past the limit of {:.0f}", amount, what, limit));
+    if (amount > limit)
+      config.refuse(fmt::format("the plan has {:.0f} {}, past the limit of {:.0f}", amount, what, limit));
   };
   check(runs, limits::kRuns, "runs");
   check(worlds, limits::kWorlds, "worlds");
@@ -151,7 +155,8 @@ std::vector<RunKey> Plan::runs() const {
   std::vector<RunKey> keys;
   for (int cell = 0; cell < std::ssize(cells); ++cell) {
     for (int entrant = 0; entrant < std::ssize(cells[cell].entrants); ++entrant) {
-      for (int seed = cells[cell].seeds.first; seed <= cells[cell].seeds.last; ++seed) keys.push_back({cell, entrant, seed});
+      for (int seed = cells[cell].seeds.first; seed <= cells[cell].seeds.last; ++seed)
+        keys.push_back({cell, entrant, seed});
     }
   }
   return keys;
@@ -159,7 +164,8 @@ std::vector<RunKey> Plan::runs() const {
 
 Extensions catalogue(const Extensions& extensions) {
   Extensions known{built_in_methods(), built_in_scenarios()};
-  known.methods.push_back({"external", "any program that speaks the JSON-lines protocol", configure_external});
+  known.methods.push_back(
+      {"external", "any program that speaks the JSON-lines protocol", configure_external});
   append(known.methods, extensions.methods);
   append(known.scenarios, extensions.scenarios);
   return known;
@@ -175,7 +181,10 @@ Plan make_plan(const Node& config, const Extensions& extensions) {
       config.refuse(fmt::format("scenarios times sweep points are past the limit of {}", limits::kCells));
     }
   }
-  Plan plan{grid[0][0].settings["study"], sweep.keys(), {}, resolved_config(grid[0], config.find("scenarios") != nullptr)};
+  Plan plan{grid[0][0].settings["study"],
+            sweep.keys(),
+            {},
+            resolved_config(grid[0], config.find("scenarios") != nullptr)};
   if (!plan.swept_keys.empty()) plan.config["sweep"] = sweep.as_json();
   for (std::size_t scenario = 0; scenario < grid[0].size(); ++scenario) {
     for (int point = 0; point < sweep.size(); ++point) {

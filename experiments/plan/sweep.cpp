@@ -12,7 +12,9 @@
 namespace mtbo {
 namespace {
 
-std::string text_of(const Node& value) { return value.kind == Node::Kind::kScalar ? value.text : value.flow(); }
+std::string text_of(const Node& value) {
+  return value.kind == Node::Kind::kScalar ? value.text : value.flow();
+}
 
 Json to_json(const Node& node) {
   if (node.kind == Node::Kind::kScalar) {
@@ -31,9 +33,11 @@ void check_axis(const Node& axis) {
   for (const char* fixed : {"study", "sweep", "seeds", "label", "methods", "scenarios"}) {
     if (last == fixed) axis.refuse(fmt::format("{} cannot be swept", excerpt(axis.key)));
   }
-  if (axis.key == "scenario") axis.refuse("'scenario' cannot be swept; sweep 'scenario.name', or list 'scenarios'");
+  if (axis.key == "scenario")
+    axis.refuse("'scenario' cannot be swept; sweep 'scenario.name', or list 'scenarios'");
   if (axis.kind != Node::Kind::kList || axis.items.empty()) {
-    axis.refuse(fmt::format("the sweep of {} needs a list that is not empty, as in [0, 1]", excerpt(axis.key)));
+    axis.refuse(
+        fmt::format("the sweep of {} needs a list that is not empty, as in [0, 1]", excerpt(axis.key)));
   }
   std::set<std::string> seen;
   for (const Node& value : axis.items) {

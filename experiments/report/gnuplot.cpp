@@ -26,8 +26,9 @@ using Palette = std::map<std::string, std::size_t>;
 // The built-in methods and models look the same in every report. Any other label keeps the first
 // colour that was free in the figure where it first appeared.
 Palette choose_colours(const std::vector<Figure>& figures) {
-  Palette palette{{"mtbo", 0},      {"multi_task", 0},     {"online_only", 1}, {"online_kernel", 1}, {"adaptive", 2},
-                  {"offline_kernel", 5}, {"simulator_only", 3}, {"mtbo_2019", 4},   {"sobol", 6}};
+  Palette palette{{"mtbo", 0},           {"multi_task", 0}, {"online_only", 1},
+                  {"online_kernel", 1},  {"adaptive", 2},   {"offline_kernel", 5},
+                  {"simulator_only", 3}, {"mtbo_2019", 4},  {"sobol", 6}};
   for (const Figure& figure : figures) {
     std::multiset<std::size_t> taken;
     for (const Series& series : figure.series) {
@@ -66,14 +67,16 @@ bool has_legend(const Figure& figure) {
 
 std::size_t legend_columns(const Figure& figure) {
   std::size_t widest = 1;
-  for (const Series& series : figure.series) widest = std::max(widest, std::min(series.label.size(), kLegendBytes));
+  for (const Series& series : figure.series)
+    widest = std::max(widest, std::min(series.label.size(), kLegendBytes));
   const std::size_t most = std::clamp<std::size_t>(56 / (widest + 8), 1, 4);
   const std::size_t rows = (figure.series.size() + most - 1) / most;
   return (figure.series.size() + rows - 1) / rows;
 }
 
 double height_in_inches(const Figure& figure) {
-  const std::size_t legend_rows = has_legend(figure) ? (figure.series.size() - 1) / legend_columns(figure) + 1 : 0;
+  const std::size_t legend_rows =
+      has_legend(figure) ? (figure.series.size() - 1) / legend_columns(figure) + 1 : 0;
   const double row = has_legend(figure) ? 0.12 * static_cast<double>(figure.series.size()) + 0.1 : 0.24;
   return (figure.categories.empty() ? 2.5 : 0.95 + row * static_cast<double>(figure.categories.size())) +
          0.15 * static_cast<double>(legend_rows);
@@ -99,7 +102,8 @@ std::string range_of(const Figure& figure, bool of_x) {
     }
   }
   if (least > most) least = most = 0;
-  const double room = most - least > 1e-9 * std::abs(most) ? 0.05 * (most - least) : std::max(0.5, 0.05 * std::abs(most));
+  const double room =
+      most - least > 1e-9 * std::abs(most) ? 0.05 * (most - least) : std::max(0.5, 0.05 * std::abs(most));
   return logarithmic ? fmt::format("[{}:{}]", std::exp(least - room), std::exp(most + room))
                      : fmt::format("[{:e}:{:e}]", least - room, most + room);
 }
@@ -107,15 +111,17 @@ std::string range_of(const Figure& figure, bool of_x) {
 std::string axes_of(const Figure& figure) {
   const bool turned = !figure.categories.empty();
   const char* value_axis = turned ? "x" : "y";
-  std::string script = fmt::format("set title {}\nset {}label {}\nset {}range {}\nset grid {}tics lc rgb '#dddddd' lt 1 lw 0.5\n",
-                                   quote(figure.title, 54), value_axis, quote(figure.y_label), value_axis,
-                                   range_of(figure, false), value_axis);
+  std::string script = fmt::format(
+      "set title {}\nset {}label {}\nset {}range {}\nset grid {}tics lc rgb '#dddddd' lt 1 lw 0.5\n",
+      quote(figure.title, 54), value_axis, quote(figure.y_label), value_axis, range_of(figure, false),
+      value_axis);
   if (figure.log_y) script += fmt::format("set logscale {}\n", value_axis);
   if (turned) {
     Texts tics;
     for (const std::string& category : figure.categories) {
       // A tic's label is a format.
-      tics.push_back(fmt::format("{} {}", boost::replace_all_copy(quote(category, 24), "%", "%%"), tics.size()));
+      tics.push_back(
+          fmt::format("{} {}", boost::replace_all_copy(quote(category, 24), "%", "%%"), tics.size()));
     }
     script += fmt::format("set ytics ({}) scale 0\nset yrange [{}.6:-0.6]\n", joined(tics), tics.size() - 1);
   } else {
@@ -125,35 +131,43 @@ std::string axes_of(const Figure& figure) {
   if (std::isfinite(figure.rule)) {
     script += fmt::format(fmt::runtime(turned ? "set arrow from first {0}, graph 0 to first {0}, graph 1"
                                               : "set arrow from graph 0, first {0} to graph 1, first {0}"),
-                          figure.rule) + " nohead lc rgb '#777777' dt 3 back\n";
+                          figure.rule) +
+              " nohead lc rgb '#777777' dt 3 back\n";
   }
-  return script + (has_legend(figure) ? fmt::format("set key below center vertical Left reverse samplen 2 maxrows {}\n",
-                                                    (figure.series.size() - 1) / legend_columns(figure) + 1)
-                                      : "unset key\n");
+  return script + (has_legend(figure)
+                       ? fmt::format("set key below center vertical Left reverse samplen 2 maxrows {}\n",
+                                     (figure.series.size() - 1) / legend_columns(figure) + 1)
+                       : "unset key\n");
 }
 
 std::string script_of(const Figure& figure, const Palette& palette) {
-  std::string script = "reset\nset border 3 lc rgb '#333333'\nset tics nomirror out scale 0.5\n" + axes_of(figure);
+  std::string script =
+      "reset\nset border 3 lc rgb '#333333'\nset tics nomirror out scale 0.5\n" + axes_of(figure);
   Texts bands;
   Texts plots;
   if (figure.diagonal) bands.emplace_back("x with lines lc rgb '#777777' dt 3 notitle");
   for (std::size_t s = 0; s < figure.series.size(); ++s) {
     const Series& series = figure.series[s];
     const bool shares_row = !figure.categories.empty() && has_legend(figure);
-    const double shift = shares_row ? 0.7 * ((static_cast<double>(s) + 0.5) / static_cast<double>(figure.series.size()) - 0.5) : 0;
+    const double shift =
+        shares_row ? 0.7 * ((static_cast<double>(s) + 0.5) / static_cast<double>(figure.series.size()) - 0.5)
+                   : 0;
     script += fmt::format("$d{} << END\n", s);
     bool has_interval = false;
     for (const auto& [x, y] : series.marks) {
       const bool bounded = std::isfinite(y.low) && std::isfinite(y.high);
       has_interval |= bounded;
       const double low = figure.log_y ? std::max(y.low, 1e-3 * y.value) : y.low;
-      script += fmt::format("{} {} {} {}\n", x + shift, y.value, bounded ? low : y.value, bounded ? y.high : y.value);
+      script += fmt::format("{} {} {} {}\n", x + shift, y.value, bounded ? low : y.value,
+                            bounded ? y.high : y.value);
     }
     script += "END\n";
     const std::size_t colour = palette.at(series.label);
-    const std::string look = fmt::format("lc rgb '{}' title {}", kColours[colour], quote(series.label, kLegendBytes));
+    const std::string look =
+        fmt::format("lc rgb '{}' title {}", kColours[colour], quote(series.label, kLegendBytes));
     const auto plot = [&](const char* how) {
-      plots.push_back(fmt::format("$d{} using {} {}", s, fmt::format(fmt::runtime(how), kMarkers[colour]), look));
+      plots.push_back(
+          fmt::format("$d{} using {} {}", s, fmt::format(fmt::runtime(how), kMarkers[colour]), look));
     };
     if (!figure.categories.empty()) {
       plot("2:1:3:4 with xerrorbars pt {} ps size lw 1.3");
@@ -167,19 +181,21 @@ std::string script_of(const Figure& figure, const Palette& palette) {
       plot("1:2:3:4 with yerrorbars pt {} ps size");
     } else {
       plot("1:2 with linespoints lw 1.5 pt {} ps size");
-      bands.push_back(fmt::format("$d{} using 1:3:4 with filledcurves fc rgb '{}' fs transparent solid 0.16 noborder notitle", s,
-                                  kColours[colour]));
+      bands.push_back(fmt::format(
+          "$d{} using 1:3:4 with filledcurves fc rgb '{}' fs transparent solid 0.16 noborder notitle", s,
+          kColours[colour]));
     }
   }
   bands.insert(bands.end(), plots.begin(), plots.end());
   const double height = height_in_inches(figure);
-  return script + fmt::format(
-                      "set errorbars 0\n"
-                      "set terminal svg noenhanced size 442,{0:.0f} font 'Helvetica,13' background '#ffffff'\n"
-                      "set output '{2}.svg'\nsize = 0.7\nplot {3}\n"
-                      "set terminal pdfcairo noenhanced size 3.4in,{1:.2f}in font 'Helvetica,10'\n"
-                      "set output '{2}.pdf'\nsize = 0.4\nplot {3}\nunset output\n",
-                      130 * height, height, figure.name, joined(bands));
+  return script +
+         fmt::format(
+             "set errorbars 0\n"
+             "set terminal svg noenhanced size 442,{0:.0f} font 'Helvetica,13' background '#ffffff'\n"
+             "set output '{2}.svg'\nsize = 0.7\nplot {3}\n"
+             "set terminal pdfcairo noenhanced size 3.4in,{1:.2f}in font 'Helvetica,10'\n"
+             "set output '{2}.pdf'\nsize = 0.4\nplot {3}\nunset output\n",
+             130 * height, height, figure.name, joined(bands));
 }
 
 }  // namespace
@@ -191,7 +207,8 @@ void draw_figures(const std::vector<Figure>& figures, const Path& folder) {
     constexpr ChildProcess::Seconds kPatience(300);
     ChildProcess gnuplot({"gnuplot", "--default-settings"}, kPatience, folder.string());
     gnuplot.send("set encoding utf8\n");
-    for (std::size_t i = batch; i < figures.size(); i += batches) gnuplot.send(script_of(figures[i], palette));
+    for (std::size_t i = batch; i < figures.size(); i += batches)
+      gnuplot.send(script_of(figures[i], palette));
     if (!gnuplot.finish(kPatience)) gnuplot.fail("failed");
   });
 }

@@ -24,7 +24,8 @@ figcaption, .quiet { font-size: .85rem; color: #555; } code { font-size: .9em; b
 
 std::string base64(const std::string& bytes) {
   namespace iterators = boost::archive::iterators;
-  using Encoder = iterators::base64_from_binary<iterators::transform_width<std::string::const_iterator, 6, 8>>;
+  using Encoder =
+      iterators::base64_from_binary<iterators::transform_width<std::string::const_iterator, 6, 8>>;
   return std::string(Encoder(bytes.begin()), Encoder(bytes.end())).append((3 - bytes.size() % 3) % 3, '=');
 }
 
@@ -35,7 +36,8 @@ std::string table_html(const Table& table) {
     html += "</tr>\n<tr>";
     for (const std::string& cell : row) {
       const std::string kind = cell.ends_with("reproduced") ? slug(cell) : (cell.size() > 36 ? "long" : "");
-      html += fmt::format("<td{}>{}</td>", kind.empty() ? "" : " class=\"" + kind + "\"", escape_markup(cell));
+      html +=
+          fmt::format("<td{}>{}</td>", kind.empty() ? "" : " class=\"" + kind + "\"", escape_markup(cell));
     }
   }
   return html + "</tr></table></div>\n";
@@ -43,11 +45,12 @@ std::string table_html(const Table& table) {
 
 // As an image, an SVG can neither run a script nor clash with another's identifiers.
 std::string figure_html(const Figure& figure, const std::string& command, const Path& folder) {
-  return fmt::format(R"(<figure><img alt="{0}" src="data:image/svg+xml;base64,{1}"><figcaption>{2} )"
-                     R"(<a href="figures/{3}.svg">SVG</a> <a href="figures/{3}.pdf">PDF</a> <a href="figures/{3}.csv">CSV</a>)"
-                     "<br><code>{4}</code></figcaption></figure>\n",
-                     escape_markup(figure.title), base64(read_file(folder / (figure.name + ".svg"))),
-                     escape_markup(figure.caption), figure.name, escape_markup(command));
+  return fmt::format(
+      R"(<figure><img alt="{0}" src="data:image/svg+xml;base64,{1}"><figcaption>{2} )"
+      R"(<a href="figures/{3}.svg">SVG</a> <a href="figures/{3}.pdf">PDF</a> <a href="figures/{3}.csv">CSV</a>)"
+      "<br><code>{4}</code></figcaption></figure>\n",
+      escape_markup(figure.title), base64(read_file(folder / (figure.name + ".svg"))),
+      escape_markup(figure.caption), figure.name, escape_markup(command));
 }
 
 }  // namespace

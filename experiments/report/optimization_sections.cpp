@@ -46,11 +46,15 @@ Table standings(const CellTables& tables, const Texts& ranked) {
   for (const std::string& label : ranked) {
     const Table scores = tables.measure(label, "score");
     const double infeasible = tables.infeasible_percent(label).value;
-    const std::string failed = scores.number("num_failed") > 0 ? fmt::format(" (+{} failed)", scores.text("num_failed")) : "";
+    const std::string failed =
+        scores.number("num_failed") > 0 ? fmt::format(" (+{} failed)", scores.text("num_failed")) : "";
     table.add({label, format_estimate(tables.last(label, "score")),
-               label == ranked[0] ? "" : format_estimate(estimate_in(tables.versus(ranked[0], label), "difference")),
+               label == ranked[0]
+                   ? ""
+                   : format_estimate(estimate_in(tables.versus(ranked[0], label), "difference")),
                std::isnan(infeasible) ? "" : fmt::format("{:.0f}%", infeasible),
-               format_rounded(tables.last(label, "best_tested").value), format_number(scores.number("num_runs")) + failed});
+               format_rounded(tables.last(label, "best_tested").value),
+               format_number(scores.number("num_runs")) + failed});
   }
   return table;
 }
@@ -60,25 +64,29 @@ Texts findings(const CellTables& tables, const Texts& ranked) {
   if (const Table lead = tables.versus(ranked[0], ranked[std::min<std::size_t>(1, ranked.size() - 1)]);
       !std::isnan(lead.number("p_adjusted"))) {
     const double p = lead.number("p_adjusted");
-    notes.push_back(fmt::format("{} {} {} by {} (paired, adjusted p {}){}.", ranked[0], p < 0.05 ? "beats" : "leads", ranked[1],
-                                format_estimate(estimate_in(lead, "difference")), p < 0.001 ? "< 0.001" : fmt::format("= {:.2g}", p),
-                                p < 0.05 ? "" : ", which may be chance"));
+    notes.push_back(fmt::format(
+        "{} {} {} by {} (paired, adjusted p {}){}.", ranked[0], p < 0.05 ? "beats" : "leads", ranked[1],
+        format_estimate(estimate_in(lead, "difference")), p < 0.001 ? "< 0.001" : fmt::format("= {:.2g}", p),
+        p < 0.05 ? "" : ", which may be chance"));
   }
   if (const Table saved = tables.savings.where("method", ranked[0]); saved.number("tests_saved") > 0) {
-    notes.push_back(fmt::format("It reaches the final score of {} with {} fewer online tests.", saved.text("versus"),
-                                format_estimate(estimate_in(saved, "tests_saved"))));
+    notes.push_back(fmt::format("It reaches the final score of {} with {} fewer online tests.",
+                                saved.text("versus"), format_estimate(estimate_in(saved, "tests_saved"))));
   }
   const double best = tables.last(ranked[0], "score").value + tables.last(ranked[0], "regret").value;
   if (!std::isnan(best)) {
     const bool published = tables.cell.survey.at("worlds").at(0).value("best_known_is", "") == "published";
-    notes.push_back(fmt::format("The best known policy scores {} ({}).", format_rounded(best),
-                                published ? "the published optimum" : "a lower bound, from a search of the truth"));
+    notes.push_back(
+        fmt::format("The best known policy scores {} ({}).", format_rounded(best),
+                    published ? "the published optimum" : "a lower bound, from a search of the truth"));
   }
   return notes;
 }
 
-Figure against_tests(const CellTables& tables, const char* measure, const std::string& y_label, const std::string& caption) {
-  Figure figure{measure + ("_" + tables.title), tables.title, "online tests", fmt::format("{} ({})", y_label, unit_of(tables.cell)),
+Figure against_tests(const CellTables& tables, const char* measure, const std::string& y_label,
+                     const std::string& caption) {
+  Figure figure{measure + ("_" + tables.title), tables.title, "online tests",
+                fmt::format("{} ({})", y_label, unit_of(tables.cell)),
                 caption + " Bands are 95% intervals of the mean over seeds."};
   for (const StoredMethod& method : tables.cell.methods) {
     const Table tests = tables.measure(method.label, "num_online");
@@ -98,24 +106,30 @@ Figure differences(const CellTables& tables, const Texts& ranked) {
                 .title = "Final score minus that of " + other,
                 .x_label = "",
                 .y_label = fmt::format("paired difference ({})", unit_of(tables.cell)),
-                .caption = "Right of the line is better. The intervals hold jointly at 95% over every pair of methods in the study (Bonferroni).",
+                .caption =
+                    "Right of the line is better. The intervals hold jointly at 95% over every pair of "
+                    "methods in the study (Bonferroni).",
                 .rule = 0};
   for (const std::string& label : ranked) {
-    if (label != other) figure.add_category(label, estimate_in(tables.versus(label, other), "difference", 0, "_adjusted"));
+    if (label != other)
+      figure.add_category(label, estimate_in(tables.versus(label, other), "difference", 0, "_adjusted"));
   }
   return figure;
 }
 
 Figure infeasible_shares(const CellTables& tables, const Texts& ranked) {
-  Figure figure{"infeasible_" + tables.title, "Recommendations that break a constraint", "", "share of runs (%)",
-                "In the last round, judged by the truth, with Wilson intervals. A score cannot fall below 0, so this shows the harm that it hides."};
+  Figure figure{"infeasible_" + tables.title, "Recommendations that break a constraint", "",
+                "share of runs (%)",
+                "In the last round, judged by the truth, with Wilson intervals. A score cannot fall below 0, "
+                "so this shows the harm that it hides."};
   for (const std::string& label : ranked) figure.add_category(label, tables.infeasible_percent(label));
   return figure;
 }
 
 Figure savings(const CellTables& tables) {
   Figure figure{"savings_" + tables.title, "Online tests saved", "", "tests",
-                "How much sooner a method's mean score reaches the final one of the online-only method; 0 if it never does. Bootstrap intervals."};
+                "How much sooner a method's mean score reaches the final one of the online-only method; 0 if "
+                "it never does. Bootstrap intervals."};
   for (std::size_t row = 0; row < tables.savings.rows.size(); ++row) {
     figure.add_category(tables.savings.text("method", row), estimate_in(tables.savings, "tests_saved", row));
   }
@@ -125,10 +139,13 @@ Figure savings(const CellTables& tables) {
 Figure effects(const CellTables& tables) {
   const std::string unit = unit_of(tables.cell);
   Figure figure{.name = "effects_" + tables.title,
-                .title = fmt::format("Simulator against truth, objective ρ² = {:.2f}", tables.cell.world_fact(0, "rho2")),
+                .title = fmt::format("Simulator against truth, objective ρ² = {:.2f}",
+                                     tables.cell.world_fact(0, "rho2")),
                 .x_label = fmt::format("simulated ({})", unit),
                 .y_label = fmt::format("online ({})", unit),
-                .caption = "Noiseless values of 64 space-filling policies in the first world. An unbiased simulator would put them on the dotted line.",
+                .caption =
+                    "Noiseless values of 64 space-filling policies in the first world. An unbiased simulator "
+                    "would put them on the dotted line.",
                 .diagonal = true};
   for (const auto& metric : tables.cell.survey.at("effects").items()) {
     figure.series.push_back(cloud_of(metric.key(), metric.value().at("offline").get<std::vector<double>>(),
@@ -146,13 +163,20 @@ std::vector<Section> optimization_sections(const Path& folder, const Manifest& m
   std::vector<Section> sections;
   for (std::size_t c = 0; c < manifest.cells.size(); ++c) {
     const StoredCell& cell = manifest.cells[c];
-    const CellTables tables{cell, manifest.title(cell), summaries[c], comparisons[c].where("measure", "score"), saved[c]};
+    const CellTables tables{cell, manifest.title(cell), summaries[c],
+                            comparisons[c].where("measure", "score"), saved[c]};
     const Texts ranked = best_first(tables);
     sections.push_back(
-        {tables.title, standings(tables, ranked), findings(tables, ranked),
-         {against_tests(tables, "score", "score", "The true gain of the recommended arm, less a penalty for broken constraints. Higher is better."),
-          against_tests(tables, "regret", "regret", "The score of the best known policy minus the method's. Lower is better."),
-          against_tests(tables, "best_tested", "best " + objective_of(cell), "The true objective of the best truly feasible arm tested online so far."),
+        {tables.title,
+         standings(tables, ranked),
+         findings(tables, ranked),
+         {against_tests(tables, "score", "score",
+                        "The true gain of the recommended arm, less a penalty for broken constraints. Higher "
+                        "is better."),
+          against_tests(tables, "regret", "regret",
+                        "The score of the best known policy minus the method's. Lower is better."),
+          against_tests(tables, "best_tested", "best " + objective_of(cell),
+                        "The true objective of the best truly feasible arm tested online so far."),
           effects(tables), differences(tables, ranked), infeasible_shares(tables, ranked), savings(tables)}});
   }
   Section overview = overview_section(folder, manifest);

@@ -38,14 +38,18 @@ std::vector<Figure> gains_against_correlation(const Path& folder, const Manifest
     const StoredCell& cell = manifest.cells[c];
     const auto baseline = std::ranges::find(cell.methods, "online_only", &StoredMethod::name);
     if (baseline == cell.methods.end()) continue;
-    const std::string title = cell_title(cell.scenario, without_dial(manifest.swept_keys), without_dial(cell.swept));
-    const Figure empty{.name = "gain_" + title,
-                       .title = title,
-                       .x_label = is_signed ? "true correlation of the objective, ρ" : "true squared correlation of the objective, ρ²",
-                       .y_label = fmt::format("gain over {} ({})", baseline->label, unit_of(cell)),
-                       .caption = "How good the simulator must be: above the line a method beats the one that ignores it. Paired "
-                                  "differences in final score, with 95% intervals.",
-                       .rule = 0};
+    const std::string title =
+        cell_title(cell.scenario, without_dial(manifest.swept_keys), without_dial(cell.swept));
+    const Figure empty{
+        .name = "gain_" + title,
+        .title = title,
+        .x_label = is_signed ? "true correlation of the objective, ρ"
+                             : "true squared correlation of the objective, ρ²",
+        .y_label = fmt::format("gain over {} ({})", baseline->label, unit_of(cell)),
+        .caption =
+            "How good the simulator must be: above the line a method beats the one that ignores it. Paired "
+            "differences in final score, with 95% intervals.",
+        .rule = 0};
     Figure& figure = figures.try_emplace(title, empty).first->second;
     const Table rows = comparisons[c].where("measure", "score").where("versus", baseline->label);
     for (std::size_t row = 0; row < rows.rows.size(); ++row) {
@@ -71,14 +75,16 @@ void add_mean_ranks(const Path& folder, const Manifest& manifest, Section& secti
       continue;
     }
     for (std::size_t row = 0; row < tables[c].rows.size(); ++row) {
-      if (const double rank = tables[c].number("mean_rank", row); !std::isnan(rank)) ranks[tables[c].text("method", row)].push_back(rank);
+      if (const double rank = tables[c].number("mean_rank", row); !std::isnan(rank))
+        ranks[tables[c].text("method", row)].push_back(rank);
     }
   }
   if (ranks.size() < 2 || tables.size() < 2) return;
   std::vector<std::pair<std::string, std::vector<double>>> ordered(ranks.begin(), ranks.end());
   std::ranges::stable_sort(ordered, {}, [](const auto& entry) { return mean_of(entry.second); });
   Figure figure{"ranks", "Mean rank across scenarios", "", "rank by final score (1 is best)",
-                "Methods are ranked within each seed, and the ranks averaged in each scenario. Intervals are over scenarios."};
+                "Methods are ranked within each seed, and the ranks averaged in each scenario. Intervals are "
+                "over scenarios."};
   section.table.columns = {"method", "mean rank [95%]", "scenarios"};
   for (const auto& [label, values] : ordered) {
     Estimate rank = estimate_mean(values);
@@ -88,7 +94,9 @@ void add_mean_ranks(const Path& folder, const Manifest& manifest, Section& secti
     section.table.add({label, format_estimate(rank), values.size()});
   }
   section.figures.push_back(std::move(figure));
-  if (!solved.empty()) section.notes.push_back("Left out, since sobol gets 95% of the best known score: " + joined(solved) + ".");
+  if (!solved.empty())
+    section.notes.push_back("Left out, since sobol gets 95% of the best known score: " + joined(solved) +
+                            ".");
 }
 
 Figure estimated_correlations(const Path& folder, const Manifest& manifest) {
@@ -96,14 +104,17 @@ Figure estimated_correlations(const Path& folder, const Manifest& manifest) {
                 .title = "Estimated against true correlation",
                 .x_label = "true ρ of the objective, over 512 policies",
                 .y_label = "the model's last estimate of ρ",
-                .caption = "Medians over seeds, with the first and ninth deciles. A model's ρ is that of its prior, which can differ "
-                           "from the correlation over the box.",
+                .caption =
+                    "Medians over seeds, with the first and ninth deciles. A model's ρ is that of its prior, "
+                    "which can differ "
+                    "from the correlation over the box.",
                 .diagonal = true};
   for (const Table& rows : read_by_cell(folder, manifest, "correlation")) {
     for (std::size_t row = 0; row < rows.rows.size(); ++row) {
       series_for(figure, rows.text("method", row), Series::Style::kPoints)
-          .marks.push_back({rows.number("true_rho", row),
-                            {rows.number("median", row), rows.number("decile_1", row), rows.number("decile_9", row)}});
+          .marks.push_back(
+              {rows.number("true_rho", row),
+               {rows.number("median", row), rows.number("decile_1", row), rows.number("decile_9", row)}});
     }
   }
   return figure;

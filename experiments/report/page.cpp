@@ -17,7 +17,8 @@ Table numbers_of(const Figure& figure) {
   Table table{{"series", "x", "y", "low", "high"}};
   for (const Series& series : figure.series) {
     for (const Mark& mark : series.marks) {
-      const Field x = figure.categories.empty() ? Field(mark.x) : Field(figure.categories[static_cast<std::size_t>(mark.x)]);
+      const Field x = figure.categories.empty() ? Field(mark.x)
+                                                : Field(figure.categories[static_cast<std::size_t>(mark.x)]);
       table.add({series.label, x, mark.y.value, mark.y.low, mark.y.high});
     }
   }
@@ -51,14 +52,17 @@ bool write_report(Page page, const Path& folder, const std::string& redraw) {
     if (section.command.empty()) section.command = redraw;
     for (Figure& figure : section.figures) {
       for (Series& series : figure.series) {
-        std::erase_if(series.marks, [](const Mark& mark) { return !std::isfinite(mark.x) || !std::isfinite(mark.y.value); });
+        std::erase_if(series.marks, [](const Mark& mark) {
+          return !std::isfinite(mark.x) || !std::isfinite(mark.y.value);
+        });
       }
       std::erase_if(figure.series, [](const Series& series) { return series.marks.empty(); });
     }
     std::erase_if(section.figures, [](const Figure& figure) { return figure.series.empty(); });
     for (Figure& figure : section.figures) {
       const std::string stem = figure.name = slug(figure.name);
-      for (int copy = 2; !names.insert(figure.name).second; ++copy) figure.name = fmt::format("{}_{}", stem, copy);
+      for (int copy = 2; !names.insert(figure.name).second; ++copy)
+        figure.name = fmt::format("{}_{}", stem, copy);
       write_file(folder / "figures" / (figure.name + ".csv"), as_csv(numbers_of(figure)));
       figures.push_back(figure);
     }
@@ -67,8 +71,10 @@ bool write_report(Page page, const Path& folder, const std::string& redraw) {
   try {
     draw_figures(figures, folder / "figures");
   } catch (const ChildError& error) {
-    std::cerr << fmt::format("mtbo: warning: gnuplot drew no figures: {}. The tables are complete. Once gnuplot works, redraw with: {}\n",
-                             error.what(), redraw);
+    std::cerr << fmt::format(
+        "mtbo: warning: gnuplot drew no figures: {}. The tables are complete. Once gnuplot works, redraw "
+        "with: {}\n",
+        error.what(), redraw);
     for (Section& section : page.sections) section.figures.clear();
     page.subtitle += " The figures could not be drawn; redraw with: " + redraw;
     drawn = false;

@@ -62,7 +62,9 @@ struct Page {
   std::vector<Section> sections{};
 };
 
-inline std::string format_estimate(const Estimate& estimate) { return format_interval(estimate.value, estimate.low, estimate.high); }
+inline std::string format_estimate(const Estimate& estimate) {
+  return format_interval(estimate.value, estimate.low, estimate.high);
+}
 
 /// The tables and notes, for a terminal.
 std::string as_plain_text(const Page& page);

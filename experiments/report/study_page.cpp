@@ -30,19 +30,23 @@ Page study_page(const Path& folder, const Manifest& manifest) {
   const std::size_t failed = read_table(folder / "failures.csv").rows.size();
   const std::size_t missing = planned - std::min(planned, read_table(folder / "timings.csv").rows.size());
   if (failed + missing > 0) {
-    const std::string note = fmt::format("Of {} runs, {} failed (see failures.csv) and {} are missing. Means leave them out.",
-                                         planned, failed, missing);
+    const std::string note =
+        fmt::format("Of {} runs, {} failed (see failures.csv) and {} are missing. Means leave them out.",
+                    planned, failed, missing);
     page.sections.insert(page.sections.begin(), {.title = "Incomplete", .notes = {note}});
   }
   for (std::size_t i = kMostCellsDrawn + 1; i < page.sections.size(); ++i) page.sections[i].figures.clear();
   return page;
 }
 
-std::string objective_of(const StoredCell& cell) { return cell.survey.at("problem").at("objective").at("metric"); }
+std::string objective_of(const StoredCell& cell) {
+  return cell.survey.at("problem").at("objective").at("metric");
+}
 
 std::string unit_of(const StoredCell& cell) { return cell.survey.at("unit"); }
 
-Estimate estimate_in(const Table& table, const std::string& value, std::size_t row, const std::string& suffix) {
+Estimate estimate_in(const Table& table, const std::string& value, std::size_t row,
+                     const std::string& suffix) {
   return {table.number(value, row), table.number("low" + suffix, row), table.number("high" + suffix, row)};
 }
 

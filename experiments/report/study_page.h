@@ -24,7 +24,8 @@ std::vector<Section> learning_curve_sections(const Path& folder, const Manifest&
 std::string objective_of(const StoredCell& cell);
 std::string unit_of(const StoredCell& cell);
 /// From the columns `value`, low and high; NaN if the table has no such row.
-Estimate estimate_in(const Table& table, const std::string& value, std::size_t row = 0, const std::string& suffix = "");
+Estimate estimate_in(const Table& table, const std::string& value, std::size_t row = 0,
+                     const std::string& suffix = "");
 Series cloud_of(const std::string& label, Values x, Values y);
 
 }  // namespace mtbo

@@ -25,7 +25,8 @@ std::vector<PaperStudy> paper_studies(bool full) {
     mechanisms += fmt::format("  - {}\n", scenario(worlds, keys));
   }
   const auto optimization = [&](const char* methods, const char* sweep) {
-    return fmt::format("seeds: {}\nscenario: {}\nmethods: [{}]\nsweep: {{{}}}\n", full ? 200 : 24, scenario(optimized_worlds, ""), methods, sweep);
+    return fmt::format("seeds: {}\nscenario: {}\nmethods: [{}]\nsweep: {{{}}}\n", full ? 200 : 24,
+                       scenario(optimized_worlds, ""), methods, sweep);
   };
   return {
       {"bias", "Bias of replay", study("bias")},
@@ -36,9 +37,13 @@ std::vector<PaperStudy> paper_studies(bool full) {
        study("learning_curves", ", strength: 5") +
            fmt::format("draws: {}\nsweep: {{scenario.target_rho2: [0.95, 0.8, 0.09]}}\n", full ? 25 : 10)},
       {"pooling", "A task per batch",
-       optimization("mtbo, {name: mtbo, label: pooled_batches, pool_batches: true}", "scenario.baseline: [same_window, stale]")},
-      {"optimization", "Algorithm 1", optimization("mtbo, mtbo_2019, online_only", "scenario.dimensions: [10, 20]")},
-      {"hartmann6", "Appendix", fmt::format("seeds: {}\nscenario: hartmann6\nmethods: [mtbo, mtbo_2019, online_only]\n", full ? 200 : 50)},
+       optimization("mtbo, {name: mtbo, label: pooled_batches, pool_batches: true}",
+                    "scenario.baseline: [same_window, stale]")},
+      {"optimization", "Algorithm 1",
+       optimization("mtbo, mtbo_2019, online_only", "scenario.dimensions: [10, 20]")},
+      {"hartmann6", "Appendix",
+       fmt::format("seeds: {}\nscenario: hartmann6\nmethods: [mtbo, mtbo_2019, online_only]\n",
+                   full ? 200 : 50)},
   };
 }
 

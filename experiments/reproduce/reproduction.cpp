@@ -17,7 +17,9 @@ namespace {
 
 constexpr const char* kMarkerFile = "reproduce.json";
 
-bool has_tables(const Path& folder) { return has_manifest(folder) && std::filesystem::exists(folder / "timings.csv"); }
+bool has_tables(const Path& folder) {
+  return has_manifest(folder) && std::filesystem::exists(folder / "timings.csv");
+}
 
 Cells evidence_for(const Claim& claim, const Path& folder, const Manifest& manifest) {
   Cells cells = read_by_cell(folder, manifest, claim.table);
@@ -27,8 +29,8 @@ Cells evidence_for(const Claim& claim, const Path& folder, const Manifest& manif
     Table both{{"model", "prior", "seed", "num_online", "num_offline", "true_mse"}};
     const auto append = [&](const Table& table, const char* name, const char* value) {
       for (std::size_t row = 0; row < table.rows.size(); ++row) {
-        both.add({table.text(name, row), table.text("prior", row), table.text("seed", row), table.text("num_online", row),
-                  table.text("num_offline", row), table.text(value, row)});
+        both.add({table.text(name, row), table.text("prior", row), table.text("seed", row),
+                  table.text("num_online", row), table.text("num_offline", row), table.text(value, row)});
       }
     };
     append(cells[c], "model", "true_mse");
@@ -40,7 +42,8 @@ Cells evidence_for(const Claim& claim, const Path& folder, const Manifest& manif
 
 Section judge_claims(const Path& folder) {
   std::vector<Claim> testable;
-  std::ranges::copy_if(claims(), std::back_inserter(testable), [&](const Claim& claim) { return has_tables(folder / claim.study); });
+  std::ranges::copy_if(claims(), std::back_inserter(testable),
+                       [&](const Claim& claim) { return has_tables(folder / claim.study); });
   std::vector<Estimate> measured(testable.size());
   parallel_for(static_cast<int>(testable.size()), [&](int i) {
     const Path study = folder / testable[i].study;
@@ -54,15 +57,18 @@ Section judge_claims(const Path& folder) {
     const Claim& claim = testable[i];
     const std::string rule = fmt::format("{} {}", claim.above ? "above" : "below", claim.threshold);
     const std::string verdict = verdict_on(claim, measured[i]);
-    stored.add({claim.name, claim.paper, measured[i].value, measured[i].low, measured[i].high, verdict, claim.statistic, rule, claim.study});
+    stored.add({claim.name, claim.paper, measured[i].value, measured[i].low, measured[i].high, verdict,
+                claim.statistic, rule, claim.study});
     section.table.add({verdict, claim.paper, claim.statistic, rule, format_estimate(measured[i])});
   }
   write_file(folder / "claims.csv", as_csv(stored));
   const auto count = [&](const char* verdict) { return stored.where("verdict", verdict).rows.size(); };
-  section.notes = {fmt::format("{} reproduced, {} not reproduced, {} inconclusive.", count("reproduced"), count("not_reproduced"),
-                               count("inconclusive")),
-                   "A verdict needs the whole interval on one side of the threshold. Intervals are over independent worlds, each with "
-                   "its own designs. A share of a gap is left empty where the MTGP is no better than the online kernel."};
+  section.notes = {
+      fmt::format("{} reproduced, {} not reproduced, {} inconclusive.", count("reproduced"),
+                  count("not_reproduced"), count("inconclusive")),
+      "A verdict needs the whole interval on one side of the threshold. Intervals are over independent "
+      "worlds, each with "
+      "its own designs. A share of a gap is left empty where the MTGP is no better than the online kernel."};
   return section;
 }
 
@@ -72,14 +78,16 @@ bool is_reproduction(const Path& folder) { return std::filesystem::exists(folder
 
 void start_reproduction(const Path& folder) {
   if (is_reproduction(folder)) return;
-  if (!is_unused(folder)) throw InputError(folder.string() + ": holds other files; choose a new or empty folder");
+  if (!is_unused(folder))
+    throw InputError(folder.string() + ": holds other files; choose a new or empty folder");
   make_folder(folder);
   write_file(folder / kMarkerFile, Json{{"format_version", kFormatVersion}}.dump() + '\n');
 }
 
 Page judge_reproduction(const Path& folder) {
   Page page{"Letham and Bakshy (2019) on a synthetic recommender",
-            "The paper's data are private, so this tests its findings and does not match its numbers. Section numbers are those of "
+            "The paper's data are private, so this tests its findings and does not match its numbers. "
+            "Section numbers are those of "
             "Bayesian Optimization for Policy Search via Online-Offline Experimentation, JMLR 20(145).",
             {judge_claims(folder)}};
   for (const PaperStudy& study : paper_studies(false)) {
@@ -87,10 +95,12 @@ Page judge_reproduction(const Path& folder) {
     if (!has_tables(own)) continue;
     for (Section& section : study_page(own, read_manifest(own)).sections) {
       section.title = study.heading + ": " + section.title;
-      section.command = fmt::format("mtbo run {} --out {} && mtbo report {}", shell_word((own / "config.yaml").string()),
-                                    shell_word(own.string()), shell_word(folder.string()));
+      section.command =
+          fmt::format("mtbo run {} --out {} && mtbo report {}", shell_word((own / "config.yaml").string()),
+                      shell_word(own.string()), shell_word(folder.string()));
       for (Figure& figure : section.figures) {
-        if (study.name == "pooling" || study.name == "mechanisms") figure.name = study.name + "_" + figure.name;
+        if (study.name == "pooling" || study.name == "mechanisms")
+          figure.name = study.name + "_" + figure.name;
       }
       page.sections.push_back(std::move(section));
     }

@@ -20,7 +20,8 @@ Estimate measure_claim(const Claim& claim, const Cells& cells, int num_worlds) {
   std::vector<double> pseudo_values;
   for (const int unit : units) {
     Cells rest = cells;
-    for (Table& table : rest) std::erase_if(table.rows, [&](const Texts& row) { return unit_of(table, row) == unit; });
+    for (Table& table : rest)
+      std::erase_if(table.rows, [&](const Texts& row) { return unit_of(table, row) == unit; });
     pseudo_values.push_back(count * whole - (count - 1) * claim.measure(rest));
   }
   const Estimate spread = estimate_mean(pseudo_values);

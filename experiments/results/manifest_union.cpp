@@ -18,7 +18,8 @@ std::vector<Entry> united(const std::vector<Entry>& older, const std::vector<Ent
   const auto find = [&](const std::vector<Entry>& entries, const Entry& entry) {
     return std::ranges::find(entries, std::invoke(key, entry), key);
   };
-  const bool covered = std::ranges::all_of(older, [&](const Entry& entry) { return find(newer, entry) != newer.end(); });
+  const bool covered =
+      std::ranges::all_of(older, [&](const Entry& entry) { return find(newer, entry) != newer.end(); });
   std::vector<Entry> result = covered ? newer : older;
   for (const Entry& entry : newer) {
     const auto old = find(older, entry);
@@ -33,9 +34,11 @@ std::vector<Entry> united(const std::vector<Entry>& older, const std::vector<Ent
 
 }  // namespace
 
-Manifest unite(const Manifest& older, const Manifest& newer, const std::string& older_name, const std::string& newer_name) {
+Manifest unite(const Manifest& older, const Manifest& newer, const std::string& older_name,
+               const std::string& newer_name) {
   const auto refuse = [&](const std::string& subject, const std::string& reason) {
-    throw InputError(fmt::format("{} differs: {}. Results are never mixed; use another folder", subject, reason));
+    throw InputError(
+        fmt::format("{} differs: {}. Results are never mixed; use another folder", subject, reason));
   };
   const auto require_same = [&](const std::string& subject, const Json& first, const Json& second) {
     if (const auto found = difference(first, second, older_name, newer_name)) refuse(subject, *found);
@@ -50,7 +53,8 @@ Manifest unite(const Manifest& older, const Manifest& newer, const std::string& 
     // A file that did not exist at first is the client's output, not its input.
     for (const auto& file : method.files.items()) {
       if (added.files.value(file.key(), Json()) != file.value()) {
-        refuse(subject, fmt::format("the file {} has changed between {} and {}", excerpt(file.key()), older_name, newer_name));
+        refuse(subject, fmt::format("the file {} has changed between {} and {}", excerpt(file.key()),
+                                    older_name, newer_name));
       }
     }
     method.seed_ranges.insert(method.seed_ranges.end(), added.seed_ranges.begin(), added.seed_ranges.end());
@@ -58,11 +62,12 @@ Manifest unite(const Manifest& older, const Manifest& newer, const std::string& 
     return method;
   };
   Manifest result = newer;
-  result.cells = united(older.cells, newer.cells, &StoredCell::key, [&](StoredCell cell, const StoredCell& added) {
-    require_same("the scenario " + excerpt(older.title(cell)), cell.settings, added.settings);
-    cell.methods = united(cell.methods, added.methods, &StoredMethod::label, join_methods);
-    return cell;
-  });
+  result.cells =
+      united(older.cells, newer.cells, &StoredCell::key, [&](StoredCell cell, const StoredCell& added) {
+        require_same("the scenario " + excerpt(older.title(cell)), cell.settings, added.settings);
+        cell.methods = united(cell.methods, added.methods, &StoredMethod::label, join_methods);
+        return cell;
+      });
   return result;
 }
 

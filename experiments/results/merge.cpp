@@ -17,11 +17,13 @@ void require_same_study(const Manifest& first, const Manifest& second, const std
   for (const auto& [one, other] : {std::pair(&first, &second), std::pair(&second, &first)}) {
     for (const StoredCell& cell : one->cells) {
       const StoredCell* twin = other->find(cell.key());
-      if (twin == nullptr) throw InputError(fmt::format("{} are different studies: only one has {}", names, one->title(cell)));
+      if (twin == nullptr)
+        throw InputError(fmt::format("{} are different studies: only one has {}", names, one->title(cell)));
       for (const StoredMethod& method : cell.methods) {
         const StoredMethod* same = twin->find(method.label);
         if (same != nullptr && same->digest != method.digest) {
-          throw InputError(fmt::format("{} differ in the files that the method '{}' names", names, method.label));
+          throw InputError(
+              fmt::format("{} differ in the files that the method '{}' names", names, method.label));
         }
       }
     }
@@ -46,7 +48,8 @@ void copy_records(const Path& shard, const Manifest& manifest, const Path& folde
 
 void require_result_folder_or_unused(const Path& folder) {
   if (!is_unused(folder) && !has_manifest(folder)) {
-    throw InputError(folder.string() + ": holds other files and no manifest.json; choose a new or empty folder");
+    throw InputError(folder.string() +
+                     ": holds other files and no manifest.json; choose a new or empty folder");
   }
 }
 

@@ -8,13 +8,17 @@
 namespace mtbo {
 namespace {
 
-std::string wrap(std::string_view body) { return fmt::format("{{\"checksum\":\"{}\",\"run\":{}}}\n", digest_of(body), body); }
+std::string wrap(std::string_view body) {
+  return fmt::format("{{\"checksum\":\"{}\",\"run\":{}}}\n", digest_of(body), body);
+}
 
 }  // namespace
 
 std::string encode_record(const RunRecord& record) {
-  Json body{{"digest", record.digest},           {"round", record.output.round},
-            {"cpu_seconds", record.cpu_seconds}, {"wall_seconds", record.wall_seconds},
+  Json body{{"digest", record.digest},
+            {"round", record.output.round},
+            {"cpu_seconds", record.cpu_seconds},
+            {"wall_seconds", record.wall_seconds},
             {"tables", Json::object()}};
   if (record.failure) body["failure"] = *record.failure;
   for (const auto& [name, table] : record.output.tables) {
@@ -37,7 +41,8 @@ std::optional<RunRecord> decode_record(std::string_view text) {
                      .output = {.round = body.at("round")}};
     if (body.contains("failure")) record.failure = body["failure"].get<std::string>();
     for (const auto& item : body.at("tables").items()) {
-      const Table& table = record.output.tables[item.key()] = {item.value().at("columns"), item.value().at("rows"), "a run record"};
+      const Table& table = record.output.tables[item.key()] = {item.value().at("columns"),
+                                                               item.value().at("rows"), "a run record"};
       for (const Texts& row : table.rows) {
         if (row.size() != table.columns.size()) return std::nullopt;
       }
@@ -57,12 +62,15 @@ Path record_path(const Path& folder, const StoredCell& cell, const StoredMethod&
   return folder / "runs" / (stem + "_" + identity) / fmt::format("{}.json", seed);
 }
 
-std::optional<RunRecord> read_record(const Path& folder, const StoredCell& cell, const StoredMethod& method, int seed) {
+std::optional<RunRecord> read_record(const Path& folder, const StoredCell& cell, const StoredMethod& method,
+                                     int seed) {
   const Path path = record_path(folder, cell, method, seed);
   if (!std::filesystem::exists(path)) return std::nullopt;
   std::optional<RunRecord> record = decode_record(read_file(path));
   if (record && record->digest != method.digest) {
-    throw InputError(path.string() + ": its digest differs from the manifest's, so it comes from other settings, files or another program");
+    throw InputError(path.string() +
+                     ": its digest differs from the manifest's, so it comes from other settings, files or "
+                     "another program");
   }
   return record;
 }

@@ -25,7 +25,8 @@ std::optional<RunRecord> decode_record(std::string_view text);
 
 Path record_path(const Path& folder, const StoredCell& cell, const StoredMethod& method, int seed);
 /// None if the record is absent or damaged. Throws InputError if it is of other settings.
-std::optional<RunRecord> read_record(const Path& folder, const StoredCell& cell, const StoredMethod& method, int seed);
+std::optional<RunRecord> read_record(const Path& folder, const StoredCell& cell, const StoredMethod& method,
+                                     int seed);
 void write_record(const Path& path, const RunRecord& record);
 
 }  // namespace mtbo

@@ -67,8 +67,8 @@ struct Digested {
   std::map<std::string, std::string> lines;
 };
 
-Digested digest_run(const Path& folder, const Manifest& manifest, const StoredCell& cell, const StoredMethod& method,
-                    int seed, const Headers& headers) {
+Digested digest_run(const Path& folder, const Manifest& manifest, const StoredCell& cell,
+                    const StoredMethod& method, int seed, const Headers& headers) {
   std::optional<RunRecord> record = read_record(folder, cell, method, seed);
   if (!record) return {};
   Digested result{true, record->failure, {}, {}};
@@ -93,7 +93,8 @@ std::string list_seeds(const std::vector<SeedRange>& seeds) {
   Texts parts;
   for (const SeedRange& range : coalesced(seeds)) {
     if (parts.size() == kMostShown) return joined(parts) + " and more";
-    parts.push_back(range.size() == 1 ? std::to_string(range.first) : fmt::format("{}-{}", range.first, range.last));
+    parts.push_back(range.size() == 1 ? std::to_string(range.first)
+                                      : fmt::format("{}-{}", range.first, range.last));
   }
   return joined(parts);
 }
@@ -115,20 +116,24 @@ class TableWriter {
     std::string first_failure;
     for (std::size_t start = 0; start < seeds.size(); start += kChunk) {
       std::vector<Digested> chunk(std::min<std::size_t>(kChunk, seeds.size() - start));
-      parallel_for(static_cast<int>(chunk.size()),
-                   [&](int i) { chunk[i] = digest_run(folder_, manifest_, cell, method, seeds[start + i], headers_); });
+      parallel_for(static_cast<int>(chunk.size()), [&](int i) {
+        chunk[i] = digest_run(folder_, manifest_, cell, method, seeds[start + i], headers_);
+      });
       for (std::size_t i = 0; i < chunk.size(); ++i) {
         const int seed = seeds[start + i];
         for (const auto& [name, text] : chunk[i].lines) files_.at(name).write(text);
         if (!chunk[i].present) missing.push_back({seed, seed});
-        if (chunk[i].failure && outcomes.num_failed++ == 0) first_failure = fmt::format("seed {}: {}", seed, *chunk[i].failure);
+        if (chunk[i].failure && outcomes.num_failed++ == 0)
+          first_failure = fmt::format("seed {}: {}", seed, *chunk[i].failure);
         if (chunk[i].outcome) outcomes.runs.push_back(std::move(*chunk[i].outcome));
       }
     }
     const std::string subject = manifest_.title(cell) + (method.label.empty() ? "" : ", " + method.label);
-    if (!missing.empty()) completeness_.problems.push_back(fmt::format("{}: missing seeds {}", subject, list_seeds(missing)));
+    if (!missing.empty())
+      completeness_.problems.push_back(fmt::format("{}: missing seeds {}", subject, list_seeds(missing)));
     if (outcomes.num_failed > 0) {
-      completeness_.problems.push_back(fmt::format("{}: {} failed, first {}", subject, outcomes.num_failed, first_failure));
+      completeness_.problems.push_back(
+          fmt::format("{}: {} failed, first {}", subject, outcomes.num_failed, first_failure));
     }
     completeness_.missing += missing.size();
     completeness_.failed += outcomes.num_failed;
@@ -159,10 +164,12 @@ Completeness derive_tables(const Path& folder, const Manifest& manifest) {
   std::vector<CellOutcomes> outcomes;
   for (const StoredCell& cell : manifest.cells) {
     outcomes.push_back({&cell, {}});
-    for (const StoredMethod& method : cell.methods) outcomes.back().methods.push_back(writer.append(cell, method));
+    for (const StoredMethod& method : cell.methods)
+      outcomes.back().methods.push_back(writer.append(cell, method));
   }
   if (manifest.study == kOptimization) {
-    for (const auto& [name, table] : derived_tables(manifest, outcomes)) write_file(folder / (name + ".csv"), as_csv(table));
+    for (const auto& [name, table] : derived_tables(manifest, outcomes))
+      write_file(folder / (name + ".csv"), as_csv(table));
   }
   return writer.commit();
 }
@@ -176,7 +183,8 @@ std::vector<Table> read_by_cell(const Path& folder, const Manifest& manifest, co
   for (Texts& row : whole.rows) {
     Texts key;
     for (const std::string& column : keys) key.push_back(row[whole.index(column)]);
-    if (const auto found = positions.find(key); found != positions.end()) parts[found->second].rows.push_back(std::move(row));
+    if (const auto found = positions.find(key); found != positions.end())
+      parts[found->second].rows.push_back(std::move(row));
   }
   return parts;
 }

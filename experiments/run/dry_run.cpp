@@ -36,20 +36,23 @@ std::string describe_plan(const Plan& plan, int num_shards) {
     for (const Entrant& entrant : cell.entrants) {
       labels.push_back(entrant.label);
       external |= entrant.settings.contains("command");
-      run_seconds += cell.seeds.size() *
-                     (cell.study.arms_evaluated * seconds_per_arm(cell) + cell.study.model_seconds * relative_cost(entrant));
+      run_seconds += cell.seeds.size() * (cell.study.arms_evaluated * seconds_per_arm(cell) +
+                                          cell.study.model_seconds * relative_cost(entrant));
     }
     const Json& scenario = cell.settings["scenario"];
     if (worlds.insert(scenario.dump()).second) {
-      const int arms = 300 + (plan.study == kOptimization ? 3000 : 0) + (scenario.contains("target_rho2") ? 3000 : 0);
+      const int arms =
+          300 + (plan.study == kOptimization ? 3000 : 0) + (scenario.contains("target_rho2") ? 3000 : 0);
       world_seconds += cell.num_worlds * arms * seconds_per_arm(cell);
     }
     runs += labels.size() * cell.seeds.size();
     table.add({cell_title(cell.label, plan.swept_keys, cell.swept), cell.num_worlds,
-               fmt::format("{}-{}", cell.seeds.first, cell.seeds.last), joined(labels), labels.size() * cell.seeds.size()});
+               fmt::format("{}-{}", cell.seeds.first, cell.seeds.last), joined(labels),
+               labels.size() * cell.seeds.size()});
   }
-  return fmt::format("{}\n{} study of {} runs. Estimated time{} on {} threads: about {}{}.\n", as_plain_text(table), plan.study,
-                     runs, num_shards > 1 ? " of one shard" : "", available_threads(),
+  return fmt::format("{}\n{} study of {} runs. Estimated time{} on {} threads: about {}{}.\n",
+                     as_plain_text(table), plan.study, runs, num_shards > 1 ? " of one shard" : "",
+                     available_threads(),
                      format_duration((world_seconds + run_seconds / num_shards) / available_threads()),
                      external ? ", plus that of the external programs" : "");
 }

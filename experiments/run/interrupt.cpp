@@ -11,7 +11,8 @@ namespace mtbo {
 namespace {
 
 void stop(int /*signal*/) {
-  constexpr std::string_view kMessage = "\nmtbo: interrupted. Finished runs are saved; run the same command to resume.\n";
+  constexpr std::string_view kMessage =
+      "\nmtbo: interrupted. Finished runs are saved; run the same command to resume.\n";
   kill_all_children();
   [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
   _exit(static_cast<int>(ExitStatus::kInterrupted));

@@ -19,13 +19,18 @@ namespace mtbo {
 namespace {
 
 Manifest manifest_of(const Plan& plan) {
-  Manifest manifest{{{"version", program_version()}, {"build", program_build()}, {"digest", program_digest()}},
-                    plan.study, plan.config, plan.swept_keys, {}};
+  Manifest manifest{
+      {{"version", program_version()}, {"build", program_build()}, {"digest", program_digest()}},
+      plan.study,
+      plan.config,
+      plan.swept_keys,
+      {}};
   for (const Cell& cell : plan.cells) {
     StoredCell stored{cell.label, cell.swept, cell.settings, cell.scenario.version, cell.scenario.margin};
     for (const Entrant& entrant : cell.entrants) {
       const Json files = command_files(entrant.settings);
-      const std::string digest = digest_of(Json{program_digest(), cell.settings, entrant.settings, files}.dump());
+      const std::string digest =
+          digest_of(Json{program_digest(), cell.settings, entrant.settings, files}.dump());
       stored.methods.push_back({entrant.label, entrant.settings, files, digest, {cell.seeds}});
     }
     manifest.cells.push_back(std::move(stored));
@@ -52,7 +57,8 @@ std::vector<RunKey> pending_runs(const Plan& plan, const Manifest& planned, cons
   parallel_for(static_cast<int>(runs.size()), [&](int i) {
     if (i % options.num_shards != options.shard) return;
     const StoredCell& cell = planned.cells[runs[i].cell];
-    const std::optional<RunRecord> record = read_record(options.folder, cell, cell.methods[runs[i].entrant], runs[i].seed);
+    const std::optional<RunRecord> record =
+        read_record(options.folder, cell, cell.methods[runs[i].entrant], runs[i].seed);
     needed[i] = static_cast<char>(!record || record->failure);
   });
   std::vector<RunKey> pending;
@@ -88,7 +94,10 @@ void prepare_worlds(Worlds& worlds, Manifest& planned, const std::vector<RunKey>
 class FolderQueue final : public WorkQueue {
  public:
   FolderQueue(const Manifest& planned, std::vector<RunKey> pending, const RunOptions& options)
-      : planned_(planned), pending_(std::move(pending)), folder_(options.folder), progress_("runs", pending_.size(), options.quiet) {}
+      : planned_(planned),
+        pending_(std::move(pending)),
+        folder_(options.folder),
+        progress_("runs", pending_.size(), options.quiet) {}
 
   std::optional<RunKey> next() override {
     const std::size_t position = position_++;

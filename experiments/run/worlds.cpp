@@ -39,12 +39,15 @@ void Worlds::build(int cell) {
       built_[cell].push_back(planned.scenario.build(planned.first_world + world, cache_));
     }
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}, world {}: {}", cell_title(planned.label, plan_.swept_keys, planned.swept),
+    throw InputError(fmt::format("{}, world {}: {}",
+                                 cell_title(planned.label, plan_.swept_keys, planned.swept),
                                  planned.first_world + built_[cell].size(), error.what()));
   }
 }
 
-const Scenario& Worlds::of(const RunKey& run) const { return *built_[run.cell][run.seed % built_[run.cell].size()]; }
+const Scenario& Worlds::of(const RunKey& run) const {
+  return *built_[run.cell][run.seed % built_[run.cell].size()];
+}
 
 Json Worlds::survey(int cell) {
   const Cell& planned = plan_.cells[cell];
@@ -59,7 +62,8 @@ Json Worlds::survey(int cell) {
   parallel_for(planned.num_worlds, [&](int world) {
     const Scenario& scenario = *built_[cell][world];
     const Scenario::Description& description = scenario.description();
-    Json& facts = worlds[world] = {{"world_seed", planned.first_world + world}, {"baseline", description.baseline}};
+    Json& facts =
+        worlds[world] = {{"world_seed", planned.first_world + world}, {"baseline", description.baseline}};
     for (const NamedValue& fact : description.facts) facts[fact.name] = fact.value;
     if (optimizing || planned.settings["scenario"].contains("target_rho2")) {
       const double rho = true_correlation(scenario);
@@ -67,7 +71,7 @@ Json Worlds::survey(int cell) {
     }
     if (!optimizing) return;
     const auto known = best_objectives_.find(truth_key(world));
-    const double best = description.optimum           ? *description.optimum
+    const double best = description.optimum               ? *description.optimum
                         : known != best_objectives_.end() ? known->second
                                                           : search_best_objective(scenario);
     facts.update({{"best_known", best},
@@ -78,7 +82,9 @@ Json Worlds::survey(int cell) {
     best_objectives_[truth_key(world)] = worlds[world]["best_known"];
   }
   const Scenario& first = *built_[cell][0];
-  survey = {{"problem", problem_as_json(first.description().problem)}, {"unit", first.description().unit}, {"worlds", worlds}};
+  survey = {{"problem", problem_as_json(first.description().problem)},
+            {"unit", first.description().unit},
+            {"worlds", worlds}};
   if (optimizing) survey["effects"] = effects_of(first);
   return survey;
 }

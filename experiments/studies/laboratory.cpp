@@ -14,7 +14,8 @@ Laboratory::Laboratory(const Scenario& scenario, int seed)
     : scenario_(scenario), random_(RandomStream(seed).child("laboratory")) {}
 
 std::vector<Point> Laboratory::initial_design(Source source, int count) const {
-  return space_filling_design(scenario_.description().problem, count, random_.child("design").child(name_of(source)));
+  return space_filling_design(scenario_.description().problem, count,
+                              random_.child("design").child(name_of(source)));
 }
 
 Trial Laboratory::status_quo() {
@@ -29,18 +30,22 @@ Trial Laboratory::status_quo() {
 
 Trial Laboratory::run(Source source, int round, const std::vector<Point>& arms) {
   if (arms.empty()) return {};
-  Readings readings =
-      source == Source::kOnline ? scenario_.online(arms) : scenario_.offline(arms, random_.child("window").child(round));
-  Trial trial = observe(source, arms, std::move(readings), random_.child("noise").child(name_of(source)).child(round));
+  Readings readings = source == Source::kOnline
+                          ? scenario_.online(arms)
+                          : scenario_.offline(arms, random_.child("window").child(round));
+  Trial trial =
+      observe(source, arms, std::move(readings), random_.child("noise").child(name_of(source)).child(round));
   ++next_trial_;
   return trial;
 }
 
-Trial Laboratory::observe(Source source, const std::vector<Point>& arms, Readings readings, RandomStream noise) {
+Trial Laboratory::observe(Source source, const std::vector<Point>& arms, Readings readings,
+                          RandomStream noise) {
   Trial trial;
   const std::vector<std::string> metrics = scenario_.description().problem.metrics();
   for (int arm = 0; arm < std::ssize(arms); ++arm) {
-    const std::string& name = names_.try_emplace(arms[arm], fmt::format("{}_{}", next_trial_, arm)).first->second;
+    const std::string& name =
+        names_.try_emplace(arms[arm], fmt::format("{}_{}", next_trial_, arm)).first->second;
     trial.arm_names.push_back(name);
     for (const std::string& metric : metrics) {
       const Reading reading = readings.at(arm).at(metric_index(scenario_, metric));

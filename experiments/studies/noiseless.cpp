@@ -12,7 +12,8 @@ namespace mtbo {
 namespace {
 
 std::vector<Point> policies_of(const RunInput& input, int count) {
-  return space_filling_design(input.scenario.description().problem, count, RandomStream(input.seed).child("policies"));
+  return space_filling_design(input.scenario.description().problem, count,
+                              RandomStream(input.seed).child("policies"));
 }
 
 std::string arm_name(std::size_t arm) { return fmt::format("0_{}", arm); }
@@ -37,13 +38,16 @@ StudyRecipe configure_bias(MapReader& reader, const Budget& /*budget*/) {
     const Readings offline = input.scenario.offline(arms, std::nullopt);
     for (std::size_t arm = 0; arm < arms.size(); ++arm) {
       for (std::size_t m = 0; m < description.metrics.size(); ++m) {
-        output.tables["bias"].add({arm_name(arm), description.metrics[m], online[arm][m].value, offline[arm][m].value});
+        output.tables["bias"].add(
+            {arm_name(arm), description.metrics[m], online[arm][m].value, offline[arm][m].value});
       }
       std::vector<NamedValue> facts = input.scenario.inspect(arms[arm]);
       if (description.status_quo) {
-        facts.push_back({"distance", distance_between(description.problem, arms[arm], *description.status_quo)});
+        facts.push_back(
+            {"distance", distance_between(description.problem, arms[arm], *description.status_quo)});
       }
-      for (const NamedValue& fact : facts) output.tables["policies"].add({arm_name(arm), fact.name, fact.value});
+      for (const NamedValue& fact : facts)
+        output.tables["policies"].add({arm_name(arm), fact.name, fact.value});
     }
   };
   return {.run = run, .arms_evaluated = 4.0 * count};
@@ -56,7 +60,8 @@ StudyRecipe configure_drift(MapReader& reader, const Budget& /*budget*/) {
     const std::vector<std::string>& metrics = input.scenario.description().metrics;
     const std::vector<Point> arms = policies_of(input, count);
     for (int batch = 0; batch < batches; ++batch) {
-      const Readings readings = input.scenario.offline(arms, RandomStream(input.seed).child("window").child(batch));
+      const Readings readings =
+          input.scenario.offline(arms, RandomStream(input.seed).child("window").child(batch));
       for (std::size_t arm = 0; arm < arms.size(); ++arm) {
         for (std::size_t m = 0; m < metrics.size(); ++m) {
           output.tables["drift"].add({batch, arm_name(arm), metrics[m], readings[arm][m].value});

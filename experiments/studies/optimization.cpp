@@ -29,7 +29,8 @@ class OptimizationRun {
         problem_(input.scenario.description().problem),
         laboratory_(input.scenario, input.seed),
         method_(input.entrant.factory(context_of(input))) {
-    for (const Parameter& parameter : problem_.parameters) output.tables["observations"].columns.push_back(parameter.name);
+    for (const Parameter& parameter : problem_.parameters)
+      output.tables["observations"].columns.push_back(parameter.name);
   }
 
   void run() {
@@ -86,7 +87,8 @@ class OptimizationRun {
 
   void score_round() {
     const Recommendation recommendation = informed_method().recommend();
-    const std::optional<std::string> name = recommendation.arm_name ? recommendation.arm_name : problem_.status_quo;
+    const std::optional<std::string> name =
+        recommendation.arm_name ? recommendation.arm_name : problem_.status_quo;
     if (name && !tested_.contains(*name)) {
       throw std::runtime_error(fmt::format("the recommended arm {} was not tested online", excerpt(*name)));
     }
@@ -119,7 +121,8 @@ StudyRecipe configure_optimization(MapReader& /*reader*/, const Budget& budget) 
   const double seconds_to_search = 1e-4 * budget.candidates * (1 + arms / 40.0);
   return {.run = [](const RunInput& input, RunOutput& output) { OptimizationRun(input, output).run(); },
           .arms_evaluated = static_cast<double>(arms),
-          .model_seconds = 2.5 * ((2 * budget.rounds + 1) * seconds_to_fit(arms * 4 / 5) + budget.rounds * seconds_to_search)};
+          .model_seconds = 2.5 * ((2 * budget.rounds + 1) * seconds_to_fit(arms * 4 / 5) +
+                                  budget.rounds * seconds_to_search)};
 }
 
 }  // namespace mtbo

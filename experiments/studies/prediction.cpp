@@ -25,9 +25,10 @@ struct Pool {
 
 std::vector<Pool> pools_of(const RunInput& input, const std::vector<std::string>& metrics) {
   Laboratory laboratory(input.scenario, input.seed);
-  const std::vector<Point> offline_arms = laboratory.initial_design(Source::kOffline, input.budget.initial_offline);
-  const Trial online =
-      laboratory.run(Source::kOnline, 0, laboratory.initial_design(Source::kOnline, input.budget.initial_online));
+  const std::vector<Point> offline_arms =
+      laboratory.initial_design(Source::kOffline, input.budget.initial_offline);
+  const Trial online = laboratory.run(
+      Source::kOnline, 0, laboratory.initial_design(Source::kOnline, input.budget.initial_online));
   const Trial offline = laboratory.run(Source::kOffline, 0, offline_arms);
   const Readings offline_arms_online = input.scenario.online(offline_arms);
   History history(input.scenario.description().problem);
@@ -55,7 +56,8 @@ std::vector<std::string> chosen_metrics(const RunInput& input, bool all) {
 }
 
 // Two points of the pool are always left to score on.
-std::vector<int> read_grid(MapReader& reader, const std::string& key, std::vector<int> usual, int least, int pool) {
+std::vector<int> read_grid(MapReader& reader, const std::string& key, std::vector<int> usual, int least,
+                           int pool) {
   std::erase_if(usual, [&](int count) { return count > pool - 2; });
   std::vector<int> grid = reader.integers(key, usual, {1.0 * least, pool - 2.0});
   std::ranges::sort(grid);
@@ -97,33 +99,38 @@ StudyRecipe configure_cross_validation(MapReader& reader, const Budget& budget) 
 StudyRecipe configure_learning_curves(MapReader& reader, const Budget& budget) {
   require_pool(reader, budget);
   const bool all = reader.choice("metrics", "objective", {"objective", "all"}) == "all";
-  const CurveGrid grid{.online = read_grid(reader, "num_online", {2, 4, 6, 10, 14, 18}, 2, budget.initial_online),
-                       .offline = read_grid(reader, "num_offline", {0, 10, 30, 90}, 0, budget.initial_offline),
-                       .draws = reader.integer("draws", 20, {1, 10000})};
+  const CurveGrid grid{
+      .online = read_grid(reader, "num_online", {2, 4, 6, 10, 14, 18}, 2, budget.initial_online),
+      .offline = read_grid(reader, "num_offline", {0, 10, 30, 90}, 0, budget.initial_offline),
+      .draws = reader.integer("draws", 20, {1, 10000})};
   const auto run = [=](const RunInput& input, RunOutput& output) {
     const std::vector<std::string> metrics = chosen_metrics(input, all);
     const std::vector<Pool> pools = pools_of(input, metrics);
     for (std::size_t m = 0; m < metrics.size(); ++m) {
-      for (const auto& [prior, inference] :
-           {std::pair("maximum_likelihood", Inference::kMaximumLikelihood), std::pair("best", Inference::kMap)}) {
-        const LearningCurves curves = measure_learning_curves(pools[m].data, pools[m].truth, pools[m].correlation, grid,
-                                                              inference, RandomStream(input.seed).child("curves"));
+      for (const auto& [prior, inference] : {std::pair("maximum_likelihood", Inference::kMaximumLikelihood),
+                                             std::pair("best", Inference::kMap)}) {
+        const LearningCurves curves =
+            measure_learning_curves(pools[m].data, pools[m].truth, pools[m].correlation, grid, inference,
+                                    RandomStream(input.seed).child("curves"));
         for (const CurvePoint& point : curves.errors) {
-          output.tables["curves"].add({point.curve, prior, metrics[m], point.num_online, point.num_offline, point.mse,
-                                       point.mse_sem, point.true_mse, point.lengthscale.low, point.lengthscale.value,
-                                       point.lengthscale.high});
+          output.tables["curves"].add({point.curve, prior, metrics[m], point.num_online, point.num_offline,
+                                       point.mse, point.mse_sem, point.true_mse, point.lengthscale.low,
+                                       point.lengthscale.value, point.lengthscale.high});
         }
         for (const CurvePoint& point : curves.bounds) {
-          output.tables["bounds"].add({point.curve, prior, metrics[m], point.num_online, point.num_offline, point.mse});
+          output.tables["bounds"].add(
+              {point.curve, prior, metrics[m], point.num_online, point.num_offline, point.mse});
         }
       }
     }
   };
   double seconds = 0;
   for (const int online : grid.online) {
-    for (const int offline : grid.offline) seconds += seconds_to_fit(online + offline) + seconds_to_fit(online);
+    for (const int offline : grid.offline)
+      seconds += seconds_to_fit(online + offline) + seconds_to_fit(online);
   }
-  return {run, 2.0 * (budget.initial_online + budget.initial_offline), (all ? 3 : 1) * 3 * grid.draws * seconds};
+  return {run, 2.0 * (budget.initial_online + budget.initial_offline),
+          (all ? 3 : 1) * 3 * grid.draws * seconds};
 }
 
 }  // namespace mtbo

@@ -106,7 +106,8 @@ struct ChildProcess::State {
   std::optional<std::string> await(std::string_view& unsent, Seconds patience, const Done& done) {
     const auto start = Clock::now();
     while (!done()) {
-      if (unread.size() > limits::kProtocolLineBytes) return "flooded its output, past the line limit of 1 MiB";
+      if (unread.size() > limits::kProtocolLineBytes)
+        return "flooded its output, past the line limit of 1 MiB";
       if (Clock::now() - start > patience) return fmt::format("passed its timeout of {} s", patience.count());
       const auto ended = ending();
       if (pump(unsent, ended ? 0 : 5) || !ended) continue;
@@ -118,7 +119,8 @@ struct ChildProcess::State {
   }
 };
 
-ChildProcess::ChildProcess(const std::vector<std::string>& command, Seconds timeout, const std::string& folder)
+ChildProcess::ChildProcess(const std::vector<std::string>& command, Seconds timeout,
+                           const std::string& folder)
     : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.timeout = timeout;
@@ -138,7 +140,8 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, Seconds time
     // Boost.Process reports a failed exec through a pipe that a concurrent fork would inherit.
     static std::mutex starting;
     const std::scoped_lock lock(starting);
-    process::child child(process::exe = program, process::args = std::vector(command.begin() + 1, command.end()),
+    process::child child(process::exe = program,
+                         process::args = std::vector(command.begin() + 1, command.end()),
                          process::start_dir = folder, process::extend::on_exec_setup = in_child);
     state.group = child.id();
     child.detach();

@@ -60,11 +60,13 @@ void parse_csv(std::string_view text, char separator, const std::string& origin,
       if (cell.starts_with('\'') && needs_apostrophe(std::string_view(cell).substr(1))) cell.erase(0, 1);
       cells.push_back(std::move(cell));
       if (cells.size() > limits::kColumns) {
-        throw InputError(fmt::format("{}:{}: more than the limit of {} columns", origin, line, limits::kColumns));
+        throw InputError(
+            fmt::format("{}:{}: more than the limit of {} columns", origin, line, limits::kColumns));
       }
     } while (x3::parse(position, text.end(), x3::lit(separator)));
     if (!x3::parse(position, text.end(), x3::eol | x3::eoi)) {
-      throw InputError(fmt::format("{}:{}: a quoted cell is not closed, or has text after its quote", origin, line));
+      throw InputError(
+          fmt::format("{}:{}: a quoted cell is not closed, or has text after its quote", origin, line));
     }
     if (!take(line, cells)) return;
     line += std::max(1, static_cast<int>(std::count(start, position, '\n')));

@@ -41,7 +41,8 @@ std::string read_file(const Path& path, std::size_t most_bytes) {
 
 AtomicFile::AtomicFile(Path path)
     : path_(std::move(path)),
-      part_(fmt::format("{}.{}{}", path_.string(), boost::filesystem::unique_path().string(), kPartExtension)),
+      part_(
+          fmt::format("{}.{}{}", path_.string(), boost::filesystem::unique_path().string(), kPartExtension)),
       stream_(part_, std::ios::binary) {
   check();
 }
@@ -76,8 +77,8 @@ void make_folder(const Path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
   if (error || access(path.c_str(), W_OK) != 0) {
-    throw InputError(
-        fmt::format("{}: cannot write to this folder: {}", path.string(), error ? error.message() : last_error()));
+    throw InputError(fmt::format("{}: cannot write to this folder: {}", path.string(),
+                                 error ? error.message() : last_error()));
   }
 }
 

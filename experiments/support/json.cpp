@@ -37,7 +37,8 @@ std::optional<std::string> difference(const Json& first, const Json& second, con
       if (here == there) continue;
       std::string key = item.key().empty() ? "the value" : item.key().substr(1);
       std::ranges::replace(key, '/', '.');
-      return fmt::format("{} is {} in {} and {} in {}", key, here.dump(), first_name, there.dump(), second_name);
+      return fmt::format("{} is {} in {} and {} in {}", key, here.dump(), first_name, there.dump(),
+                         second_name);
     }
   }
   return std::nullopt;

@@ -31,7 +31,8 @@ const std::string& Table::text(const std::string& column, std::size_t row) const
 double Table::number(const std::string& column, std::size_t row) const {
   if (row >= rows.size() || text(column, row).empty()) return std::numeric_limits<double>::quiet_NaN();
   const auto value = parse_number(text(column, row));
-  if (!value) throw InputError(fmt::format("{}: {} in '{}' is no number", origin, excerpt(text(column, row)), column));
+  if (!value)
+    throw InputError(fmt::format("{}: {} in '{}' is no number", origin, excerpt(text(column, row)), column));
   return *value;
 }
 
@@ -72,7 +73,8 @@ std::string as_plain_text(const Table& table) {
   std::string text;
   for (const Texts& line : lines) {
     for (std::size_t c = 0; c < line.size(); ++c) {
-      text += c + 1 < line.size() ? fmt::format("{:{}}  ", on_one_line(line[c]), widths[c]) : on_one_line(line[c]);
+      text += c + 1 < line.size() ? fmt::format("{:{}}  ", on_one_line(line[c]), widths[c])
+                                  : on_one_line(line[c]);
     }
     text += '\n';
   }
