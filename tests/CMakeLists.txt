@@ -17,3 +17,25 @@ endfunction()
 
 mtbo_add_tests(mtbo_core_tests engine recsys scenarios)
 target_link_libraries(mtbo_core_tests PRIVATE mtbo_scenarios mtbo_recsys Eigen3::Eigen)
+mtbo_add_tests(mtbo_experiment_tests experiments)
+target_link_libraries(mtbo_experiment_tests PRIVATE mtbo_experiments)
+# Apart, since CI also runs these under the sanitizers.
+mtbo_add_tests(mtbo_parser_tests parsers)
+target_link_libraries(mtbo_parser_tests PRIVATE mtbo_experiments)
+
+# Links only with clang and MTBO_SANITIZE=fuzzer-no-link.
+add_executable(mtbo_fuzz EXCLUDE_FROM_ALL fuzz/fuzz_parsers.cpp)
+target_link_libraries(mtbo_fuzz PRIVATE mtbo_experiments -fsanitize=fuzzer)
+
+find_program(MTBO_PYTHON python3 REQUIRED)
+set(environment MTBO_PROGRAM=$<TARGET_FILE:mtbo_program> PYTHONDONTWRITEBYTECODE=1 MTBO_SANITIZE=${MTBO_SANITIZE})
+if(MTBO_MPI AND MPI_C_FOUND)
+  list(APPEND environment MTBO_MPIRUN=${MPIEXEC_EXECUTABLE})
+endif()
+file(GLOB modules CONFIGURE_DEPENDS end_to_end/test_*.py)
+foreach(module IN LISTS modules)
+  cmake_path(GET module STEM name)
+  add_test(NAME ${name} COMMAND ${MTBO_PYTHON} -m unittest ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+endforeach()

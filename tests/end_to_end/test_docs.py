@@ -1,0 +1,76 @@
+"""The manual's commands run, and its reference is complete."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+
+from harness import PROGRAM, SMALL_WORLD, SOURCE, Case
+
+PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
+REFERENCE = (SOURCE / "docs/reference.md").read_text()
+SMALL_RUN = ["--seeds", 2, "--set", "budget.rounds=1", "--set", "budget.candidates=10", "--quiet"]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+class Docs(Case):
+    def run_small(self, words):
+        """A study is checked at its real size by a dry run, and run small if it has one plain scenario."""
+        plan = self.mtbo(*words, "--dry-run").stdout
+        if words[0] == "reproduce" or "--dry-run" in words:
+            return
+        if "--seeds" in words:
+            del words[words.index("--seeds"):words.index("--seeds") + 2]
+        scenarios = {line.split()[0] for line in plan.splitlines()[1:-2]}
+        if "botorch" in plan or len(scenarios) > 2:
+            return
+        self.mtbo(*words, *SMALL_RUN, *(SMALL_WORLD if scenarios == {"recommender"} else []))
+
+    def test_the_commands_and_configs_of_each_page(self):
+        for page in PAGES:
+            self.setUp()
+            shutil.copytree(SOURCE / "examples", self.folder / "examples")
+            for config in blocks(page, "yaml"):
+                self.write(re.match(r"# (\S+\.yaml)", config)[1], config)
+            for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
+                with self.subTest(page=page.name, line=line):
+                    words = shlex.split(line, comments=True)
+                    if words[:2] in (["mtbo", "run"], ["mtbo", "reproduce"]):
+                        self.run_small(words[1:])
+                    elif words[:1] == ["mtbo"] or (words[:1] == ["cp"] and "examples/" in line):
+                        done = subprocess.run(re.sub("^mtbo", shlex.quote(PROGRAM), line), shell=True, cwd=self.folder, capture_output=True)
+                        # Two seeds settle no comparison.
+                        self.assertIn(done.returncode, (0, 3), done.stderr)
+
+    def test_the_reference_has_every_key(self):
+        listed = self.mtbo("list").stdout
+        scenarios, methods = (re.findall(r"^  (\w+)", part, re.MULTILINE) for part in re.split("Methods:|Configs:", listed)[:2])
+        configs = [{"study": study, "?": 0} for study in ("bias", "drift", "cross_validation", "learning_curves")]
+        configs += [{"budget": {"?": 0}}] + [{"scenario": {"name": name, "?": 0}} for name in scenarios]
+        configs += [{"methods": [{"name": name, "?": 0, **({"command": ["sh"]} if name == "external" else {})}]} for name in methods]
+        for config in configs:
+            message = self.mtbo("run", self.write("c.yaml", json.dumps(config)), "--dry-run", status=2).stderr
+            keys = re.findall(r"\w+", message.rsplit(":", 1)[1])
+            self.assertGreater(len(keys), 4, message)
+            for key in keys + scenarios + methods:
+                self.assertTrue(f"`{key}`" in REFERENCE, key)
+
+    def test_the_reference_has_every_flag_and_column(self):
+        for command in re.findall(r"^  (\w+)", self.mtbo("--help").stdout, re.MULTILINE):
+            for flag in re.findall(r"--[\w-]+", self.mtbo(command, "--help").stdout):
+                self.assertTrue(flag in REFERENCE, flag)
+        for study in ("optimization", "bias", "drift", "cross_validation", "learning_curves"):
+            self.study(f"study: {study}\nseeds: 1\nscenario: forrester\nbudget: {{initial_online: 6}}", study)
+            for table in (self.folder / study).glob("*.csv"):
+                (entry,) = re.findall(rf"^\| `{table.name}`.*", REFERENCE, re.MULTILINE)
+                for column in set(table.read_text().split("\n")[0].split(",")) - {"scenario", "x", "x1"}:
+                    self.assertIn(column, entry)
+
+    def test_links_lead_somewhere(self):
+        for page in PAGES:
+            for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")

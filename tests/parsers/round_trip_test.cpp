@@ -1,0 +1,81 @@
+#include <cmath>
+
+#include "experiments/support/text.h"
+#include "tests/support/catch.h"
+#include "tests/support/parsers.h"
+
+namespace mtbo {
+namespace {
+
+std::string awkward_text(RandomStream& random) {
+  const Texts pieces{"a", "é", "=", "+", "-", "@", "'", "\"", ",", ";", "\n", "1", "<", ": ", "#", "\\"};
+  std::string text = pieces[random.below(static_cast<int>(pieces.size()))];
+  while (random.below(4) > 0) text += pieces[random.below(static_cast<int>(pieces.size()))];
+  return text;
+}
+
+TEST_CASE("cells come back from CSV as they were written") {
+  RandomStream random(2);
+  for (int i = 0; i < 2000; ++i) {
+    const Texts cells{awkward_text(random), "", awkward_text(random)};
+    const char separator = ",;\t"[i % 3];
+    std::vector<Texts> read;
+    parse_csv(csv_line(cells, separator), separator, "text", [&](int, Texts& line) {
+      read.push_back(line);
+      return true;
+    });
+    REQUIRE(read == std::vector{cells});
+  }
+}
+
+TEST_CASE("a formula stays text in CSV, and a negative number stays a number") {
+  CHECK(csv_line({"=1+1", "@a", "-x", "-1.5"}) == "'=1+1,'@a,'-x,-1.5\n");
+}
+
+TEST_CASE("numbers come back exactly") {
+  RandomStream random(3);
+  for (int i = 0; i < 2000; ++i) {
+    const double value = random.normal() * std::exp(40 * random.normal());
+    REQUIRE(parse_number(format_number(value)) == value);
+  }
+}
+
+TEST_CASE("a record comes back whole, and any cut or changed byte is noticed") {
+  RandomStream random(4);
+  RunRecord record{.digest = "digest", .failure = awkward_text(random), .cpu_seconds = 0.1};
+  record.output.tables["trace"] = {{"a", "b"}, {{awkward_text(random), "1.5"}}};
+  const std::string text = encode_record(record);
+  const RunRecord read = decode_record(text).value();
+  CHECK(read.failure == record.failure);
+  CHECK(read.output.tables.at("trace").rows == record.output.tables["trace"].rows);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    std::string changed = text;
+    changed[i] ^= 1;
+    REQUIRE_FALSE(decode_record(changed));
+    REQUIRE_FALSE(decode_record(text.substr(0, i)));
+  }
+}
+
+TEST_CASE("a problem comes back from its file, whatever its names") {
+  RandomStream random(5);
+  for (int i = 0; i < 200; ++i) {
+    Problem problem = testing::small_problem();
+    problem.parameters[0].name = "p" + on_one_line(awkward_text(random)) + "q";
+    problem.constraints[0].bound = random.normal();
+    REQUIRE(problem_as_json(read_problem(parse_yaml(problem_as_yaml(problem), "text"))) == problem_as_json(problem));
+  }
+}
+
+TEST_CASE("the config in a manifest plans the same study again") {
+  for (const ShippedConfig& config : shipped_configs()) {
+    const Plan first = make_plan(parse_config(std::string(config.text), "first"));
+    const Plan second = make_plan(parse_config(first.config.dump(2), "second"));
+    INFO(config.name);
+    CHECK_FALSE(difference(first.config, second.config, "first", "second"));
+    CHECK(first.runs().size() == second.runs().size());
+    CHECK(first.cells.back().swept == second.cells.back().swept);
+  }
+}
+
+}  // namespace
+}  // namespace mtbo

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "experiments/config/config.h"
+#include "experiments/config/problem_file.h"
+#include "experiments/external/protocol.h"
+#include "experiments/own_data/experiment.h"
+#include "experiments/plan/plan.h"
+#include "experiments/results/record.h"
+#include "experiments/support/csv.h"
+#include "mtbo/errors.h"
+
+// Each parser with a valid sample, for the property tests and the fuzzer. Whatever the text, `read`
+// either throws InputError or accepts it, and then checks what the parser promises.
+namespace mtbo::testing {
+
+struct Parser {
+  std::string_view name;
+  std::string sample;
+  void (*read)(const std::string& text);
+};
+
+inline void promise(bool kept) {
+  if (!kept) throw std::logic_error("a parser accepted what it must not");
+}
+
+inline Problem small_problem() {
+  return {{{"x", 0, 1}, {"depth", 1, 9, true, true}}, {"gain"}, {{"cost", Limit::kAtMost, 3}}, "control"};
+}
+
+inline void read_as_config(const std::string& text) {
+  const Plan plan = make_plan(parse_config(text, "text"));
+  promise(!plan.cells.empty() && plan.cells[0].seeds.size() > 0);
+  static_cast<void>(plan.config.dump());
+}
+
+inline void read_as_problem(const std::string& text) {
+  const Problem problem = read_problem(parse_yaml(text, "text"));
+  for (const Parameter& parameter : problem.parameters) promise(parameter.lower < parameter.upper);
+}
+
+inline void read_as_data(const std::string& text) {
+  Sheet sheet(text, "text");
+  for (const Observation& row : read_experiment(small_problem(), sheet, {}).observations) {
+    promise(row.parameters.size() == 2 && row.parameters[0] >= 0 && row.parameters[0] <= 1);
+    promise(std::isnan(row.sem) || row.sem >= 0);
+  }
+}
+
+inline void read_as_arms(const std::string& text) {
+  const std::vector<Point> arms = protocol::read_arms(text, small_problem(), 2);
+  promise(arms.size() <= 2);
+  for (const Point& arm : arms) promise(arm[0] >= 0 && arm[0] <= 1);
+}
+
+inline void read_as_recommendation(const std::string& text) { protocol::read_recommendation(text); }
+
+// With a checksum that fits, so that the reading behind it is reached.
+inline void read_as_record(const std::string& text) {
+  const auto record = decode_record(R"({"checksum":")" + digest_of(text) + R"(","run":)" + text + "}\n");
+  if (!record) throw InputError("damaged");
+  promise(decode_record(encode_record(*record)).has_value());
+}
+
+inline std::array<Parser, 6> parsers() {
+  return {{
+      {"config",
+       "seeds: 2-5\nscenarios:\n  - &a {name: hartmann6, label: h, budget: {rounds: 1}}\n  - gp_sample\n"
+       "methods: [sobol, {name: mtbo, label: m, kernel: matern52}]\nsweep:\n  methods.m.rank: [1, 2]\n",
+       read_as_config},
+      {"problem",
+       "parameters:\n  - {name: x, lower: 0.1, upper: 10, scale: log}\nobjective: {metric: gain, goal: maximize}\n"
+       "constraints:\n  - {metric: cost, at_most: 3, relative: true}\nstatus_quo: control\n",
+       read_as_problem},
+      {"data",
+       "Title\narm_name;trial_type;trial_index;metric_name;mean;sem;x;depth\r\ncontrol;online;0;gain;1,5;0;0,5;2\r\n"
+       "\"a;b\";Offline;1;cost;;;1;9\r\n",
+       read_as_data},
+      {"arms", R"({"arms":[{"x":0.25,"depth":3},{"x":1,"depth":9,"note":null}]})", read_as_arms},
+      {"recommendation", R"({"arm_name":"1_3","diagnostics":{"rho":0.9}})", read_as_recommendation},
+      {"record",
+       R"({"digest":"d","round":1,"cpu_seconds":0.5,"wall_seconds":1,"failure":"f",)"
+       R"("tables":{"trace":{"columns":["a","b"],"rows":[["1",""]]}}})",
+       read_as_record},
+  }};
+}
+
+}  // namespace mtbo::testing
