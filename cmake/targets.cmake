@@ -12,6 +12,9 @@ target_compile_options(mtbo_options INTERFACE
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 raises these falsely, in its own AVX-512 and string headers.
   target_compile_options(mtbo_options INTERFACE -Wno-maybe-uninitialized -Wno-restrict)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # Clang 19 raises this inside the std::stable_sort of libstdc++ 12.
+  target_compile_options(mtbo_options INTERFACE -Wno-deprecated-declarations)
 endif()
 if(MTBO_NATIVE)
   target_compile_options(mtbo_options INTERFACE -march=native)
