@@ -18,6 +18,6 @@ install(FILES packaging/mtbo.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME mtbo)
 
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/mtbo)
-install(DIRECTORY docs DESTINATION ${doc_folder})
+install(DIRECTORY docs examples DESTINATION ${doc_folder} USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(FILES CITATION.cff DESTINATION ${doc_folder})
 install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)
