@@ -12,6 +12,10 @@ target_compile_options(mtbo_options INTERFACE
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 raises these falsely, in its own AVX-512 and string headers.
   target_compile_options(mtbo_options INTERFACE -Wno-maybe-uninitialized -Wno-restrict)
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # False too: for a reference from a call with any temporary argument, and in Eigen's Cholesky.
+    target_compile_options(mtbo_options INTERFACE -Wno-dangling-reference -Wno-aggressive-loop-optimizations)
+  endif()
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Clang 19 raises this inside the std::stable_sort of libstdc++ 12.
   target_compile_options(mtbo_options INTERFACE -Wno-deprecated-declarations)

@@ -57,11 +57,14 @@ int MapReader::integer(const std::string& key, int fallback, Range range) {
 
 bool MapReader::flag(const std::string& key, bool fallback) {
   const Node* given = node(key);
-  if (given == nullptr) return resolved_[key] = fallback;
-  const std::string text = lower_case(given->text);
-  if (text != "true" && text != "yes" && text != "false" && text != "no")
-    expected(*given, key, "true or false");
-  return resolved_[key] = text == "true" || text == "yes";
+  bool value = fallback;
+  if (given != nullptr) {
+    const std::string text = lower_case(given->text);
+    value = text == "true" || text == "yes";
+    if (!value && text != "false" && text != "no") expected(*given, key, "true or false");
+  }
+  resolved_[key] = value;
+  return value;
 }
 
 std::string MapReader::choice(const std::string& key, const std::string& fallback,

@@ -24,7 +24,7 @@ TEST_CASE("cells come back from CSV as they were written") {
       read.push_back(line);
       return true;
     });
-    REQUIRE(read == std::vector{cells});
+    REQUIRE(read == std::vector<Texts>{cells});
   }
 }
 
