@@ -24,5 +24,6 @@ methods:
   - {name: mtbo, label: autoregressive, model: autoregressive, selection: reoptimize}
   - {name: mtbo, label: sampled, inference: slice, selection: reoptimize}
   - online_only
+  - {name: online_only, label: online_smooth, prior: log_normal}    # the better prior for park and borehole
   - simulator_only
   - sobol

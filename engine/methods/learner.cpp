@@ -56,7 +56,7 @@ const FitResult& Learner::objective_fit() {
   return fits_[0];
 }
 
-std::vector<Point> Learner::search(const Request& request) {
+std::vector<Point> Learner::search(const Request& request, const Belief& believed) const {
   const Problem& problem = history_.problem();
   BatchRequest batch{history_.tested(Source::kOnline).points, request.count};
   for (const Source source : {Source::kOnline, Source::kOffline}) {
@@ -68,7 +68,7 @@ std::vector<Point> Learner::search(const Request& request) {
   }
   const RandomStream random =
       random_.child("search").child(request.round).child(static_cast<int>(request.source));
-  std::vector<Point> arms = search_batch(belief(), batch, search_, random);
+  std::vector<Point> arms = search_batch(believed, batch, search_, random);
   for (Point& arm : arms) arm = problem.from_unit(arm);
   return arms;
 }

@@ -27,7 +27,8 @@ class Learner {
   const FitResult& objective_fit();
 
   /// Up to `request.count` arms by noisy EI, in the parameters' own units.
-  std::vector<Point> search(const Request& request);
+  std::vector<Point> search(const Request& request) { return search(request, belief()); }
+  [[nodiscard]] std::vector<Point> search(const Request& request, const Belief& believed) const;
   /// With the objective's fitted correlation as `rho`, if it has one.
   Recommendation recommend(Rule rule);
 

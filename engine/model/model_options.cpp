@@ -16,7 +16,8 @@ ModelOptions read_model_options(OptionReader& reader, ModelOptions defaults) {
     options.correlation = read_choice(reader, "correlation", defaults.correlation,
                                       {{"positive", CorrelationPrior::kPositive},
                                        {"positive_uniform", CorrelationPrior::kPositiveUniform},
-                                       {"free", CorrelationPrior::kFree}});
+                                       {"hopeful", CorrelationPrior::kHopeful},
+{"free", CorrelationPrior::kFree}});
     options.rank = reader.integer("rank", defaults.rank, {1, 8});
     options.pool_batches = reader.flag("pool_batches", defaults.pool_batches);
   }

@@ -27,6 +27,7 @@ enum class LengthscalePrior : std::uint8_t {
 enum class CorrelationPrior : std::uint8_t {
   kPositive,         ///< Beta(2.5, 1.5).
   kPositiveUniform,  ///< Uniform on (0, 1).
+  kHopeful,          ///< Either sign, with a density proportional to 1 + rho.
   kFree,             ///< Uniform on (-1, 1).
 };
 

@@ -11,10 +11,13 @@ using Law = Prior::Law;
 // Keeps exact and repeated observations from making the covariance singular.
 constexpr double kNoiseFloor = 1e-6;
 
+bool is_signed(CorrelationPrior prior) { return prior == CorrelationPrior::kFree || prior == CorrelationPrior::kHopeful; }
+
 Coordinate correlation_coordinate(CorrelationPrior prior) {
   // For a free sign, the density of the coordinate under a uniform correlation is maximized, which
   // keeps a few online points from giving a correlation of exactly 1.
   if (prior == CorrelationPrior::kFree) return {kCorrelationCoordinate, {Law::kBeta, 2, 2}, -4, 4, 0.5};
+  if (prior == CorrelationPrior::kHopeful) return {kCorrelationCoordinate, {Law::kBeta, 3, 2}, -4, 4, 0.5};
   const Prior law =
       prior == CorrelationPrior::kPositive ? Prior{Law::kBeta, 2.5, 1.5} : Prior{Law::kBeta, 1, 1};
   return {kCorrelationCoordinate, law, -4, 4, 0.5};
@@ -27,7 +30,7 @@ std::string lengthscale_coordinate(int component, int dimension) {
 }
 
 double correlation_at(double coordinate, CorrelationPrior prior) {
-  return prior == CorrelationPrior::kFree ? std::tanh(coordinate) : (1 + std::tanh(coordinate)) / 2;
+  return is_signed(prior) ? std::tanh(coordinate) : (1 + std::tanh(coordinate)) / 2;
 }
 
 Parameterization::Parameterization(const Dataset& data, const ModelOptions& options)
@@ -108,7 +111,7 @@ Parameterization::Loadings Parameterization::loadings(std::span<const double> po
   if (!slots.online || correlation_ == kAbsent) return {{scale, 0}, {0, 0}};
   const double rho = correlation_at(point[correlation_], options_.correlation);
   const double rest = std::sqrt(1 - rho * rho);
-  const double change = options_.correlation == CorrelationPrior::kFree ? 1 - rho * rho : 2 * rho * (1 - rho);
+  const double change = is_signed(options_.correlation) ? 1 - rho * rho : 2 * rho * (1 - rho);
   return {{scale * rho, scale * rest}, {scale * change, -scale * change * rho / rest}};
 }
 

@@ -6,10 +6,9 @@
 #include <map>
 #include <set>
 
-#include "engine/methods/method_table.h"
+#include "engine/methods/adaptive.h"
 #include "engine/numerics/sampling.h"
 #include "engine/numerics/statistics.h"
-#include "experiments/config/map_reader.h"
 #include "experiments/config/problem_file.h"
 #include "experiments/support/csv.h"
 #include "experiments/support/text.h"
@@ -33,19 +32,14 @@ Point rounded(const Problem& problem, Point arm) {
 
 std::vector<Point> ask_adaptive(const Experiment& experiment, const NextBatch& batch, int count,
                                 RandomStream random, Texts& notes) {
-  MapReader defaults({}, "adaptive");
   // A user's last round is not known, so the horizon is never reached.
-  const Budget budget{
-      .rounds = std::numeric_limits<int>::max(), .candidates = count, .online_per_round = count};
-  const std::unique_ptr<Method> method = configure_adaptive(defaults)({experiment.problem, budget, random});
-  method->tell(experiment.observations);
-  for (const NamedValue& diagnostic : method->recommend().diagnostics) {
-    if (diagnostic.name == "best_feasibility" && diagnostic.value < 0.5) {
-      notes.emplace_back(
-          "nothing is feasible yet, so this batch looks for an arm that meets the constraints");
-    }
+  Adaptive method({experiment.problem, {.rounds = std::numeric_limits<int>::max()}, random}, {});
+  method.tell(experiment.observations);
+  const auto is_feasible = [&](const Point& arm) { return method.belief().feasibility(arm) >= 0.5; };
+  if (std::ranges::none_of(experiment.history().tested(Source::kOnline).points, is_feasible)) {
+    notes.emplace_back("nothing is feasible yet, so this batch looks for an arm that meets the constraints");
   }
-  return method->ask({batch.trial_index, batch.source, count});
+  return method.ask({batch.trial_index, batch.source, count});
 }
 
 }  // namespace

@@ -95,9 +95,9 @@ std::string range_of(const Figure& figure, bool of_x) {
   };
   for (const Series& series : figure.series) {
     for (const Mark& mark : series.marks) {
-      if (of_x) include(mark.x);
+      if (of_x || figure.diagonal) include(mark.x);
       for (const double y : {mark.y.value, mark.y.low, mark.y.high, figure.rule}) {
-        if (!of_x) include(y);
+        if (!of_x || figure.diagonal) include(y);
       }
     }
   }
@@ -142,7 +142,8 @@ std::string axes_of(const Figure& figure) {
 
 std::string script_of(const Figure& figure, const Palette& palette) {
   std::string script =
-      "reset\nset border 3 lc rgb '#333333'\nset tics nomirror out scale 0.5\n" + axes_of(figure);
+      "reset\nset border 3 lc rgb '#333333'\nset tics nomirror out scale 0.5\nset xtics offset 0,0.3\n"
+"set xlabel offset 0,0.7\nset title offset 0,-0.5\n" + axes_of(figure);
   Texts bands;
   Texts plots;
   if (figure.diagonal) bands.emplace_back("x with lines lc rgb '#777777' dt 3 notitle");

@@ -34,7 +34,7 @@ std::vector<PaperStudy> paper_studies(bool full) {
       {"drift", "Drift", study("drift")},
       {"cross_validation", "Cross-validation", study("cross_validation")},
       {"learning_curves", "Learning curves",
-       study("learning_curves", ", strength: 5") +
+       study("learning_curves", ", calibrate: strength") +
            fmt::format("draws: {}\nsweep: {{scenario.target_rho2: [0.95, 0.8, 0.09]}}\n", full ? 25 : 10)},
       {"pooling", "A task per batch",
        optimization("mtbo, {name: mtbo, label: pooled_batches, pool_batches: true}",

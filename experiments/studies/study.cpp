@@ -45,7 +45,7 @@ const StudyEntry& study_named(const std::string& name) {
 
 double seconds_to_fit(int observations) {
   const double size = observations / 100.0;
-  return 3e-4 + 8e-3 * size * size + 2e-3 * std::pow(size, 3);
+  return 2e-4 + 3e-3 * size * size + 1e-3 * std::pow(size, 3);
 }
 
 }  // namespace mtbo

@@ -52,7 +52,8 @@ class BadInput(Case):
         self.assertEqual(self.text("trace.csv"), "mine")
 
     def test_a_target_out_of_reach_is_refused_with_the_range(self):
-        self.refused("run", "bias", "--out", "out", "--set", "scenario.target_rho2=0.01", *SMALL_WORLD, saying="reach")
+        self.refused("run", "bias", "--out", "out", "--set", "scenario.target_rho2=0.01", *SMALL_WORLD,
+                     "--set", "scenario.strength=0.1", saying="reach")
         self.assertFalse((self.folder / "out").exists())
 
     def test_a_newer_format_is_refused(self):

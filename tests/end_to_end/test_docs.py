@@ -54,7 +54,7 @@ class Docs(Case):
         configs += [{"methods": [{"name": name, "?": 0, **({"command": ["sh"]} if name == "external" else {})}]} for name in methods]
         for config in configs:
             message = self.mtbo("run", self.write("c.yaml", json.dumps(config)), "--dry-run", status=2).stderr
-            keys = re.findall(r"\w+", message.rsplit(":", 1)[1])
+            keys = re.findall(r"\w+", message.split("(valid:")[1])
             self.assertGreater(len(keys), 4, message)
             for key in keys + scenarios + methods:
                 self.assertTrue(f"`{key}`" in REFERENCE, key)

@@ -110,10 +110,10 @@ class Faults(OwnData):
         self.assertAlmostEqual(self.fit(rows("online", [0.5], hill), [[0.5]])["means"][0], hill(0.5), delta=0.02)
 
     def test_a_batch_is_distinct_whole_and_repeatable_and_avoids_pending_arms(self):
-        lines = rows("online", grid(5), hill)
+        lines = rows("online", grid(3), hill)
         batch = self.suggest(lines, 8)
         self.assertEqual((len(set(batch)), batch), (8, self.suggest(lines, 8)))
-        self.assertNotAlmostEqual(self.suggest(lines + [f"p,online,1,f,,,{batch[0]}"])[0], batch[0], delta=0.002)
+        self.assertNotAlmostEqual(self.suggest(lines + [f"p,online,1,f,,,{batch[0]}"])[0], batch[0], delta=0.02)
         self.problem(parameters=[{"name": "x", "lower": 1, "upper": 30, "type": "integer", "scale": "log"}])
         lines = rows("online", [1, 10, 30], math.log)
         self.assertEqual(set(self.suggest(lines, 27)), set(range(2, 30)) - {10})

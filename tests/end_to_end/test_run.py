@@ -76,7 +76,7 @@ sweep: {scenario.online_noise: [0.01, 0.02], methods.mtbo.kernel: [rbf, matern52
 
     def test_every_rival_of_the_benchmark_finishes(self):
         self.mtbo("run", "benchmark", "--out", "out", "--no-report", "--set", "scenarios=[park]", "--seeds", 1)
-        self.assertEqual(len(self.rows("out/trace.csv", round=1)), 12)
+        self.assertEqual(len(self.rows("out/trace.csv", round=1)), 13)
 
     def test_a_dry_run_writes_nothing(self):
         self.assertIn("Estimated time", self.mtbo("run", "bias_sweep", "--dry-run", "--out", "out").stdout)
