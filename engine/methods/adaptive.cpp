@@ -19,7 +19,8 @@ Surrogate with_sd_scaled(const Surrogate& surrogate, double factor) {
       }
     }
     for (TaskTerms& task : scaled.tasks) {
-      for (double* variance : {&task.offset_variance, &task.unknown_noise, &task.extra_noise}) *variance *= square(factor);
+      for (double* variance : {&task.offset_variance, &task.unknown_noise, &task.extra_noise})
+        *variance *= square(factor);
     }
     result.members.push_back(std::make_shared<GaussianProcess>(std::move(data), std::move(scaled)));
   }
@@ -40,8 +41,10 @@ Recommendation Adaptive::recommend() {
   Recommendation recommendation = learner_.recommend(options_.rule);
   const Dataset data = learner_.history().dataset(context_.problem.objective.metric);
   if (data.count(Source::kOffline) == 0) return recommendation;
-  const ModelOptions sign_free{
-      .kernel = options_.model.kernel, .prior = options_.model.prior, .correlation = CorrelationPrior::kFree, .restarts = 1};
+  const ModelOptions sign_free{.kernel = options_.model.kernel,
+                               .prior = options_.model.prior,
+                               .correlation = CorrelationPrior::kFree,
+                               .restarts = 1};
   const FitState mode = fit_surrogate(data, sign_free, context_.random, learner_.objective_fit().state).state;
   const Estimate rho = correlation_interval(data, sign_free, mode);
   recommendation.diagnostics = {{"rho", rho.value}, {"rho_low", rho.low}, {"rho_high", rho.high}};
@@ -50,7 +53,8 @@ Recommendation Adaptive::recommend() {
 
 MethodFactory configure_adaptive(OptionReader& reader) {
   const AdaptiveOptions usual;
-  const AdaptiveOptions options{read_model_options(reader, usual.model), read_search_options(reader, usual.search), read_rule(reader),
+  const AdaptiveOptions options{read_model_options(reader, usual.model),
+                                read_search_options(reader, usual.search), read_rule(reader),
                                 reader.number("last_exploration", usual.last_exploration, {0.01, 1})};
   return [options](const MethodContext& context) { return std::make_unique<Adaptive>(context, options); };
 }

@@ -17,7 +17,7 @@ ModelOptions read_model_options(OptionReader& reader, ModelOptions defaults) {
                                       {{"positive", CorrelationPrior::kPositive},
                                        {"positive_uniform", CorrelationPrior::kPositiveUniform},
                                        {"hopeful", CorrelationPrior::kHopeful},
-{"free", CorrelationPrior::kFree}});
+                                       {"free", CorrelationPrior::kFree}});
     options.rank = reader.integer("rank", defaults.rank, {1, 8});
     options.pool_batches = reader.flag("pool_batches", defaults.pool_batches);
   }

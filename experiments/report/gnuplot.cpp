@@ -143,7 +143,8 @@ std::string axes_of(const Figure& figure) {
 std::string script_of(const Figure& figure, const Palette& palette) {
   std::string script =
       "reset\nset border 3 lc rgb '#333333'\nset tics nomirror out scale 0.5\nset xtics offset 0,0.3\n"
-"set xlabel offset 0,0.7\nset title offset 0,-0.5\n" + axes_of(figure);
+      "set xlabel offset 0,0.7\nset title offset 0,-0.5\n" +
+      axes_of(figure);
   Texts bands;
   Texts plots;
   if (figure.diagonal) bands.emplace_back("x with lines lc rgb '#777777' dt 3 notitle");

@@ -20,7 +20,9 @@ class Lookup final : public Scenario {
     }
     return readings;
   }
-  [[nodiscard]] Readings offline(const std::vector<Point>& arms, std::optional<RandomStream>) const override { return online(arms); }
+  [[nodiscard]] Readings offline(const std::vector<Point>& arms, std::optional<RandomStream>) const override {
+    return online(arms);
+  }
 
  private:
   Description description_{{{{"x", 0, 4}}, {"gain"}, {{"slack"}}, {}}, {"gain", "slack"}};

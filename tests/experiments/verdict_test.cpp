@@ -53,7 +53,8 @@ TEST_CASE("a claim's interval is the t interval over worlds, and decides its ver
   Table table{{"seed", "value"}};
   const std::vector<double> worlds{1, 2, 4};
   for (int seed = 0; seed < 6; ++seed) table.add({seed, worlds[seed % 3] + (seed < 3 ? 9 : -9)});
-  Claim claim{"", "", "", "", "", true, -2, [](const Cells& cells) { return mean_of(cells[0].numbers("value")); }};
+  Claim claim{"", "",   "", "",
+              "", true, -2, [](const Cells& cells) { return mean_of(cells[0].numbers("value")); }};
   const Estimate measured = measure_claim(claim, {table}, 3);
   CHECK_THAT(measured.high, WithinAbs(estimate_mean(worlds).high, 1e-9));
   CHECK(verdict_on(claim, measured) == "reproduced");

@@ -10,10 +10,17 @@ std::string mutated(std::string text, RandomStream& random) {
     const auto place = static_cast<std::size_t>(random.below(static_cast<int>(text.size())));
     const char letter = kLetters[random.below(static_cast<int>(kLetters.size()))];
     switch (random.below(4)) {
-      case 0: text[place] = letter; break;
-      case 1: text.insert(place, 1, letter); break;
-      case 2: text.erase(place, 1 + random.below(8)); break;
-      default: text.insert(place, text.substr(random.below(static_cast<int>(text.size())), random.below(30)));
+      case 0:
+        text[place] = letter;
+        break;
+      case 1:
+        text.insert(place, 1, letter);
+        break;
+      case 2:
+        text.erase(place, 1 + random.below(8));
+        break;
+      default:
+        text.insert(place, text.substr(random.below(static_cast<int>(text.size())), random.below(30)));
     }
   }
   return text;

@@ -74,11 +74,13 @@ inline std::array<Parser, 6> parsers() {
        "methods: [sobol, {name: mtbo, label: m, kernel: matern52}]\nsweep:\n  methods.m.rank: [1, 2]\n",
        read_as_config},
       {"problem",
-       "parameters:\n  - {name: x, lower: 0.1, upper: 10, scale: log}\nobjective: {metric: gain, goal: maximize}\n"
+       "parameters:\n  - {name: x, lower: 0.1, upper: 10, scale: log}\nobjective: {metric: gain, goal: "
+       "maximize}\n"
        "constraints:\n  - {metric: cost, at_most: 3, relative: true}\nstatus_quo: control\n",
        read_as_problem},
       {"data",
-       "Title\narm_name;trial_type;trial_index;metric_name;mean;sem;x;depth\r\ncontrol;online;0;gain;1,5;0;0,5;2\r\n"
+       "Title\narm_name;trial_type;trial_index;metric_name;mean;sem;x;depth\r\ncontrol;online;0;gain;1,5;0;0,"
+       "5;2\r\n"
        "\"a;b\";Offline;1;cost;;;1;9\r\n",
        read_as_data},
       {"arms", R"({"arms":[{"x":0.25,"depth":3},{"x":1,"depth":9,"note":null}]})", read_as_arms},

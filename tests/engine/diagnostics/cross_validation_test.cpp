@@ -15,7 +15,8 @@ TEST_CASE("leave-one-out equals refitting and predicting without the row") {
   const RandomStream random(1);
   const std::vector<HeldOut> results = cross_validate(data, options, kShape.online, random);
   for (int row = 0; row < kShape.online; ++row) {
-    const Prediction brute = fit_surrogate(data.without({row}), options, random.child(row)).surrogate.predict(data.rows[row].point);
+    const Prediction brute = fit_surrogate(data.without({row}), options, random.child(row))
+                                 .surrogate.predict(data.rows[row].point);
     CHECK_THAT(results[row].prediction.mean, WithinAbs(brute.mean, 1e-7));
     CHECK_THAT(results[row].prediction.sd, WithinAbs(brute.sd, 1e-6));
   }
@@ -26,10 +27,14 @@ TEST_CASE("a held-out value reaches neither its fit nor the standardizing") {
   Dataset spoiled = data;
   spoiled.rows[3].value += 1000;
   const int folds = GENERATE(2, 8);
-  const auto held_out = [&](const Dataset& rows, int row) { return cross_validate(rows, {}, folds, RandomStream(1))[row].prediction.mean; };
+  const auto held_out = [&](const Dataset& rows, int row) {
+    return cross_validate(rows, {}, folds, RandomStream(1))[row].prediction.mean;
+  };
   CHECK_THAT(held_out(spoiled, 3), WithinAbs(held_out(data, 3), 1e-7));
   CHECK_THAT(held_out(spoiled, 4), !WithinAbs(held_out(data, 4), 1));
-  const auto affine = [](const Dataset& rows) { return cross_validate_affine(rows, kOnlineOnlyModel, RandomStream(1))[3].prediction.mean; };
+  const auto affine = [](const Dataset& rows) {
+    return cross_validate_affine(rows, kOnlineOnlyModel, RandomStream(1))[3].prediction.mean;
+  };
   CHECK(affine(spoiled) == affine(data));
 }
 
@@ -39,7 +44,8 @@ TEST_CASE("a learning curve's fits see only the rows that were drawn") {
   for (int row = 0; row < kShape.online; ++row) truth[row] = pool.rows[row].value;
   const auto errors = [&](const Dataset& data) {
     std::vector<double> values;
-    for (const CurvePoint& point : measure_learning_curves(data, truth, 0.9, {{5}, {10}, 1}, Inference::kMap, RandomStream(2)).errors) {
+    for (const CurvePoint& point :
+         measure_learning_curves(data, truth, 0.9, {{5}, {10}, 1}, Inference::kMap, RandomStream(2)).errors) {
       values.push_back(point.true_mse);
     }
     return values;

@@ -21,8 +21,12 @@ TEST_CASE("one observation of each source gives the closed-form variance") {
 TEST_CASE("Chai's bound never exceeds the variance at any point, and equals it at rho of 0 and 1") {
   RandomStream random(GENERATE(range(0, 30)));
   const int dimensions = 1 + random.below(4);
-  TwoTaskPrior prior{random.below(2) == 0 ? Kernel::kRbf : Kernel::kMatern52, std::vector(dimensions, 0.1 + random.uniform()),
-                     0.5 + random.uniform(), random.uniform(), square(random.uniform()), square(random.uniform())};
+  TwoTaskPrior prior{random.below(2) == 0 ? Kernel::kRbf : Kernel::kMatern52,
+                     std::vector(dimensions, 0.1 + random.uniform()),
+                     0.5 + random.uniform(),
+                     random.uniform(),
+                     square(random.uniform()),
+                     square(random.uniform())};
   std::vector<Design> designs = draw_designs(dimensions, 8, 1 + random.below(25), 1, random);
   designs[0].targets.resize(1);
   for (const double rho2 : {prior.rho2, 0.0, 1.0}) {
@@ -43,7 +47,8 @@ TEST_CASE("the error that sizing predicts is the error then measured on gp_sampl
   constexpr int kOffline = 60;
   constexpr double kRho = 0.8;
   const int num_online = GENERATE(10, 30);
-  const ScenarioRecipe recipe = testing::configured(configure_gp_sample, {{"rho", "0.8"}, {"constraints", "0"}});
+  const ScenarioRecipe recipe =
+      testing::configured(configure_gp_sample, {{"rho", "0.8"}, {"constraints", "0"}});
   const Hyperparameters true_kernel{Kernel::kRbf, {{std::vector(4, 0.4), {{1, 0}, {kRho, 0.6}}}}, {{}, {}}};
   double predicted = 0;
   double with_true_kernel = 0;
