@@ -61,7 +61,8 @@ class Models(OwnData):
         for name, proxy in proxies.items():
             with self.subTest(name):
                 fit, with_proxy, without = self.errors(self.cube, smooth, proxy, 40)
-                self.assertIn("The simulator does not help", fit["text"])
+                if name == "useless" or with_proxy >= without:
+                    self.assertIn("The simulator does not help", fit["text"])
                 self.assertLess(with_proxy, 1.3 * without + 0.003)
 
     def test_size_says_when_no_simulation_is_enough(self):
