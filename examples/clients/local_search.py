@@ -20,7 +20,8 @@ def best_arm(problem: Json, arms: dict[str, Json]) -> str | None:
         )
 
     names = [name for name, arm in arms.items() if feasible(arm["means"])]
-    return max(names, key=lambda name: sign * arms[name]["means"][problem["objective"]["metric"]], default=None)
+    metric = problem["objective"]["metric"]
+    return max(names, key=lambda name: sign * arms[name]["means"][metric]) if names else None
 
 
 def step(problem: Json, centre: Json | None) -> Json:

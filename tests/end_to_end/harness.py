@@ -50,7 +50,9 @@ class Case(unittest.TestCase):
 
     def records(self, name):
         """Each record with the identity of its file, which changes if the run is done again."""
-        return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in (self.folder / name).glob("runs/*/*.json")}
+        return {
+            path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in (self.folder / name).glob("runs/*/*.json")
+        }
 
     def mtbo(self, *arguments, status=0, **options):
         done = subprocess.run(
@@ -61,7 +63,11 @@ class Case(unittest.TestCase):
 
     def start(self, *arguments):
         process = subprocess.Popen(
-            [PROGRAM, *map(str, arguments)], cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+            [PROGRAM, *map(str, arguments)],
+            cwd=self.folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
         )
         self.addCleanup(process.stderr.close)
         self.addCleanup(process.kill)

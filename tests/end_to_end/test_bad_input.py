@@ -52,12 +52,24 @@ class BadInput(Case):
         self.assertEqual(self.text("trace.csv"), "mine")
 
     def test_a_target_out_of_reach_is_refused_with_the_range(self):
-        self.refused("run", "bias", "--out", "out", "--set", "scenario.target_rho2=0.01", *SMALL_WORLD,
-                     "--set", "scenario.strength=0.1", saying="reach")
+        self.refused(
+            "run",
+            "bias",
+            "--out",
+            "out",
+            "--set",
+            "scenario.target_rho2=0.01",
+            *SMALL_WORLD,
+            "--set",
+            "scenario.strength=0.1",
+            saying="reach",
+        )
         self.assertFalse((self.folder / "out").exists())
 
     def test_a_newer_format_is_refused(self):
         self.study(QUICK, "out")
-        self.write("out/manifest.json", self.text("out/manifest.json").replace('"format_version": 1', '"format_version": 99'))
+        self.write(
+            "out/manifest.json", self.text("out/manifest.json").replace('"format_version": 1', '"format_version": 99')
+        )
         for command in (["report", "out"], ["compare", "out", "out"], ["merge", "out", "--out", "merged"]):
             self.refused(*command, saying="newer")

@@ -22,7 +22,9 @@ class Compare(Case):
         (cell,) = self.json("j")["cells"]
         self.assertEqual((cell["verdict"], cell["num_pairs"], cell["margin"]), ("regression", 20, 0.1))
         self.assertLess(cell["cpu_ratio"], 1)
-        self.assertEqual(xml.etree.ElementTree.fromstring(self.text("x")).find(".//testcase[failure]").get("name"), "a<b|c")
+        self.assertEqual(
+            xml.etree.ElementTree.fromstring(self.text("x")).find(".//testcase[failure]").get("name"), "a<b|c"
+        )
         self.assertIn(r"a\<b\|c", self.text("m"))
         self.mtbo("compare", "worse", "base")
         self.mtbo("compare", "base", "base", "--margin", 0)

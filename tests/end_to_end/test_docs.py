@@ -24,7 +24,7 @@ class Docs(Case):
         if words[0] == "reproduce" or "--dry-run" in words:
             return
         if "--seeds" in words:
-            del words[words.index("--seeds"):words.index("--seeds") + 2]
+            del words[words.index("--seeds") : words.index("--seeds") + 2]
         scenarios = {line.split()[0] for line in plan.splitlines()[1:-2]}
         if "botorch" in plan or len(scenarios) > 2:
             return
@@ -42,16 +42,26 @@ class Docs(Case):
                     if words[:2] in (["mtbo", "run"], ["mtbo", "reproduce"]):
                         self.run_small(words[1:])
                     elif words[:1] == ["mtbo"] or (words[:1] == ["cp"] and "examples/" in line):
-                        done = subprocess.run(re.sub("^mtbo", shlex.quote(PROGRAM), line), shell=True, cwd=self.folder, capture_output=True)
+                        done = subprocess.run(
+                            re.sub("^mtbo", shlex.quote(PROGRAM), line),
+                            shell=True,
+                            cwd=self.folder,
+                            capture_output=True,
+                        )
                         # Two seeds settle no comparison.
                         self.assertIn(done.returncode, (0, 3), done.stderr)
 
     def test_the_reference_has_every_key(self):
         listed = self.mtbo("list").stdout
-        scenarios, methods = (re.findall(r"^  (\w+)", part, re.MULTILINE) for part in re.split("Methods:|Configs:", listed)[:2])
+        scenarios, methods = (
+            re.findall(r"^  (\w+)", part, re.MULTILINE) for part in re.split("Methods:|Configs:", listed)[:2]
+        )
         configs = [{"study": study, "?": 0} for study in ("bias", "drift", "cross_validation", "learning_curves")]
         configs += [{"budget": {"?": 0}}] + [{"scenario": {"name": name, "?": 0}} for name in scenarios]
-        configs += [{"methods": [{"name": name, "?": 0, **({"command": ["sh"]} if name == "external" else {})}]} for name in methods]
+        configs += [
+            {"methods": [{"name": name, "?": 0, **({"command": ["sh"]} if name == "external" else {})}]}
+            for name in methods
+        ]
         for config in configs:
             message = self.mtbo("run", self.write("c.yaml", json.dumps(config)), "--dry-run", status=2).stderr
             keys = re.findall(r"\w+", message.split("(valid:")[1])

@@ -87,6 +87,9 @@ class External(Case):
 
     def test_the_example_client_improves_on_its_initial_design(self):
         command = [sys.executable, str(SOURCE / "examples/clients/local_search.py")]
-        self.study(json.dumps({"seeds": 8, "scenario": "hartmann6", "methods": [{"name": "external", "command": command}]}), "out")
+        self.study(
+            json.dumps({"seeds": 8, "scenario": "hartmann6", "methods": [{"name": "external", "command": command}]}),
+            "out",
+        )
         scores = [float(row["mean"]) for row in self.rows("out/summary.csv", measure="score")]
         self.assertGreater(scores[-1], scores[0] + 0.3)

@@ -13,14 +13,18 @@ def hill(x):
 class Faults(OwnData):
     def test_the_incumbent_is_not_the_simulators(self):
         first, second = (
-            self.suggest(rows("online", [0.1, 0.4, 0.9], hill) + rows("offline", grid(11), lambda x: hill(x) + shift))[0]
+            self.suggest(rows("online", [0.1, 0.4, 0.9], hill) + rows("offline", grid(11), lambda x: hill(x) + shift))[
+                0
+            ]
             for shift in (0, 100)
         )
         self.assertAlmostEqual(first, second, delta=0.005)
         self.assertAlmostEqual(first, 0.7, delta=0.1)
 
     def test_two_online_points_give_no_certainty(self):
-        result = self.fit(rows("offline", grid(50), lambda x: math.sin(6 * x)) + rows("online", [0.2, 0.8], lambda x: math.sin(6 * x)))
+        result = self.fit(
+            rows("offline", grid(50), lambda x: math.sin(6 * x)) + rows("online", [0.2, 0.8], lambda x: math.sin(6 * x))
+        )
         self.assertGreater(result["metrics"]["f"]["rho_high"] - result["metrics"]["f"]["rho_low"], 0.8)
         self.assertIn("too few online points", result["warnings"][0])
 
@@ -55,11 +59,16 @@ class Faults(OwnData):
     def test_unknown_noise_is_not_taken_for_none(self):
         generator = random.Random(0)
         noise = {x: generator.gauss(0, 0.3) for x in grid(21)}
-        sds = {sem: self.fit(rows("online", noise, lambda x: x + noise[x], sem), [[0.5]])["sds"][0] for sem in (0.3, "", "NaN", 0)}
+        sds = {
+            sem: self.fit(rows("online", noise, lambda x: x + noise[x], sem), [[0.5]])["sds"][0]
+            for sem in (0.3, "", "NaN", 0)
+        }
         self.assertEqual(sds[""], sds["NaN"])
         self.assertAlmostEqual(sds[""], sds[0.3], delta=0.06)
         self.assertLess(sds[0], 0.01)
-        self.refused("fit", "problem.yaml", self.data(rows("online", [0], hill, -1)), "--out", "o", saying=["data.csv:2", "sem"])
+        self.refused(
+            "fit", "problem.yaml", self.data(rows("online", [0], hill, -1)), "--out", "o", saying=["data.csv:2", "sem"]
+        )
 
     def test_exact_data(self):
         result = self.fit(rows("online", [0.1, 0.5, 0.5 + 1e-9], hill, sem=0), [[0.5]])
@@ -73,7 +82,12 @@ class Faults(OwnData):
 
     def test_online_drift_is_not_credited_to_an_arm(self):
         self.problem(status_quo="control")
-        lines = ["control,online,0,f,10,0.1,0.5", "A,online,0,f,11,0.1,0.2", "control,online,1,f,20,0.1,0.5", "B,online,1,f,21,0.1,0.8"]
+        lines = [
+            "control,online,0,f,10,0.1,0.5",
+            "A,online,0,f,11,0.1,0.2",
+            "control,online,1,f,20,0.1,0.5",
+            "B,online,1,f,21,0.1,0.8",
+        ]
         result = self.fit(lines, [[0.2], [0.8]])
         self.assertAlmostEqual(*result["means"], delta=0.5)
         self.assertAlmostEqual(result["recommendation"]["metrics"]["f"]["effect"], 1, delta=0.4)
@@ -81,7 +95,9 @@ class Faults(OwnData):
 
     def test_tasks_are_not_mixed_up(self):
         for online, offline in ((0, 1), (42, 7)):
-            lines = rows("online", grid(6), float, trial=online) + rows("offline", grid(11), lambda x: 10 - 3 * x, trial=offline)
+            lines = rows("online", grid(6), float, trial=online) + rows(
+                "offline", grid(11), lambda x: 10 - 3 * x, trial=offline
+            )
             random.Random(online).shuffle(lines)
             result = self.fit(lines, [[0.5]])
             self.assertAlmostEqual(result["means"][0], 0.5, delta=0.02)
@@ -98,7 +114,8 @@ class Faults(OwnData):
     def test_scale_changes_nothing(self):
         def lines(online, offline, shift):
             return rows("online", [0.1, 0.3, 0.5, 0.9], lambda x: online * hill(x), 0.01 * online) + rows(
-                "offline", grid(11), lambda x: offline * (hill(x) + 0.05 * x) + shift, 0.01 * offline)
+                "offline", grid(11), lambda x: offline * (hill(x) + 0.05 * x) + shift, 0.01 * offline
+            )
 
         plain, scaled = lines(1, 1, 0), lines(1e-9, 1e6, 1e9)
         self.assertAlmostEqual(self.suggest(plain)[0], self.suggest(scaled)[0], delta=0.005)

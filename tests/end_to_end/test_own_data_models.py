@@ -22,6 +22,7 @@ class Models(OwnData):
 
     def errors(self, draw, truth, proxy, num_online):
         """The fit with the proxy, and the standardized errors with it and without."""
+
         def noisy(function):
             return lambda *point: function(*point) + self.random.gauss(0, 0.03)
 
@@ -31,7 +32,8 @@ class Models(OwnData):
         values = [truth(*point) for point in points]
         fits = [self.fit(lines, points) for lines in (online + offline, online)]
         return fits[0], *(
-            statistics.mean((mean - value) ** 2 for mean, value in zip(fit["means"], values)) / statistics.variance(values)
+            statistics.mean((mean - value) ** 2 for mean, value in zip(fit["means"], values))
+            / statistics.variance(values)
             for fit in fits
         )
 
@@ -46,9 +48,15 @@ class Models(OwnData):
         def skewed(*point):
             return math.exp(smooth(*point))
 
-        for name, draw, truth, count in (("grid", on_a_grid, smooth, 10), ("collinear", collinear, smooth, 8), ("skewed", self.cube, skewed, 12)):
+        for name, draw, truth, count in (
+            ("grid", on_a_grid, smooth, 10),
+            ("collinear", collinear, smooth, 8),
+            ("skewed", self.cube, skewed, 12),
+        ):
             with self.subTest(name):
-                fit, with_proxy, without = self.errors(draw, truth, lambda *point: 3 - 2 * truth(*point) + 0.2 * point[2], count)
+                fit, with_proxy, without = self.errors(
+                    draw, truth, lambda *point: 3 - 2 * truth(*point) + 0.2 * point[2], count
+                )
                 self.assertEqual(fit["metrics"]["f"]["simulator"], "helps")
                 self.assertLess(fit["metrics"]["f"]["rho_high"], 0)
                 self.assertLess(with_proxy, min(0.1, without / 2))

@@ -10,7 +10,7 @@ CLIENT = """
 import csv, io, json, subprocess, sys, tempfile
 
 def mtbo(command, *more):
-    return subprocess.run([sys.argv[1], command, "problem.yaml", "data.csv", *more], check=True, capture_output=True, text=True).stdout
+    return subprocess.check_output([sys.argv[1], command, "problem.yaml", "data.csv", *more], text=True)
 
 for line in sys.stdin:
     message = json.loads(line)
@@ -22,7 +22,8 @@ for line in sys.stdin:
         open("data.csv", "w").write(",".join(columns + names) + "\\n")
     elif message["type"] == "tell":
         with open("data.csv", "a") as file:
-            csv.writer(file).writerows([row[key] for key in columns] + list(row["parameters"].values()) for row in message["observations"])
+            for row in message["observations"]:
+                csv.writer(file).writerow([row[key] for key in columns] + list(row["parameters"].values()))
     elif message["type"] == "ask":
         rows = csv.DictReader(io.StringIO(mtbo("suggest", "--for", message["trial_type"], "-n", str(message["count"]))))
         arms = {row["arm_name"]: {name: float(row[name]) for name in names} for row in rows}

@@ -17,8 +17,11 @@ class Report(Case):
 
     def test_labels_stay_text(self):
         labels = ["<script>x</script>&", "`touch ran`'; !touch ran", "=1+1 %s%n é_^{\\"]
-        config = {"seeds": 2, "scenario": {"name": "forrester", "label": "../<b>"},
-                  "methods": [{"name": "sobol", "label": label} for label in labels]}
+        config = {
+            "seeds": 2,
+            "scenario": {"name": "forrester", "label": "../<b>"},
+            "methods": [{"name": "sobol", "label": label} for label in labels],
+        }
         self.mtbo("run", self.write("study.yaml", json.dumps(config)), "--out", "out")
         self.assert_drawn("out", 6)
         self.assertNotIn("<script>", self.text("out/report.html"))
@@ -54,8 +57,22 @@ class Report(Case):
         self.mtbo("compare", "old", "merged")
 
     def test_reproduce_judges_every_claim_and_resumes(self):
-        command = ["reproduce", "--out", "out", "--seeds", 2, "--set", "draws=1", "--set", "scenario.worlds=2", *SMALL_WORLD,
-                   "--set", "budget.rounds=1", "--set", "budget.candidates=10"]
+        command = [
+            "reproduce",
+            "--out",
+            "out",
+            "--seeds",
+            2,
+            "--set",
+            "draws=1",
+            "--set",
+            "scenario.worlds=2",
+            *SMALL_WORLD,
+            "--set",
+            "budget.rounds=1",
+            "--set",
+            "budget.candidates=10",
+        ]
         self.mtbo(*command)
         claims = self.rows("out/claims.csv")
         self.assertEqual(len({claim["study"] for claim in claims}), 8)
@@ -68,5 +85,16 @@ class Report(Case):
 
     def test_a_perfect_simulator_does_not_overstate(self):
         for blindness, verdict in ((1, "reproduced"), (0, "not_reproduced")):
-            self.mtbo("reproduce", "--out", blindness, "--only", "bias", "--set", f"scenario.blindness={blindness}", *SMALL_WORLD)
-            self.assertEqual(self.rows(f"{blindness}/claims.csv", claim="replay_overstates_effects")[0]["verdict"], verdict)
+            self.mtbo(
+                "reproduce",
+                "--out",
+                blindness,
+                "--only",
+                "bias",
+                "--set",
+                f"scenario.blindness={blindness}",
+                *SMALL_WORLD,
+            )
+            self.assertEqual(
+                self.rows(f"{blindness}/claims.csv", claim="replay_overstates_effects")[0]["verdict"], verdict
+            )

@@ -66,7 +66,9 @@ class Resume(Case):
         other = shutil.copy(PROGRAM, self.folder / "other")
         with open(other, "ab") as file:
             file.write(b"changed")
-        self.assertIn("program differs", self.mtbo("run", "study.yaml", "--out", "out", status=2, executable=other).stderr)
+        self.assertIn(
+            "program differs", self.mtbo("run", "study.yaml", "--out", "out", status=2, executable=other).stderr
+        )
         self.assertEqual(self.tables("out"), before)
 
     def test_shards_merge_to_the_unbroken_bytes(self):
@@ -86,7 +88,17 @@ class Resume(Case):
             self.skipTest("built without MPI")
         # Open MPI refuses root, which a CI container often is, unless told.
         environment = dict(os.environ, OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
-        command = [os.environ["MTBO_MPIRUN"], "--oversubscribe", "-n", "2", PROGRAM, "run", self.write("study.yaml", LONG)]
-        done = subprocess.run([*command, "--out", "out"], cwd=self.folder, env=environment, capture_output=True, text=True)
+        command = [
+            os.environ["MTBO_MPIRUN"],
+            "--oversubscribe",
+            "-n",
+            "2",
+            PROGRAM,
+            "run",
+            self.write("study.yaml", LONG),
+        ]
+        done = subprocess.run(
+            [*command, "--out", "out"], cwd=self.folder, env=environment, capture_output=True, text=True
+        )
         self.assertEqual((done.returncode, done.stdout.count("Report:")), (0, 1), done.stderr)
         self.assert_resumes(LONG)

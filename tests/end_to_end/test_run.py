@@ -7,8 +7,22 @@ from harness import QUICK, SMALL_WORLD, Case
 class Run(Case):
     def test_threads_do_not_change_the_tables(self):
         for threads in (1, 2, 5):
-            self.mtbo("run", "default", "--out", f"t{threads}", "--seeds", 1, "--threads", threads, "--no-report",
-                      "--set", "methods=[mtbo, adaptive, simulator_only]", "--set", "budget.rounds=1", *SMALL_WORLD)
+            self.mtbo(
+                "run",
+                "default",
+                "--out",
+                f"t{threads}",
+                "--seeds",
+                1,
+                "--threads",
+                threads,
+                "--no-report",
+                "--set",
+                "methods=[mtbo, adaptive, simulator_only]",
+                "--set",
+                "budget.rounds=1",
+                *SMALL_WORLD,
+            )
         self.assertEqual(self.tables("t1"), self.tables("t2"))
         self.assertEqual(self.tables("t1"), self.tables("t5"))
 
@@ -51,9 +65,13 @@ class Run(Case):
         self.assertNotEqual(readings("mtbo", 2), readings("other", 2))
 
     def test_the_schedule_has_the_status_quo_and_the_anchors(self):
-        self.study("seeds: 1\nmethods: [mtbo]\nbudget: {initial_offline: 12, rounds: 1, candidates: 10}", "out", *SMALL_WORLD)
-        arms = [[row["arm_name"] for row in self.rows("out/observations.csv", metric_name="msi", trial_index=trial)]
-                for trial in range(4)]
+        self.study(
+            "seeds: 1\nmethods: [mtbo]\nbudget: {initial_offline: 12, rounds: 1, candidates: 10}", "out", *SMALL_WORLD
+        )
+        arms = [
+            [row["arm_name"] for row in self.rows("out/observations.csv", metric_name="msi", trial_index=trial)]
+            for trial in range(4)
+        ]
         self.assertEqual([len(names) for names in arms], [21, 12, 15, 10])
         self.assertEqual(arms[0][0], "status_quo")
         self.assertEqual(arms[2][10:], arms[1][:5])
@@ -69,7 +87,10 @@ methods: [sobol, mtbo]
 sweep: {scenario.online_noise: [0.01, 0.02], methods.mtbo.kernel: [rbf, matern52]}
 """
         output = self.study(config, "out").stdout
-        cells = {(row["scenario"], row["scenario.online_noise"], row["methods.mtbo.kernel"]) for row in self.rows("out/trace.csv")}
+        cells = {
+            (row["scenario"], row["scenario.online_noise"], row["methods.mtbo.kernel"])
+            for row in self.rows("out/trace.csv")
+        }
         self.assertEqual(len(cells), 8)
         self.assertEqual({row["scenario"] for row in self.rows("out/ranks.csv", solved_by_sobol=1)}, {"forrester"})
         self.assertIn("Left out", output)
