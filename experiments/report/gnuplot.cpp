@@ -28,7 +28,7 @@ using Palette = std::map<std::string, std::size_t>;
 Palette choose_colours(const std::vector<Figure>& figures) {
   Palette palette{{"mtbo", 0},           {"multi_task", 0}, {"online_only", 1},
                   {"online_kernel", 1},  {"adaptive", 2},   {"offline_kernel", 5},
-                  {"simulator_only", 3}, {"mtbo_2019", 4},  {"sobol", 6}};
+                  {"simulator_only", 3}, {"mtbo_2019", 4},  {"sobol", 6}, {"autoregressive", 7}, {"affine", 8}};
   for (const Figure& figure : figures) {
     std::multiset<std::size_t> taken;
     for (const Series& series : figure.series) {
@@ -74,12 +74,18 @@ std::size_t legend_columns(const Figure& figure) {
   return (figure.series.size() + rows - 1) / rows;
 }
 
+std::size_t legend_rows(const Figure& figure) {
+  return has_legend(figure) ? (figure.series.size() - 1) / legend_columns(figure) + 1 : 0;
+}
+
+double inches_below_axis(const Figure& figure) {
+  return 0.42 + (has_legend(figure) ? 0.05 : 0) + 0.135 * static_cast<double>(legend_rows(figure));
+}
+
 double height_in_inches(const Figure& figure) {
-  const std::size_t legend_rows =
-      has_legend(figure) ? (figure.series.size() - 1) / legend_columns(figure) + 1 : 0;
-  const double row = has_legend(figure) ? 0.12 * static_cast<double>(figure.series.size()) + 0.1 : 0.24;
-  return (figure.categories.empty() ? 2.5 : 0.95 + row * static_cast<double>(figure.categories.size())) +
-         0.15 * static_cast<double>(legend_rows);
+  const double row = has_legend(figure) ? 0.12 * static_cast<double>(figure.series.size()) + 0.1 : 0.22;
+  return inches_below_axis(figure) +
+         (figure.categories.empty() ? 2.1 : 0.45 + row * static_cast<double>(figure.categories.size()));
 }
 
 // From the marks, with some room around them; gnuplot refuses a range of no width.
@@ -115,7 +121,7 @@ std::string axes_of(const Figure& figure) {
       "set title {}\nset {}label {}\nset {}range {}\nset grid {}tics lc rgb '#dddddd' lt 1 lw 0.5\n",
       quote(figure.title, 54), value_axis, quote(figure.y_label), value_axis, range_of(figure, false),
       value_axis);
-  if (figure.log_y) script += fmt::format("set logscale {}\n", value_axis);
+  if (figure.log_y) script += fmt::format("set logscale {} 2\n", value_axis);
   if (turned) {
     Texts tics;
     for (const std::string& category : figure.categories) {
@@ -134,10 +140,9 @@ std::string axes_of(const Figure& figure) {
                           figure.rule) +
               " nohead lc rgb '#777777' dt 3 back\n";
   }
-  return script + (has_legend(figure)
-                       ? fmt::format("set key below center vertical Left reverse samplen 2 maxrows {}\n",
-                                     (figure.series.size() - 1) / legend_columns(figure) + 1)
-                       : "unset key\n");
+  script += fmt::format("set bmargin at screen {}\n", inches_below_axis(figure) / height_in_inches(figure));
+  if (!has_legend(figure)) return script + "unset key\n";
+  return script + fmt::format("set key at screen 0.5, 0.015 center bottom vertical Left reverse samplen 2 maxrows {}\n", legend_rows(figure));
 }
 
 std::string script_of(const Figure& figure, const Palette& palette) {
@@ -192,7 +197,7 @@ std::string script_of(const Figure& figure, const Palette& palette) {
   const double height = height_in_inches(figure);
   return script +
          fmt::format(
-             "set errorbars 0\n"
+             "set errorbars 0\nset pointintervalbox 0\n"
              "set terminal svg noenhanced size 442,{0:.0f} font 'Helvetica,13' background '#ffffff'\n"
              "set output '{2}.svg'\nsize = 0.7\nplot {3}\n"
              "set terminal pdfcairo noenhanced size 3.4in,{1:.2f}in font 'Helvetica,10'\n"

@@ -24,7 +24,8 @@ class Docs(Case):
         if words[0] == "reproduce" or "--dry-run" in words:
             return
         if "--seeds" in words:
-            del words[words.index("--seeds") : words.index("--seeds") + 2]
+            words.pop(words.index("--seeds") + 1)
+            words.remove("--seeds")
         scenarios = {line.split()[0] for line in plan.splitlines()[1:-2]}
         if "botorch" in plan or len(scenarios) > 2:
             return
