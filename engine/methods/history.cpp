@@ -8,7 +8,7 @@
 namespace mtbo {
 
 std::optional<int> Arms::find(const std::optional<std::string>& name) const {
-  const auto found = std::find(names.begin(), names.end(), name);
+  const auto found = name ? std::ranges::find(names, *name) : names.end();
   return found == names.end() ? std::nullopt : std::optional(static_cast<int>(found - names.begin()));
 }
 

@@ -26,9 +26,9 @@ using Palette = std::map<std::string, std::size_t>;
 // The built-in methods and models look the same in every report. Any other label keeps the first
 // colour that was free in the figure where it first appeared.
 Palette choose_colours(const std::vector<Figure>& figures) {
-  Palette palette{{"mtbo", 0},           {"multi_task", 0}, {"online_only", 1},
-                  {"online_kernel", 1},  {"adaptive", 2},   {"offline_kernel", 5},
-                  {"simulator_only", 3}, {"mtbo_2019", 4},  {"sobol", 6}, {"autoregressive", 7}, {"affine", 8}};
+  Palette palette{{"mtbo", 0},     {"multi_task", 0},     {"online_only", 1},    {"online_kernel", 1},
+                  {"adaptive", 2}, {"offline_kernel", 5}, {"simulator_only", 3}, {"mtbo_2019", 4},
+                  {"sobol", 6},    {"autoregressive", 7}, {"affine", 8}};
   for (const Figure& figure : figures) {
     std::multiset<std::size_t> taken;
     for (const Series& series : figure.series) {
@@ -79,7 +79,7 @@ std::size_t legend_rows(const Figure& figure) {
 }
 
 double inches_below_axis(const Figure& figure) {
-  return 0.42 + (has_legend(figure) ? 0.05 : 0) + 0.135 * static_cast<double>(legend_rows(figure));
+  return 0.36 + 0.125 * static_cast<double>(legend_rows(figure));
 }
 
 double height_in_inches(const Figure& figure) {
@@ -142,7 +142,10 @@ std::string axes_of(const Figure& figure) {
   }
   script += fmt::format("set bmargin at screen {}\n", inches_below_axis(figure) / height_in_inches(figure));
   if (!has_legend(figure)) return script + "unset key\n";
-  return script + fmt::format("set key at screen 0.5, 0.015 center bottom vertical Left reverse samplen 2 maxrows {}\n", legend_rows(figure));
+  return script +
+         fmt::format(
+             "set key at screen 0.5, 0.015 center bottom vertical Left reverse samplen 2 maxrows {}\n",
+             legend_rows(figure));
 }
 
 std::string script_of(const Figure& figure, const Palette& palette) {

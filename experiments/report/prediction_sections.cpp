@@ -26,8 +26,7 @@ Figure held_out_figure(const Table& rows, const StoredCell& cell, const std::str
           .y_label = fmt::format("predicted without it ({})", unit_of(cell)),
           .caption =
               "Leave-one-out predictions for the first seed, with 95% intervals of the noiseless value. A "
-              "good model follows "
-              "the dotted diagonal.",
+              "good model follows the dotted diagonal.",
           .series = {series},
           .diagonal = true};
 }
@@ -51,8 +50,8 @@ Section curves_section(const Table& curves, const Table& bounds, const std::stri
   Section section{fmt::format("{}: {}, {}", cell_title, curves.text("metric_name"), prior),
                   {{"online points"}}};
   const auto figure = [&](const char* kind, const std::string& y_label, const std::string& caption) {
-    return Figure{fmt::format("{}_{}_{}", kind, curves.text("prior"), cell_title), cell_title,
-                  "online points", y_label,
+    return Figure{fmt::format("{}_{}_{}", kind, curves.text("prior"), cell_title),
+                  fmt::format("{}, {}", cell_title, prior), "online points", y_label,
                   fmt::format("{} Fitted by {}; bands are 95% intervals over seeds.", caption, prior)};
   };
   Figure by_offline =
@@ -70,7 +69,6 @@ Section curves_section(const Table& curves, const Table& bounds, const std::stri
   Figure lengthscales = figure(
       "lengthscales", "fitted lengthscale (unit cube)",
       "The median over draws of the geometric mean lengthscale. Few online points pin it down poorly.");
-  lengthscales.log_y = true;
   for (const char* model : {"online_kernel", "offline_kernel", "multi_task"}) {
     const Series& series =
         ablation.series.emplace_back(curve_of(model, fullest.where("model", model), "true_mse"));

@@ -32,14 +32,14 @@ Figure bias_figure(const Table& rows, const StoredCell& cell, const std::string&
           .diagonal = true};
 }
 
-Figure model_error_figure(const Table& policies, const std::string& title) {
+Figure model_error_figure(const Table& policies, const char* measure, const char* label) {
   return {
-      "model_error_" + title,
+      fmt::format("model_error_by_{}", measure),
       "Event models away from the logging policy",
-      "distance from the status quo (RMS, unit cube)",
+      label,
       "error on shown items (RMSE, logits)",
       "The event models were trained on logs of the status quo. Each point is a policy of the first seed.",
-      {cloud_of("policy", policies.where("name", "distance").numbers("value"),
+      {cloud_of("policy", policies.where("name", measure).numbers("value"),
                 policies.where("name", "logit_rmse").numbers("value"))}};
 }
 
@@ -52,6 +52,7 @@ std::vector<Section> bias_sections(const Path& folder, const Manifest& manifest)
   std::vector<Section> sections;
   Figure sizes{"bias_sizes", "Bias of the objective", "", "RMS of simulated minus online, over the online sd",
                "How far the simulator lies from the truth in each scenario, with 95% intervals over seeds."};
+  sizes.rule = 0;
   sizes.series.push_back({"bias", Series::Style::kPoints});
   for (std::size_t c = 0; c < biases.size(); ++c) {
     const StoredCell& cell = manifest.cells[c];
@@ -68,7 +69,15 @@ std::vector<Section> bias_sections(const Path& folder, const Manifest& manifest)
       sizes.series[0].marks.push_back({static_cast<double>(sizes.categories.size()), size});
       sizes.categories.push_back(cell.swept.empty() ? cell.scenario : joined(cell.swept));
     }
-    if (alone) section.figures.push_back(model_error_figure(first_seed(policies[c]), section.title));
+    if (alone) {
+      const Table first = first_seed(policies[c]);
+      section.figures.push_back(
+          model_error_figure(first, "distance", "distance from the status quo (RMS, unit cube)"));
+      section.figures.push_back(
+          model_error_figure(first, "slate_overlap", "share of items that the status quo also shows"));
+    } else if (!section.figures.empty()) {
+      section.figures[0].title = sizes.categories.back() + ", " + section.figures[0].title;
+    }
     sections.push_back(std::move(section));
   }
   if (!alone) sections.insert(sections.begin(), {.title = "Across scenarios", .figures = {sizes}});
