@@ -11,8 +11,11 @@ void parallel_for(int count, const std::function<void(int)>& work) {
     for (int index = 0; index < count; ++index) work(index);
     return;
   }
+  // Otherwise an exception in an enclosing loop would cancel this one, which would return half done.
+  tbb::task_group_context context(tbb::task_group_context::isolated);
   // Without isolation a thread that waits here could start a whole other run.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, count, work, tbb::simple_partitioner()); });
+  tbb::this_task_arena::isolate(
+      [&] { tbb::parallel_for(0, count, work, tbb::simple_partitioner(), context); });
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

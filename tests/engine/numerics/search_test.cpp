@@ -1,5 +1,6 @@
 #include <algorithm>
-
+#include <atomic>
+#include <thread>
 #include "engine/numerics/evolution_search.h"
 #include "engine/numerics/minimize.h"
 #include "engine/numerics/parallel.h"
@@ -68,6 +69,25 @@ TEST_CASE("The evolution search finds a kinked peak on a face of the cube") {
   };
   evolution_search(fitness, {0.5, 0.8, 0.5}, 60, RandomStream(1));
   CHECK_THAT(best, WithinAbs(1, 1e-3));
+}
+
+TEST_CASE("an exception beside a nested loop does not cut that loop short") {
+  std::atomic<bool> begun = false;
+  std::atomic<int> visits = 0;
+  const auto work = [&](int index) {
+    if (index == 1) {
+      begun.wait(false);
+      throw std::runtime_error("a full disk");
+    }
+    parallel_for(200, [&](int) {
+      begun = true;
+      begun.notify_all();
+      std::this_thread::sleep_for(std::chrono::microseconds(200));
+      ++visits;
+    });
+  };
+  CHECK_THROWS_AS(with_threads(2, [&] { parallel_for(2, work); }), std::runtime_error);
+  CHECK(visits == 200);
 }
 
 }  // namespace
