@@ -5,6 +5,18 @@
 #include "engine/numerics/normal_tails.h"
 
 namespace mtbo {
+namespace {
+
+Prediction slack_of(const Criterion& criterion, const GaussianProcess& process, const Point& point) {
+  if (criterion.relative_to) {
+    const auto [mean, sd] = process.contrast(point, *criterion.relative_to, criterion.ratio);
+    return {criterion.sign * mean, sd};
+  }
+  const auto [mean, sd] = process.predict(point);
+  return {criterion.orient(mean), sd};
+}
+
+}  // namespace
 
 int Belief::num_members() const {
   int most = 1;
@@ -21,12 +33,10 @@ double Belief::feasibility(const Point& point) const {
   for (int c = 1; c < size(); ++c) {
     double sum = 0;
     for (const auto& member : criteria[c].surrogate.members) {
-      const Prediction prediction = member->predict(point);
-      const double slack = criteria[c].orient(prediction.mean);
+      const auto [slack, sd] = slack_of(criteria[c], *member, point);
       // An exact reading on the bound satisfies it; the noise floor must not make that a toss-up.
       const double resolution = 3 * std::sqrt(member->hyperparameters().tasks[kOnlineTask].extra_noise);
-      sum += prediction.sd <= resolution ? static_cast<double>(slack >= -resolution)
-                                         : normal_cdf(slack / prediction.sd);
+      sum += sd <= resolution ? static_cast<double>(slack >= -resolution) : normal_cdf(slack / sd);
     }
     probability *= sum / criteria[c].surrogate.size();
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "engine/model/surrogate.h"
@@ -11,6 +12,9 @@ struct Criterion {
   Surrogate surrogate;
   double sign = 1;
   double bound = 0;
+  /// Of a relative bound: `bound` estimates `ratio` times the metric at this point.
+  std::optional<Point> relative_to{};
+  double ratio = 1;
 
   [[nodiscard]] double orient(double value) const { return sign * (value - bound); }
 };

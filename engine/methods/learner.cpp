@@ -7,6 +7,25 @@
 #include "mtbo/errors.h"
 
 namespace mtbo {
+namespace {
+
+Criterion relative_criterion(const Constraint& constraint, const Surrogate& surrogate,
+                             const History& history) {
+  const Arms tested = history.tested(Source::kOnline);
+  const std::optional<int> status_quo = tested.find(history.problem().status_quo);
+  if (!status_quo) throw InputError("a relative constraint needs an online result for the status quo");
+  const Point& point = tested.points[*status_quo];
+  const Prediction level = surrogate.predict(point);
+  if (constraint.bound != 0 && std::abs(level.mean) <= 2 * level.sd) {
+    throw InputError("the status quo's '" + constraint.metric +
+                     "' cannot be told from 0, so a percent change against it means nothing; if the data are "
+                     "changes already, remove `relative`");
+  }
+  const double ratio = 1 + std::copysign(0.01, level.mean) * constraint.bound;
+  return {surrogate, constraint.sign(), ratio * level.mean, point, ratio};
+}
+
+}  // namespace
 
 Belief make_belief(const History& history, const std::vector<Surrogate>& surrogates) {
   const Problem& problem = history.problem();
@@ -14,15 +33,9 @@ Belief make_belief(const History& history, const std::vector<Surrogate>& surroga
   Belief belief{{{surrogates[0], problem.objective.sign(), 0}}};
   for (const Constraint& constraint : problem.constraints) {
     const Surrogate& surrogate = surrogates[std::ranges::find(metrics, constraint.metric) - metrics.begin()];
-    double bound = constraint.bound;
-    if (constraint.relative) {
-      const Arms tested = history.tested(Source::kOnline);
-      const std::optional<int> status_quo = tested.find(problem.status_quo);
-      if (!status_quo) throw InputError("a relative constraint needs an online result for the status quo");
-      const double level = surrogate.predict(tested.points[*status_quo]).mean;
-      bound = level + std::abs(level) * constraint.bound / 100;
-    }
-    belief.criteria.push_back({surrogate, constraint.sign(), bound});
+    belief.criteria.push_back(constraint.relative
+                                  ? relative_criterion(constraint, surrogate, history)
+                                  : Criterion{surrogate, constraint.sign(), constraint.bound});
   }
   return belief;
 }

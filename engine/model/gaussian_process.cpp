@@ -82,6 +82,12 @@ JointPosterior GaussianProcess::joint(const std::vector<Point>& points, const st
   return posterior;
 }
 
+Prediction GaussianProcess::contrast(const Point& point, const Point& other, double ratio) const {
+  const auto [mean, covariance] = joint({point, other}, {kOnlineTask, kOnlineTask});
+  const double variance = covariance[0][0] - 2 * ratio * covariance[0][1] + ratio * ratio * covariance[1][1];
+  return {mean[0] - ratio * mean[1], std::sqrt(std::max(0.0, variance))};
+}
+
 Prediction GaussianProcess::leave_one_out(int row) const {
   double precision = 0;
   for (int j = row; j < data_.size(); ++j) precision += square(inverse_factor_(row, j));

@@ -30,6 +30,8 @@ class GaussianProcess {
   [[nodiscard]] Prediction predict(const Point& point, int task = kOnlineTask) const;
   /// Of tasks[i] at points[i].
   [[nodiscard]] JointPosterior joint(const std::vector<Point>& points, const std::vector<int>& tasks) const;
+  /// Of the online value at `point` minus `ratio` times that at `other`.
+  [[nodiscard]] Prediction contrast(const Point& point, const Point& other, double ratio = 1) const;
   /// For a row's own task and point, with that row alone removed and the hyperparameters kept.
   [[nodiscard]] Prediction leave_one_out(int row) const;
   /// Known or inferred.

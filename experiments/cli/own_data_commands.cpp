@@ -91,6 +91,14 @@ void warn(const Texts& warnings, const char* kind = "warning") {
   for (const std::string& warning : warnings) std::cerr << fmt::format("mtbo: {}: {}\n", kind, warning);
 }
 
+// As in `suggest >> data.csv`, where the editor left no line break at the end.
+bool appends_to_an_open_line(const Path& data) {
+  std::error_code no_file;
+  if (!std::filesystem::equivalent(data, "/dev/stdout", no_file)) return false;
+  const std::string text = read_file(data);
+  return !text.empty() && text.back() != '\n';
+}
+
 void publish(const Page& page, const Path& folder, const std::string& command) {
   write_report(page, folder, command);
   std::cout << "Report: " << (folder / "report.html").string() << '\n';
@@ -131,6 +139,7 @@ ExitStatus command_suggest(const Arguments& arguments) {
       choose_next_batch(inputs.experiment, inputs.sheet.origin(),
                         source == "online" ? Source::kOnline : Source::kOffline, count, inputs.random);
   warn(batch.notes, "note");
+  if (appends_to_an_open_line(inputs.sheet.origin())) std::cout << '\n';
   std::cout << batch_as_csv(batch, inputs.experiment, inputs.sheet);
   return ExitStatus::kSuccess;
 }

@@ -30,16 +30,13 @@ void describe_tasks(MetricAnalysis& metric) {
 
 Prediction change_between(const Surrogate& surrogate, const Point& from, const Point& to) {
   std::vector<Prediction> parts;
-  for (const auto& member : surrogate.members) {
-    const auto [mean, covariance] = member->joint({from, to}, {kOnlineTask, kOnlineTask});
-    parts.push_back({mean[1] - mean[0],
-                     std::sqrt(std::max(0.0, covariance[0][0] + covariance[1][1] - 2 * covariance[0][1]))});
-  }
+  parts.reserve(surrogate.size());
+  for (const auto& member : surrogate.members) parts.push_back(member->contrast(to, from));
   return mix(parts, std::vector(parts.size(), 1.0 / surrogate.size()));
 }
 
 Advice advise(const Experiment& experiment, const History& history,
-              const std::vector<MetricAnalysis>& metrics) {
+              const std::vector<MetricAnalysis>& metrics, Texts& warnings) {
   std::vector<Surrogate> surrogates;
   surrogates.reserve(metrics.size());
   for (const MetricAnalysis& metric : metrics) surrogates.push_back(metric.average.surrogate);
@@ -49,9 +46,12 @@ Advice advise(const Experiment& experiment, const History& history,
   constexpr double kLeastFeasibility = 0.5;
   const std::optional<int> best =
       recommend_arm(belief, tested.points, status_quo, Rule::kExpected, kLeastFeasibility);
-  if (!best)
-    return {.any_feasible =
-                status_quo && belief.feasibility(tested.points[*status_quo]) >= kLeastFeasibility};
+  const bool may_stay = status_quo && belief.feasibility(tested.points[*status_quo]) >= kLeastFeasibility;
+  if (!best) return {.any_feasible = may_stay};
+  if (status_quo && !may_stay) {
+    warnings.emplace_back(
+        "the status quo likely breaks a constraint, so the recommended arm need not beat it");
+  }
 
   const Point& point = tested.points[*best];
   Advice advice{
@@ -109,7 +109,7 @@ Analysis analyse(const Experiment& experiment, RandomStream random) {
         fmt::format("{}: too few online points ({}) to tell whether the simulator helps",
                     excerpt(metric.name), metric.data.count(Source::kOnline)));
   }
-  analysis.advice = advise(experiment, history, analysis.metrics);
+  analysis.advice = advise(experiment, history, analysis.metrics, analysis.warnings);
   return analysis;
 }
 

@@ -1,6 +1,7 @@
 #include "experiments/own_data/experiment.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -162,6 +163,22 @@ void match_status_quo(Experiment& experiment) {
   if (found != experiment.observations.end()) name = found->arm_name;
 }
 
+void warn_of_unlinked_trials(Experiment& experiment) {
+  const History history = experiment.history();
+  const std::string& objective = experiment.problem.objective.metric;
+  std::set<int> trials;
+  for (const Observation* row : history.results(objective)) {
+    if (row->source == Source::kOnline) trials.insert(row->trial_index);
+  }
+  for (const Task& task : history.dataset(objective).tasks) {
+    if (task.source == Source::kOnline) trials.erase(task.trial_index);
+  }
+  if (trials.empty()) return;
+  experiment.warnings.push_back(fmt::format(
+      "online trial(s) {} share no arm with an earlier one, so any drift counts as their arms' effect",
+      fmt::join(trials, ", ")));
+}
+
 }  // namespace
 
 History Experiment::history() const {
@@ -213,6 +230,7 @@ Experiment read_experiment(Problem problem, Sheet& sheet, const Texts& where) {
     return std::tie(row.source, row.trial_index, row.parameters, row.arm_name, row.metric_name);
   });
   match_status_quo(experiment);
+  warn_of_unlinked_trials(experiment);
   return experiment;
 }
 

@@ -82,6 +82,10 @@ NextBatch choose_next_batch(const Experiment& experiment, const std::string& ori
     batch.notes.push_back(fmt::format("test {} in this trial too, so that drift can be told from effects",
                                       excerpt(*problem.status_quo)));
   }
+  if (source == Source::kOffline && !history.tested(source).names.empty()) {
+    batch.notes.emplace_back(
+        "run about 5 earlier offline arms in this batch too, so that drift can be told from effects");
+  }
   return batch;
 }
 

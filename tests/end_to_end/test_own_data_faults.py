@@ -2,7 +2,9 @@
 
 import math
 import random
+import subprocess
 
+from harness import PROGRAM
 from own_data import OwnData, grid, rows
 
 
@@ -49,6 +51,37 @@ class Faults(OwnData):
         self.assertEqual(self.fit(lines)["recommendation"]["arm_name"], "at_0.5")
         self.problem(constraints=[{"metric": "latency", "at_most": 10}])
         self.assertIn("none feasible", self.fit(lines)["text"])
+
+    def test_the_status_quo_meets_a_guardrail_of_no_loss(self):
+        self.problem(constraints=[{"metric": "c", "at_least": 0, "relative": True}], status_quo="at_0.5")
+        for seed in range(6):
+            generator = random.Random(seed)
+            lines = []
+            for source, count in (("online", 11), ("offline", 21)):
+                lines += rows(source, grid(count), lambda x: 10 + hill(x + 0.2) + generator.gauss(0, 0.01))
+                lines += rows(source, grid(count), lambda x: 50 + 5 * x + generator.gauss(0, 0.3), 0.3, metric="c")
+            result = self.fit(lines)
+            self.assertNotIn("breaks a constraint", result["text"])
+            self.assertIn("keep the status quo", result["text"])
+
+    def test_a_percent_of_zero_is_refused(self):
+        self.problem(constraints=[{"metric": "f", "at_least": -5, "relative": True}], status_quo="at_0.0")
+        self.refused(
+            "fit", "problem.yaml", self.data(rows("online", grid(5), float)), "--out", "o", saying="`relative`"
+        )
+
+    def test_a_trial_that_shares_no_arm_is_pointed_out(self):
+        lines = rows("online", [0.1, 0.5], hill) + rows("online", [0.5, 0.6], hill, trial=1)
+        self.assertNotIn("share no arm", self.fit(lines)["text"])
+        self.assertIn("trial(s) 2 share no arm", self.fit(lines + rows("online", [0.9], hill, trial=2))["text"])
+
+    def test_a_batch_is_appended_to_a_file_without_a_last_line_break(self):
+        before = self.text(self.data(rows("online", grid(3), hill)))
+        self.write("data.csv", before.rstrip())
+        with open(self.folder / "data.csv", "a") as file:
+            command = [PROGRAM, "suggest", "problem.yaml", "data.csv", "--for", "online", "-n", "1"]
+            subprocess.run(command, cwd=self.folder, stdout=file, check=True)
+        self.assertTrue(self.text("data.csv").startswith(before + "arm_name,"))
 
     def test_a_lucky_reading_does_not_win(self):
         result = self.fit(rows("online", grid(10), lambda x: -((x - 0.5) ** 2)) + ["lucky,online,0,f,1.0,5,0.95"])
