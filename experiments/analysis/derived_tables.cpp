@@ -105,17 +105,18 @@ double tests_saved(const std::vector<std::pair<const RunOutcome*, const RunOutco
   };
   const std::size_t last = pairs[0].first->rounds.size() - 1;
   const double target = mean(true, last, kScore);
-  for (std::size_t round = 0; round <= last; ++round) {
-    const double score = mean(false, round, kScore);
-    if (score < target) continue;
-    double tests = mean(false, round, kNumOnline);
-    if (round > 0) {
-      const double before = mean(false, round - 1, kScore);
-      tests = std::lerp(mean(false, round - 1, kNumOnline), tests, (target - before) / (score - before));
+  const auto tests_needed = [&](bool of_baseline) {
+    for (std::size_t round = 0; round <= last; ++round) {
+      const double score = mean(of_baseline, round, kScore);
+      if (score < target) continue;
+      const double tests = mean(of_baseline, round, kNumOnline);
+      if (round == 0) return tests;
+      const double before = mean(of_baseline, round - 1, kScore);
+      return std::lerp(mean(of_baseline, round - 1, kNumOnline), tests, (target - before) / (score - before));
     }
-    return mean(true, last, kNumOnline) - tests;
-  }
-  return 0;
+    return kInfinity;
+  };
+  return std::max(0.0, tests_needed(true) - tests_needed(false));
 }
 
 void count_savings(const CellOutcomes& cell, Table& table) {

@@ -166,7 +166,8 @@ Node parse_yaml(const std::string& text, const std::string& origin, bool numbere
   if (std::ranges::count_if(text, [](char letter) { return letter == '[' || letter == '{'; }) > 65536) {
     throw InputError(origin + ": too many lists and maps, or nested deeper than the limit");
   }
-  std::istringstream stream(text);
+  // Without the mark that ends a document, yaml-cpp lets an unclosed quote run to the end of the file.
+  std::istringstream stream(text + "\n...\n");
   try {
     YAML::Parser parser(stream);
     // A stray comma makes yaml-cpp report empty documents without end.

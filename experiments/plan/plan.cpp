@@ -116,6 +116,17 @@ Json resolved_config(const std::vector<Cell>& cells, bool is_list) {
   return config;
 }
 
+// A swept key becomes a column of every table.
+void check_swept_columns(const Plan& plan, const Node& config) {
+  for (const auto& [name, table] : study_named(plan.study).tables) {
+    const auto clash = std::ranges::find_first_of(plan.swept_keys, table.columns);
+    if (clash == plan.swept_keys.end()) continue;
+    config.find("sweep")->refuse(
+        fmt::format("{} cannot be swept, since {}.csv has such a column; run a study for each value",
+                    excerpt(*clash), name));
+  }
+}
+
 void check_size(const Plan& plan, const Node& config) {
   double runs = 0;
   double worlds = 0;
@@ -192,6 +203,7 @@ Plan make_plan(const Node& config, const Extensions& extensions) {
     }
   }
   check_size(plan, config);
+  check_swept_columns(plan, config);
   return plan;
 }
 

@@ -36,10 +36,15 @@ namespace {
 
 enum Tag : std::uint8_t { kNext, kStore, kDone };
 
-void join() {
+void join(const std::string& identity) {
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
   if (provided < MPI_THREAD_SERIALIZED) throw InputError("this MPI library cannot be called from threads");
+  std::string leaders = identity;
+  MPI_Bcast(leaders.data(), static_cast<int>(leaders.size()), MPI_CHAR, 0, MPI_COMM_WORLD);
+  if (leaders != identity) {
+    throw InputError("rank " + std::to_string(rank()) + " has another config or build of mtbo than rank 0");
+  }
 }
 
 void send(int to, Tag tag, const std::string& text) {
@@ -105,16 +110,16 @@ void serve(WorkQueue& queue) {
 
 int size() { return from_environment("OMPI_COMM_WORLD_SIZE", 1); }
 
-void lead(WorkQueue& queue, const std::function<void()>& work) {
-  join();
+void lead(const std::string& identity, WorkQueue& queue, const std::function<void()>& work) {
+  join(identity);
   std::future<void> server = std::async(std::launch::async, [&] { serve(queue); });
   work();
   server.get();
   MPI_Finalize();
 }
 
-void follow(const std::function<void(WorkQueue&)>& work) {
-  join();
+void follow(const std::string& identity, const std::function<void(WorkQueue&)>& work) {
+  join(identity);
   RemoteQueue queue;
   work(queue);
   send(0, kDone, "");
@@ -130,9 +135,11 @@ int size() {
   return 1;
 }
 
-void lead(WorkQueue& /*queue*/, const std::function<void()>& work) { work(); }
+void lead(const std::string& /*identity*/, WorkQueue& /*queue*/, const std::function<void()>& work) {
+  work();
+}
 
-void follow(const std::function<void(WorkQueue&)>& /*work*/) {}
+void follow(const std::string& /*identity*/, const std::function<void(WorkQueue&)>& /*work*/) {}
 
 #endif
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 #include "experiments/run/work_queue.h"
 
@@ -13,8 +14,9 @@ int size();
 int rank();
 
 /// On rank 0: calls `work`, and meanwhile serves `queue` to the other ranks until they are done.
-void lead(WorkQueue& queue, const std::function<void()>& work);
-/// On the other ranks: calls `work` with the queue of rank 0.
-void follow(const std::function<void(WorkQueue&)>& work);
+void lead(const std::string& identity, WorkQueue& queue, const std::function<void()>& work);
+/// On the other ranks: calls `work` with the queue of rank 0. Throws InputError if `identity`, a digest
+/// of the program and the plan, is not that of rank 0.
+void follow(const std::string& identity, const std::function<void(WorkQueue&)>& work);
 
 }  // namespace mtbo::cluster

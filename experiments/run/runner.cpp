@@ -29,9 +29,11 @@ Manifest manifest_of(const Plan& plan) {
     StoredCell stored{cell.label, cell.swept, cell.settings, cell.scenario.version, cell.scenario.margin};
     for (const Entrant& entrant : cell.entrants) {
       const Json files = command_files(entrant.settings);
-      const std::string digest =
-          digest_of(Json{program_digest(), cell.settings, entrant.settings, files}.dump());
-      stored.methods.push_back({entrant.label, entrant.settings, files, digest, {cell.seeds}});
+      // It changes no finished run, so runs that passed it may be tried again with a longer one.
+      Json settings = entrant.settings;
+      if (settings.contains("command")) settings.erase("timeout");
+      const std::string digest = digest_of(Json{program_digest(), cell.settings, settings, files}.dump());
+      stored.methods.push_back({entrant.label, settings, files, digest, {cell.seeds}});
     }
     manifest.cells.push_back(std::move(stored));
   }
@@ -167,9 +169,10 @@ void work_through(const Plan& plan, const Worlds& worlds, WorkQueue& queue) {
 std::size_t run_plan(const Plan& plan, const RunOptions& options) {
   Worlds worlds(plan);
   const bool spread = cluster::size() > 1;
+  const std::string identity = digest_of(program_digest() + plan.config.dump());
   if (spread && cluster::rank() > 0) {
     for (int cell = 0; cell < std::ssize(plan.cells); ++cell) worlds.build(cell);
-    cluster::follow([&](WorkQueue& queue) { work_through(plan, worlds, queue); });
+    cluster::follow(identity, [&](WorkQueue& queue) { work_through(plan, worlds, queue); });
     return 0;
   }
 
@@ -193,7 +196,7 @@ std::size_t run_plan(const Plan& plan, const RunOptions& options) {
 
   FolderQueue queue(planned, std::move(pending), options);
   const auto work = [&] { work_through(plan, worlds, queue); };
-  spread ? cluster::lead(queue, work) : work();
+  spread ? cluster::lead(identity, queue, work) : work();
   return queue.failures();
 }
 

@@ -133,6 +133,8 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, Seconds time
     if (getppid() != parent) _exit(1);
     std::signal(SIGPIPE, SIG_DFL);
     dup2(state.input.ends[Pipe::kRead], STDIN_FILENO);
+    // If mtbo started with no standard input, the pipe has that number already, and would close at exec.
+    fcntl(STDIN_FILENO, F_SETFD, 0);
     dup2(state.output.ends[Pipe::kWrite], STDOUT_FILENO);
     dup2(state.errors.ends[Pipe::kWrite], STDERR_FILENO);
   };

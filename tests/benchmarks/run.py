@@ -86,9 +86,7 @@ def duration(seconds: float) -> str:
     return f"{seconds * scale:.3g} {unit}"
 
 
-def against_peer(
-    bench: Bench, seconds: float, factor: int, peer_seconds: Callable[[], Any]
-) -> tuple[str, bool | None]:
+def against_peer(bench: Bench, seconds: float, factor: int, peer_seconds: Callable[[], Any]) -> tuple[str, bool | None]:
     if not bench.peer_python:
         return duration(seconds), None
     peer = statistics.median(peer_seconds())
@@ -113,9 +111,7 @@ def hartmann6(bench: Bench) -> Iterator[Row]:
 
 def fit(bench: Bench) -> Iterator[Row]:
     own = bench.own("fit")
-    text, fast = against_peer(
-        bench, own["seconds"], 100, lambda: bench.peer("fit", "--repeats", "7")["cpu_seconds"]
-    )
+    text, fast = against_peer(bench, own["seconds"], 100, lambda: bench.peer("fit", "--repeats", "7")["cpu_seconds"])
     yield Row(
         "Fit of one metric, d=10, n=120",
         "100 times BoTorch, within 0.5 of the log posterior of 20 restarts",
@@ -248,12 +244,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"), metavar="DIR", help="the CMake folder")
     parser.add_argument("--peer", metavar="PYTHON", help="has BoTorch; without it the peer is not timed")
-    parser.add_argument(
-        "--peer-runs", type=int, default=1, metavar="N", help="of BoTorch's slow rows, a minute each"
-    )
-    parser.add_argument(
-        "--only", type=parse_names, nargs="+", metavar="NAMES", help=f"of {', '.join(BENCHMARKS)}"
-    )
+    parser.add_argument("--peer-runs", type=int, default=1, metavar="N", help="of BoTorch's slow rows, a minute each")
+    parser.add_argument("--only", type=parse_names, nargs="+", metavar="NAMES", help=f"of {', '.join(BENCHMARKS)}")
     arguments = parser.parse_args()
     if arguments.peer_runs < 1:
         parser.error("--peer-runs must be at least 1")

@@ -6,6 +6,9 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
 
 CONFIGS = [
     ("seeds: [1\n", ["bad.yaml:"]),
+    ('methods:\n  - name: sobol\n    label: "open\nseeds: 1\n', ["bad.yaml:", "broken YAML"]),
+    ("study: cross_validation\nsweep: {model: [pooled]}\n", ["bad.yaml:2", "cannot be swept"]),
+    ("methods: [{name: external, command: [sh, absent.sh]}]\n", ["no script 'absent.sh'"]),
     ("", ["empty"]),
     ("seeds: 3\nsedes: 4\n", ["bad.yaml:2", "did you mean 'seeds'"]),
     ("scenario:\n  name: recommender\n  drfit: 1\n", ["bad.yaml:3", "'drift'"]),

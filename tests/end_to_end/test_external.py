@@ -1,4 +1,5 @@
 import json
+import os
 import pathlib
 import signal
 import sys
@@ -84,6 +85,22 @@ class External(Case):
         self.assertEqual(self.rows("out/diagnostics.csv")[0]["name"], "'=answer")
         self.write("client.py", CLIENT + "# changed\n")
         self.refused("run", "study.yaml", "--out", "out", saying="client.py")
+
+    def test_a_longer_timeout_keeps_the_folder(self):
+        self.study(self.config("assert os.path.exists('fixed')"), "out", status=4)
+        self.write("fixed", "")
+        self.study(self.config("assert os.path.exists('fixed')", timeout=500), "out")
+
+    def test_a_changed_program_on_the_path_is_refused(self):
+        (self.folder / "bin").mkdir()
+        client = self.folder / self.write("bin/mine", f"#!{sys.executable}{CLIENT}")
+        client.chmod(0o755)
+        self.write("study.yaml", "{seeds: 1, scenario: forrester, methods: [{name: external, command: [mine]}]}")
+        run = ["run", "study.yaml", "--out", "out", "--no-report"]
+        environment = dict(os.environ, PATH=str(client.parent))
+        self.mtbo(*run, env=environment)
+        client.write_text(client.read_text() + "# changed\n")
+        self.assertIn("'mine' has changed", self.mtbo(*run, env=environment, status=2).stderr)
 
     def test_the_example_client_improves_on_its_initial_design(self):
         command = [sys.executable, str(SOURCE / "examples/clients/local_search.py")]

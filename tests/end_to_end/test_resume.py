@@ -83,22 +83,22 @@ class Resume(Case):
         self.refused("merge", "shard0", "foreign", "--out", "mixed", saying="noise_sd")
         self.assertFalse((self.folder / "mixed").exists())
 
-    def test_two_mpi_ranks_give_the_unbroken_bytes(self):
+    def on_two_ranks(self, first, second):
         if not os.environ.get("MTBO_MPIRUN") and not os.environ.get("MTBO_REQUIRE_MPI"):
             self.skipTest("built without MPI")
         # Open MPI refuses root, which a CI container often is, unless told.
         environment = dict(os.environ, OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
-        command = [
-            os.environ["MTBO_MPIRUN"],
-            "--oversubscribe",
-            "-n",
-            "2",
-            PROGRAM,
-            "run",
-            self.write("study.yaml", LONG),
-        ]
-        done = subprocess.run(
-            [*command, "--out", "out"], cwd=self.folder, env=environment, capture_output=True, text=True
-        )
+        rank = ["-n", "1", PROGRAM, "run", "--out", "out"]
+        command = [os.environ["MTBO_MPIRUN"], "--oversubscribe"]
+        command += [*rank, self.write("first.yaml", first), ":", *rank, self.write("second.yaml", second)]
+        return subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True)
+
+    def test_two_mpi_ranks_give_the_unbroken_bytes(self):
+        done = self.on_two_ranks(LONG, LONG)
         self.assertEqual((done.returncode, done.stdout.count("Report:")), (0, 1), done.stderr)
         self.assert_resumes(LONG)
+
+    def test_ranks_with_other_configs_are_refused(self):
+        done = self.on_two_ranks(QUICK, QUICK.replace("rounds: 2", "rounds: 1"))
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("another config", done.stderr)

@@ -102,3 +102,9 @@ sweep: {scenario.online_noise: [0.01, 0.02], methods.mtbo.kernel: [rbf, matern52
     def test_a_dry_run_writes_nothing(self):
         self.assertIn("Estimated time", self.mtbo("run", "bias_sweep", "--dry-run", "--out", "out").stdout)
         self.assertFalse((self.folder / "out").exists())
+
+    def test_a_twin_of_the_baseline_saves_no_tests(self):
+        methods = "[online_only, {name: online_only, label: twin}]"
+        self.study(f"seeds: 6\nscenario: park\nbudget: {{rounds: 10}}\nmethods: {methods}", "out")
+        (row,) = self.rows("out/savings.csv")
+        self.assertEqual([float(row[column]) for column in ("tests_saved", "low", "high")], [0, 0, 0])
