@@ -65,8 +65,8 @@ Json conditions_of(const StoredCell& cell) {
   Json settings = cell.settings;
   try {
     settings = make_plan(parse_config(settings.dump(), "manifest.json")).cells[0].settings;
-  } catch (
-      const InputError&) {  // NOLINT(bugprone-empty-catch): another program's scenario is compared as stored.
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+    // Another program's scenario is compared as stored.
   }
   settings["scenario"]["version"] = cell.version;
   return settings;

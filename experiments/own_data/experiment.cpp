@@ -98,9 +98,10 @@ std::vector<const Sheet::Line*> lines_of_one_run(const Sheet& sheet, const Texts
       const std::string value = cell(line, column);
       if (first.empty()) first = value;
       if (value.empty() || lower_case(value) == lower_case(first)) continue;
-      sheet.refuse(line->number,
-                   fmt::format("rows of several runs: {} is {} here and {} above; pick one with --where {}",
-                               name, excerpt(value), excerpt(first), shell_word(name + "=" + first)));
+      sheet.refuse(
+          line->number,
+          fmt::format("rows of several runs: {} is {} here and {} above; pick one with --where {}", name,
+                      excerpt(value), excerpt(first), shell_word(fmt::format("{}={}", name, first))));
     }
   }
   return lines;

@@ -39,6 +39,10 @@ constexpr std::size_t kErrorTailBytes = 2000;
 /// The process groups of living children; 0 is a free place.
 std::array<std::atomic<pid_t>, limits::kThreads + 1> groups;
 
+std::atomic<pid_t>& place_of(pid_t group) {
+  return *std::ranges::find_if(groups, [group](const std::atomic<pid_t>& place) { return place == group; });
+}
+
 struct Pipe {
   Pipe() {
     // Close-on-exec, or another thread's child would hold this one's pipes open.
@@ -147,7 +151,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, Seconds time
                          process::start_dir = folder, process::extend::on_exec_setup = in_child);
     state.group = child.id();
     child.detach();
-    *std::find(groups.begin(), groups.end(), 0) = state.group;
+    place_of(0) = state.group;
   } catch (const process::process_error& error) {
     throw ChildError(fmt::format("the program {} did not start: {}", excerpt(command[0]), error.what()));
   }
@@ -159,7 +163,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, Seconds time
 
 ChildProcess::~ChildProcess() {
   kill(-state_->group, SIGKILL);
-  *std::find(groups.begin(), groups.end(), state_->group) = 0;
+  place_of(state_->group) = 0;
   waitpid(state_->group, nullptr, 0);
 }
 
