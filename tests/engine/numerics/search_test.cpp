@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <atomic>
 #include <thread>
+
 #include "engine/numerics/evolution_search.h"
 #include "engine/numerics/minimize.h"
 #include "engine/numerics/parallel.h"
