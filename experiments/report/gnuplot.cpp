@@ -89,7 +89,7 @@ double height_in_inches(const Figure& figure) {
 }
 
 // From the marks, with some room around them; gnuplot refuses a range of no width.
-std::string range_of(const Figure& figure, bool of_x) {
+std::pair<double, double> limits_of(const Figure& figure, bool of_x) {
   const bool logarithmic = of_x ? figure.log_x : figure.log_y;
   double least = kInfinity;
   double most = -kInfinity;
@@ -110,8 +110,20 @@ std::string range_of(const Figure& figure, bool of_x) {
   if (least > most) least = most = 0;
   const double room =
       most - least > 1e-9 * std::abs(most) ? 0.05 * (most - least) : std::max(0.5, 0.05 * std::abs(most));
-  return logarithmic ? fmt::format("[{}:{}]", std::exp(least - room), std::exp(most + room))
-                     : fmt::format("[{:e}:{:e}]", least - room, most + room);
+  if (logarithmic) return {std::exp(least - room), std::exp(most + room)};
+  return {least - room, most + room};
+}
+
+std::string range_of(const Figure& figure, bool of_x) {
+  const auto [least, most] = limits_of(figure, of_x);
+  return fmt::format("[{:e}:{:e}]", least, most);
+}
+
+// The width along x over which series with the same x are set apart.
+double spread_of(const Figure& figure) {
+  if (!figure.categories.empty()) return has_legend(figure) ? 0.7 : 0;
+  const auto [least, most] = limits_of(figure, true);
+  return figure.spread_series ? 0.04 * (most - least) : 0;
 }
 
 std::string axes_of(const Figure& figure) {
@@ -158,10 +170,8 @@ std::string script_of(const Figure& figure, const Palette& palette) {
   if (figure.diagonal) bands.emplace_back("x with lines lc rgb '#777777' dt 3 notitle");
   for (std::size_t s = 0; s < figure.series.size(); ++s) {
     const Series& series = figure.series[s];
-    const bool shares_row = !figure.categories.empty() && has_legend(figure);
-    const double shift =
-        shares_row ? 0.7 * ((static_cast<double>(s) + 0.5) / static_cast<double>(figure.series.size()) - 0.5)
-                   : 0;
+    const double shift = spread_of(figure) *
+                         ((static_cast<double>(s) + 0.5) / static_cast<double>(figure.series.size()) - 0.5);
     script += fmt::format("$d{} << END\n", s);
     bool has_interval = false;
     for (const auto& [x, y] : series.marks) {
@@ -200,7 +210,7 @@ std::string script_of(const Figure& figure, const Palette& palette) {
   const double height = height_in_inches(figure);
   return script +
          fmt::format(
-             "set errorbars 0\nset pointintervalbox 0\n"
+             "set errorbars 0\nset pointintervalbox 0.01\n"
              "set terminal svg noenhanced size 442,{0:.0f} font 'Helvetica,13' background '#ffffff'\n"
              "set output '{2}.svg'\nsize = 0.7\nplot {3}\n"
              "set terminal pdfcairo noenhanced size 3.4in,{1:.2f}in font 'Helvetica,10'\n"

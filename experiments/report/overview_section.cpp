@@ -106,9 +106,9 @@ Figure estimated_correlations(const Path& folder, const Manifest& manifest) {
                 .y_label = "the model's last estimate of ρ",
                 .caption =
                     "Medians over seeds, with the first and ninth deciles. A model's ρ is that of its prior, "
-                    "which can differ "
-                    "from the correlation over the box.",
-                .diagonal = true};
+                    "which can differ from the correlation over the box. Methods are set a little apart.",
+                .diagonal = true,
+                .spread_series = true};
   for (const Table& rows : read_by_cell(folder, manifest, "correlation")) {
     for (std::size_t row = 0; row < rows.rows.size(); ++row) {
       series_for(figure, rows.text("method", row), Series::Style::kPoints)

@@ -41,6 +41,8 @@ struct Figure {
   double rule = kNaN;
   bool log_x = false;
   bool log_y = false;
+  /// Draws series a little apart along x, where their marks would hide each other.
+  bool spread_series = false;
 
   /// A row of its own with one mark, coloured as `label` is elsewhere.
   void add_category(const std::string& label, const Estimate& value);

@@ -69,6 +69,8 @@ Section curves_section(const Table& curves, const Table& bounds, const std::stri
   Figure lengthscales = figure(
       "lengthscales", "fitted lengthscale (unit cube)",
       "The median over draws of the geometric mean lengthscale. Few online points pin it down poorly.");
+  // Without a prior they span decades.
+  lengthscales.log_y = curves.text("prior") != "best";
   for (const char* model : {"online_kernel", "offline_kernel", "multi_task"}) {
     const Series& series =
         ablation.series.emplace_back(curve_of(model, fullest.where("model", model), "true_mse"));

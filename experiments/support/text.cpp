@@ -85,9 +85,12 @@ std::string excerpt(std::string_view text) {
 }
 
 std::string slug(std::string_view text) {
-  std::string name(text.substr(0, 60));
+  std::string name(text);
   std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
-  return name;
+  const auto repeats = std::ranges::unique(name, [](char a, char b) { return a == '_' && b == '_'; });
+  name.erase(repeats.begin(), repeats.end());
+  if (name.size() > 1 && name.back() == '_') name.pop_back();
+  return name.substr(0, 70);
 }
 
 std::string shell_word(const std::string& text) {
