@@ -17,9 +17,9 @@ namespace {
 using Style = Series::Style;
 
 // Okabe and Ito's colours without their yellow, then some of Tol's. Each also has its own marker.
-constexpr std::array kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9",
-                              "#555555", "#332288", "#882255", "#999933", "#000000"};
-constexpr std::array kMarkers{7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2};
+constexpr std::array kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555",
+                              "#332288", "#882255", "#999933", "#000000", "#44aa99", "#aa4499", "#663300"};
+constexpr std::array kMarkers{7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2, 3, 15, 1};
 
 using Palette = std::map<std::string, std::size_t>;
 
@@ -59,6 +59,8 @@ std::string quote(const std::string& text, std::size_t most = 64) {
 }
 
 constexpr std::size_t kLegendBytes = 30;
+// More would hide each other and the lines. The figure's CSV still has them.
+constexpr std::size_t kMostBands = 6;
 
 // Where every row is a series of its own, the rows' names are the legend.
 bool has_legend(const Figure& figure) {
@@ -201,6 +203,7 @@ std::string script_of(const Figure& figure, const Palette& palette) {
       plot("1:2:3:4 with yerrorbars pt {} ps size");
     } else {
       plot("1:2 with linespoints lw 1.5 pt {} ps size");
+      if (figure.series.size() > kMostBands) continue;
       bands.push_back(fmt::format(
           "$d{} using 1:3:4 with filledcurves fc rgb '{}' fs transparent solid 0.16 noborder notitle", s,
           kColours[colour]));
