@@ -180,14 +180,14 @@ def default_study(bench: Bench) -> Iterator[Row]:
 
 
 def two_cores(bench: Bench) -> Iterator[Row]:
-    def compare(work: str, factor: float, command: list[str], measure: str = "wall_seconds") -> Row:
+    def compare(work: str, factor: float, command: list[str], measure: str = "wall_seconds", count: int = 15) -> Row:
         # The sides take turns, and each keeps its best time: other processes only ever add to it.
-        turns = [[bench.program(*command, "--threads", threads) for threads in "12"] for _ in range(5)]
+        turns = [[bench.program(*command, "--threads", threads) for threads in "12"] for _ in range(count)]
         one, two = (min(getattr(usage, measure) for usage in side) for side in zip(*turns))
         measured = f"**{one / two:.2f} times**: {duration(two)} against {duration(one)}"
         return Row(f"Two cores against one, {work}", f"{factor} times", measured, one >= factor * two)
 
-    yield compare("200 Hartmann6 runs", 1.85, study("hartmann6", "--seeds", "200", *ONLY_MTBO))
+    yield compare("200 Hartmann6 runs", 1.85, study("hartmann6", "--seeds", "200", *ONLY_MTBO), count=5)
     single = study("default", "--seeds", "1", *ONLY_MTBO)
     yield compare("one recommender run", 1.5, single, "run_wall_seconds")
     yield compare("`mtbo fit`", 1.5, ["fit", str(EXAMPLE / "problem.yaml"), str(EXAMPLE / "results.csv")])
@@ -212,7 +212,8 @@ def observations(bench: Bench) -> Iterator[Row]:
 
 
 def users(bench: Bench) -> Iterator[Row]:
-    sizes = [bench.own(f"users_{count}") for count in (4096, 40960)]
+    turns = [[bench.own(f"users_{count}") for count in (4096, 40960)] for _ in range(3)]
+    sizes = [min(side, key=lambda size: size["seconds"]) for side in zip(*turns)]
     work = "40,960 users against 4,096: one policy of a batch"
     yield growth(work, [size["seconds"] for size in sizes], [size["megabytes"] for size in sizes], (1, 1))
 
