@@ -114,7 +114,8 @@ struct ChildProcess::State {
         return "flooded its output, past the line limit of 1 MiB";
       if (Clock::now() - start > patience) return fmt::format("passed its timeout of {} s", patience.count());
       const auto ended = ending();
-      if (pump(unsent, ended ? 0 : 5) || !ended) continue;
+      // What is awaited may be that very end, which came after `done` was asked.
+      if (pump(unsent, ended ? 0 : 5) || !ended || done()) continue;
       return ended->si_code == CLD_EXITED
                  ? fmt::format("exited with status {}", ended->si_status)
                  : fmt::format("was killed by signal {} ({})", ended->si_status, strsignal(ended->si_status));
