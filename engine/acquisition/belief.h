@@ -19,6 +19,9 @@ struct Criterion {
   [[nodiscard]] double orient(double value) const { return sign * (value - bound); }
 };
 
+/// From this probability on, an arm counts as feasible.
+inline constexpr double kLikelyFeasible = 0.5;
+
 /// All that is believed about a problem. Criteria are taken to be independent.
 struct Belief {
   /// The objective, then the constraints.

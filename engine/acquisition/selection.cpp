@@ -78,7 +78,7 @@ std::vector<int> select_by_merit(const Belief& belief, const std::vector<Point>&
 
 std::optional<int> recommend_arm(const Belief& belief, const std::vector<Point>& arms,
                                  std::optional<int> status_quo, Rule rule, double least_feasibility) {
-  const bool must_beat = status_quo && belief.feasibility(arms[*status_quo]) >= 0.5;
+  const bool must_beat = status_quo && belief.feasibility(arms[*status_quo]) >= kLikelyFeasible;
   const double reference =
       must_beat ? belief.objective(arms[*status_quo]) : belief.pessimistic_reference(arms);
   std::optional<int> best;

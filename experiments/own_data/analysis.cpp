@@ -43,10 +43,9 @@ Advice advise(const Experiment& experiment, const History& history,
   const Belief belief = make_belief(history, surrogates);
   const Arms tested = history.tested(Source::kOnline);
   const std::optional<int> status_quo = tested.find(experiment.problem.status_quo);
-  constexpr double kLeastFeasibility = 0.5;
   const std::optional<int> best =
-      recommend_arm(belief, tested.points, status_quo, Rule::kExpected, kLeastFeasibility);
-  const bool may_stay = status_quo && belief.feasibility(tested.points[*status_quo]) >= kLeastFeasibility;
+      recommend_arm(belief, tested.points, status_quo, Rule::kExpected, kLikelyFeasible);
+  const bool may_stay = status_quo && belief.feasibility(tested.points[*status_quo]) >= kLikelyFeasible;
   if (!best) return {.any_feasible = may_stay};
   if (status_quo && !may_stay) {
     warnings.emplace_back(

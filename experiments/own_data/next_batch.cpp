@@ -35,7 +35,9 @@ std::vector<Point> ask_adaptive(const Experiment& experiment, const NextBatch& b
   // A user's last round is not known, so the horizon is never reached.
   Adaptive method({experiment.problem, {.rounds = std::numeric_limits<int>::max()}, random}, {});
   method.tell(experiment.observations);
-  const auto is_feasible = [&](const Point& arm) { return method.belief().feasibility(arm) >= 0.5; };
+  const auto is_feasible = [&](const Point& arm) {
+    return method.belief().feasibility(arm) >= kLikelyFeasible;
+  };
   if (std::ranges::none_of(experiment.history().tested(Source::kOnline).points, is_feasible)) {
     notes.emplace_back("nothing is feasible yet, so this batch looks for an arm that meets the constraints");
   }

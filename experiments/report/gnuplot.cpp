@@ -124,8 +124,9 @@ std::string range_of(const Figure& figure, bool of_x) {
 // The width along x over which series with the same x are set apart.
 double spread_of(const Figure& figure) {
   if (!figure.categories.empty()) return has_legend(figure) ? 0.7 : 0;
+  if (!figure.spread_series) return 0;
   const auto [least, most] = limits_of(figure, true);
-  return figure.spread_series ? 0.04 * (most - least) : 0;
+  return 0.04 * (most - least);
 }
 
 std::string axes_of(const Figure& figure) {
