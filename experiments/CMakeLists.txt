@@ -10,10 +10,10 @@ foreach(config IN LISTS configs)
   file(READ ${config} text)
   string(APPEND shipped_entries "{\"${name}\", R\"yaml(${text})yaml\"},\n")
 endforeach()
-configure_file(config/shipped_configs.cpp.in shipped_configs.cpp @ONLY)
+configure_file(study/config/shipped_configs.cpp.in shipped_configs.cpp @ONLY)
 target_sources(mtbo_experiments PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped_configs.cpp)
 
-set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(base/program.cpp PROPERTIES COMPILE_DEFINITIONS
   "MTBO_VERSION=\"${PROJECT_VERSION}\";MTBO_BUILD=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, ${CMAKE_SYSTEM_PROCESSOR}$<$<BOOL:${MTBO_NATIVE}>: native>\"")
 target_include_directories(mtbo_experiments SYSTEM PRIVATE ${MTBO_XXHASH_INCLUDE})
 target_link_libraries(mtbo_experiments
@@ -21,7 +21,7 @@ target_link_libraries(mtbo_experiments
   PRIVATE Boost::program_options Boost::filesystem yaml-cpp::yaml-cpp Threads::Threads
           ${MTBO_XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 if(MTBO_MPI AND MPI_C_FOUND)
-  set_source_files_properties(run/cluster.cpp PROPERTIES COMPILE_DEFINITIONS "MTBO_HAS_MPI;OMPI_SKIP_MPICXX")
+  set_source_files_properties(cli/cluster.cpp PROPERTIES COMPILE_DEFINITIONS "MTBO_HAS_MPI;OMPI_SKIP_MPICXX")
   target_link_libraries(mtbo_experiments PRIVATE MPI::MPI_C)
 endif()
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "experiments/support/text.h"
+#include "experiments/base/text.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "experiments/support/exit_status.h"
-#include "experiments/support/table.h"
+#include "experiments/base/table.h"
+#include "experiments/cli/exit_status.h"
 #include "mtbo/study.h"
 
 namespace mtbo {

@@ -1,8 +1,8 @@
 #include <iostream>
 
 #include "experiments/cli/commands.h"
-#include "experiments/config/config.h"
-#include "experiments/plan/plan.h"
+#include "experiments/study/config/config.h"
+#include "experiments/study/plan.h"
 
 namespace mtbo {
 

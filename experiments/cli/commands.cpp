@@ -6,10 +6,10 @@
 #include <iostream>
 
 #include "engine/numerics/parallel.h"
-#include "experiments/run/cluster.h"
-#include "experiments/support/limits.h"
-#include "experiments/support/program.h"
-#include "experiments/support/text.h"
+#include "experiments/base/limits.h"
+#include "experiments/base/program.h"
+#include "experiments/base/text.h"
+#include "experiments/cli/cluster.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {

@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "experiments/cli/commands.h"
-#include "experiments/gate/formats.h"
+#include "experiments/study/gate/formats.h"
 
 namespace mtbo {
 

@@ -6,14 +6,14 @@
 #include <iostream>
 
 #include "engine/diagnostics/sizing.h"
+#include "experiments/advisor/fit_output.h"
+#include "experiments/advisor/next_batch.h"
+#include "experiments/advisor/size_page.h"
+#include "experiments/base/csv.h"
+#include "experiments/base/program.h"
 #include "experiments/cli/commands.h"
-#include "experiments/config/problem_file.h"
-#include "experiments/own_data/fit_output.h"
-#include "experiments/own_data/next_batch.h"
-#include "experiments/own_data/size_page.h"
-#include "experiments/results/manifest.h"
-#include "experiments/support/csv.h"
-#include "experiments/support/program.h"
+#include "experiments/data/problem_file.h"
+#include "experiments/store/manifest.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {

@@ -5,17 +5,17 @@
 #include <algorithm>
 #include <iostream>
 
+#include "experiments/cli/cluster.h"
 #include "experiments/cli/commands.h"
-#include "experiments/config/config.h"
-#include "experiments/report/study_page.h"
-#include "experiments/reproduce/paper_studies.h"
-#include "experiments/reproduce/reproduction.h"
-#include "experiments/results/merge.h"
-#include "experiments/results/tables.h"
-#include "experiments/run/cluster.h"
-#include "experiments/run/dry_run.h"
-#include "experiments/run/interrupt.h"
-#include "experiments/run/runner.h"
+#include "experiments/cli/interrupt.h"
+#include "experiments/study/config/config.h"
+#include "experiments/study/dry_run.h"
+#include "experiments/study/merge.h"
+#include "experiments/study/reproduce/paper_studies.h"
+#include "experiments/study/reproduce/reproduction.h"
+#include "experiments/study/runner.h"
+#include "experiments/study/study_page.h"
+#include "experiments/study/tabulate.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {

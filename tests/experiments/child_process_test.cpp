@@ -1,4 +1,4 @@
-#include "experiments/support/child_process.h"
+#include "experiments/base/child_process.h"
 
 #include "tests/support/catch.h"
 

@@ -1,7 +1,7 @@
 #include <map>
 
 #include "engine/numerics/statistics.h"
-#include "experiments/studies/laboratory.h"
+#include "experiments/bench/laboratory.h"
 #include "tests/support/built_scenario.h"
 #include "tests/support/catch.h"
 

@@ -1,7 +1,7 @@
 #include <array>
 
-#include "experiments/plan/budget.h"
-#include "experiments/studies/study.h"
+#include "experiments/bench/budget.h"
+#include "experiments/study/kind.h"
 #include "tests/support/catch.h"
 
 namespace mtbo {

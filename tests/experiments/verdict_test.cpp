@@ -1,7 +1,7 @@
-#include "experiments/gate/verdict.h"
+#include "experiments/study/gate/verdict.h"
 
-#include "experiments/analysis/bootstrap.h"
-#include "experiments/reproduce/claims.h"
+#include "experiments/study/reproduce/claims.h"
+#include "experiments/study/statistics/bootstrap.h"
 #include "mtbo/random_stream.h"
 #include "tests/support/catch.h"
 

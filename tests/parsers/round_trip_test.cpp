@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "experiments/support/text.h"
+#include "experiments/base/text.h"
 #include "tests/support/catch.h"
 #include "tests/support/parsers.h"
 

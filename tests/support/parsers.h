@@ -6,13 +6,13 @@
 #include <string>
 #include <string_view>
 
-#include "experiments/config/config.h"
-#include "experiments/config/problem_file.h"
-#include "experiments/external/protocol.h"
-#include "experiments/own_data/experiment.h"
-#include "experiments/plan/plan.h"
-#include "experiments/results/record.h"
-#include "experiments/support/csv.h"
+#include "experiments/base/csv.h"
+#include "experiments/bench/protocol.h"
+#include "experiments/data/experiment.h"
+#include "experiments/data/problem_file.h"
+#include "experiments/store/record.h"
+#include "experiments/study/config/config.h"
+#include "experiments/study/plan.h"
 #include "mtbo/errors.h"
 
 // Each parser with a valid sample, for the property tests and the fuzzer. Whatever the text, `read`

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <string_view>
+
+#include "experiments/base/limits.h"
+
+namespace mtbo {
+
+using Path = std::filesystem::path;
+
+/// Throws InputError if the file cannot be read or is larger than the limit.
+std::string read_file(const Path& path, std::size_t most_bytes = limits::kStoredBytes);
+
+/// A file that appears whole, on commit(), or not at all. Throws std::system_error.
+class AtomicFile {
+ public:
+  /// Whether a killed process left this file behind.
+  static bool is_unfinished(const Path& path) { return path.extension() == kPartExtension; }
+
+  explicit AtomicFile(Path path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  void write(std::string_view text);
+  void commit();
+
+ private:
+  static constexpr std::string_view kPartExtension = ".mtbo-part";
+
+  void check() const;
+
+  Path path_;
+  Path part_;
+  std::ofstream stream_;
+};
+
+void write_file(const Path& path, std::string_view text);
+
+/// Creates a folder and its parents; throws InputError if it cannot be written.
+void make_folder(const Path& path);
+/// Whether a folder is absent, or holds nothing but a lock and unfinished files.
+bool is_unused(const Path& folder);
+
+/// Keeps other processes, which wait, from changing a folder's shared files.
+class FolderLock {
+ public:
+  explicit FolderLock(const Path& folder);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+ private:
+  int descriptor_;
+};
+
+/// 16 hexadecimal digits. Detects change and damage, not forgery.
+std::string digest_of(std::string_view bytes);
+
+}  // namespace mtbo

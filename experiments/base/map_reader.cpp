@@ -1,0 +1,140 @@
+#include "experiments/base/map_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "experiments/base/limits.h"
+#include "experiments/base/text.h"
+
+namespace mtbo {
+namespace {
+
+[[noreturn]] void expected(const Node& node, const std::string& key, const std::string& what) {
+  node.refuse(fmt::format("{} must be {}, but is {}", key, what,
+                          node.kind == Node::Kind::kNull ? "empty" : excerpt(node.flow())));
+}
+
+double number_of(const Node& node, const std::string& key, Range range, bool whole) {
+  const auto value = parse_number(node.text);
+  if (!value || (whole && *value != std::floor(*value))) {
+    expected(node, key, whole ? "a whole number" : "a finite number");
+  }
+  if (*value < range.lowest || *value > range.highest) {
+    expected(node, key, fmt::format("within its limits, from {} to {}", range.lowest, range.highest));
+  }
+  return *value;
+}
+
+}  // namespace
+
+MapReader::MapReader(Node node, std::string subject) : node_(std::move(node)), subject_(std::move(subject)) {
+  if (node_.kind != Node::Kind::kMap && node_.kind != Node::Kind::kNull) {
+    expected(node_, subject_, "keys with values, as in 'key: value'");
+  }
+}
+
+const Node* MapReader::node(const std::string& key) {
+  if (std::ranges::find(declared_, key) == declared_.end()) declared_.push_back(key);
+  return node_.find(key);
+}
+
+std::optional<double> MapReader::optional_number(const std::string& key, Range range) {
+  const Node* given = node(key);
+  if (given == nullptr) return std::nullopt;
+  return resolved_[key] = number_of(*given, key, range, false);
+}
+
+double MapReader::number(const std::string& key, double fallback, Range range) {
+  return resolved_[key] = optional_number(key, range).value_or(fallback);
+}
+
+int MapReader::integer(const std::string& key, int fallback, Range range) {
+  const Node* given = node(key);
+  return resolved_[key] = given == nullptr ? fallback : static_cast<int>(number_of(*given, key, range, true));
+}
+
+bool MapReader::flag(const std::string& key, bool fallback) {
+  const Node* given = node(key);
+  bool value = fallback;
+  if (given != nullptr) {
+    const std::string text = lower_case(given->text);
+    value = text == "true" || text == "yes";
+    if (!value && text != "false" && text != "no") expected(*given, key, "true or false");
+  }
+  resolved_[key] = value;
+  return value;
+}
+
+std::string MapReader::choice(const std::string& key, const std::string& fallback,
+                              const std::vector<std::string>& choices) {
+  const Node* given = node(key);
+  const std::string value = given == nullptr ? fallback : lower_case(given->text);
+  const auto found = std::ranges::find(choices, lower_case(value), lower_case);
+  if (found == choices.end()) {
+    refuse(key, fmt::format("unknown value {}; {}", excerpt(given == nullptr ? value : given->flow()),
+                            suggestion(value, choices)));
+  }
+  resolved_[key] = *found;
+  return *found;
+}
+
+std::vector<Node> MapReader::list(const std::string& key, std::size_t most) {
+  const Node* given = node(key);
+  if (given == nullptr) return {};
+  if (given->kind != Node::Kind::kList) expected(*given, key, "a list, as in [a, b]");
+  if (given->items.size() > most) refuse(key, fmt::format("more than the limit of {} entries", most));
+  return given->items;
+}
+
+std::vector<std::string> MapReader::texts(const std::string& key) {
+  std::vector<std::string> values;
+  for (const Node& item : list(key, 1000)) {
+    if (item.kind != Node::Kind::kScalar) expected(item, "each entry of " + key, "text");
+    values.push_back(item.text);
+  }
+  resolved_[key] = values;
+  return values;
+}
+
+std::vector<int> MapReader::integers(const std::string& key, std::vector<int> fallback, Range range) {
+  if (node(key) != nullptr) fallback.clear();
+  for (const Node& item : list(key, 100)) {
+    const int value = static_cast<int>(number_of(item, "each entry of " + key, range, true));
+    if (std::ranges::find(fallback, value) != fallback.end())
+      refuse(key, fmt::format("{} is there twice", value));
+    fallback.push_back(value);
+  }
+  if (fallback.empty()) refuse(key, "the list is empty");
+  resolved_[key] = fallback;
+  return fallback;
+}
+
+std::string MapReader::name(const std::string& key, const std::optional<std::string>& fallback) {
+  const Node* given = node(key);
+  if (given == nullptr && !fallback) node_.refuse(fmt::format("{} needs the key '{}'", subject_, key));
+  if (given == nullptr) return *fallback;
+  if (trimmed(given->text).empty() || given->text.size() > limits::kLabelBytes ||
+      given->text != on_one_line(given->text)) {
+    expected(*given, key, fmt::format("text on one line, within the limit of {} bytes", limits::kLabelBytes));
+  }
+  return given->text;
+}
+
+void MapReader::refuse(const std::string& key, const std::string& reason) const {
+  const Node* given = node_.find(key);
+  (given == nullptr ? node_ : *given).refuse(key + ": " + reason);
+}
+
+Json MapReader::finish() const {
+  for (const Node& item : node_.items) {
+    if (std::ranges::find(declared_, item.key) == declared_.end()) {
+      item.refuse(fmt::format("unknown key {} in {}; {}", excerpt(item.key), subject_,
+                              suggestion(item.key, declared_)));
+    }
+  }
+  return resolved_;
+}
+
+}  // namespace mtbo

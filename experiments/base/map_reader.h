@@ -1,0 +1,43 @@
+#pragma once
+
+#include "experiments/base/json.h"
+#include "experiments/base/yaml.h"
+#include "mtbo/option_reader.h"
+
+namespace mtbo {
+
+/// Reads the keys of one YAML map, and notes each value with its default filled in.
+class MapReader final : public OptionReader {
+ public:
+  /// A null node is an empty map. `subject` names the map in messages.
+  MapReader(Node node, std::string subject);
+
+  double number(const std::string& key, double fallback, Range range) override;
+  std::optional<double> optional_number(const std::string& key, Range range) override;
+  int integer(const std::string& key, int fallback, Range range) override;
+  bool flag(const std::string& key, bool fallback) override;
+  std::string choice(const std::string& key, const std::string& fallback,
+                     const std::vector<std::string>& choices) override;
+  std::vector<std::string> texts(const std::string& key) override;
+  [[noreturn]] void refuse(const std::string& key, const std::string& reason) const override;
+
+  /// A nonempty list without repeats.
+  std::vector<int> integers(const std::string& key, std::vector<int> fallback, Range range);
+  /// Short, nonempty text on one line. Required if there is no fallback. Not noted.
+  std::string name(const std::string& key, const std::optional<std::string>& fallback = std::nullopt);
+  /// The value as written, or nullptr. Not noted.
+  const Node* node(const std::string& key);
+  /// The items of a list; none if the key is absent. Not noted.
+  std::vector<Node> list(const std::string& key, std::size_t most);
+
+  /// Refuses any key that was not asked for, and gives the noted values.
+  [[nodiscard]] Json finish() const;
+
+ private:
+  Node node_;
+  std::string subject_;
+  std::vector<std::string> declared_;
+  Json resolved_ = Json::object();
+};
+
+}  // namespace mtbo

@@ -1,0 +1,24 @@
+#include "experiments/base/program.h"
+
+#include <dlfcn.h>
+
+#include "experiments/base/files.h"
+
+namespace mtbo {
+
+std::string program_version() { return MTBO_VERSION; }
+
+std::string program_build() { return MTBO_BUILD; }
+
+const std::string& program_digest() {
+  static const std::string digest = [] {
+    std::string bytes = read_file("/proc/self/exe");
+    Dl_info home{};
+    dladdr(reinterpret_cast<const void*>(&program_version), &home);
+    if (Path(home.dli_fname).filename().string().starts_with("libmtbo.")) bytes += read_file(home.dli_fname);
+    return digest_of(bytes);
+  }();
+  return digest;
+}
+
+}  // namespace mtbo

@@ -1,0 +1,90 @@
+#include "experiments/bench/protocol.h"
+
+#include <fmt/format.h>
+
+#include "experiments/base/text.h"
+#include "experiments/bench/arm_check.h"
+#include "experiments/bench/budget.h"
+#include "experiments/data/problem_file.h"
+#include "mtbo/errors.h"
+
+namespace mtbo::protocol {
+namespace {
+
+const Json& member(const Json& object, const std::string& key, const char* what) {
+  if (!object.is_object() || !object.contains(key))
+    throw InputError(fmt::format("{} has no {}", what, excerpt(key)));
+  return object[key];
+}
+
+}  // namespace
+
+std::string start(const MethodContext& context) {
+  Json message{{"type", "start"}, {"protocol", 1}, {"seed", context.seed}, {"constraints", Json::array()}};
+  message.update(problem_as_json(context.problem));
+  message["budget"] = budget_as_json(context.budget);
+  return message.dump() + '\n';
+}
+
+std::string tell(const Problem& problem, const std::vector<Observation>& observations) {
+  Json message{{"type", "tell"}, {"observations", Json::array()}};
+  for (const Observation& seen : observations) {
+    Json parameters;
+    for (int j = 0; j < problem.dimensions(); ++j)
+      parameters[problem.parameters[j].name] = seen.parameters[j];
+    message["observations"].push_back({{"arm_name", seen.arm_name},
+                                       {"trial_type", name_of(seen.source)},
+                                       {"trial_index", seen.trial_index},
+                                       {"metric_name", seen.metric_name},
+                                       {"mean", seen.mean},
+                                       {"sem", seen.sem},
+                                       {"parameters", parameters}});
+  }
+  return message.dump() + '\n';
+}
+
+std::string ask(const Request& request) {
+  const Json message{{"type", "ask"},
+                     {"round", request.round},
+                     {"trial_type", name_of(request.source)},
+                     {"count", request.count}};
+  return message.dump() + '\n';
+}
+
+std::vector<Point> read_arms(std::string_view line, const Problem& problem, int count) {
+  const Json answer = parse_json(line);
+  const Json& entries = member(answer, "arms", "the answer to 'ask'");
+  if (!entries.is_array()) throw InputError("'arms' must be a list");
+  std::vector<Point> arms;
+  for (const Json& entry : entries) {
+    Point& arm = arms.emplace_back();
+    for (const Parameter& parameter : problem.parameters) {
+      const Json& value = member(entry, parameter.name, "an arm");
+      if (!value.is_number())
+        throw InputError(fmt::format("{} is {}, not a number", parameter.name, excerpt(value.dump())));
+      arm.push_back(value);
+    }
+  }
+  check_arms(problem, arms, count);
+  return arms;
+}
+
+Recommendation read_recommendation(std::string_view line) {
+  const Json answer = parse_json(line);
+  const Json& name = member(answer, "arm_name", "the answer to 'recommend'");
+  if (!name.is_string() && !name.is_null()) throw InputError("'arm_name' must be text or null");
+  Recommendation recommendation;
+  if (name.is_string()) recommendation.arm_name = name.get<std::string>();
+  const Json diagnostics = answer.value("diagnostics", Json());
+  if (!diagnostics.is_object() && !diagnostics.is_null())
+    throw InputError("'diagnostics' must be names with numbers");
+  for (const auto& item : diagnostics.items()) {
+    if (!item.value().is_number() && !item.value().is_null()) {
+      throw InputError(fmt::format("the diagnostic {} is not a number", excerpt(item.key())));
+    }
+    recommendation.diagnostics.push_back({item.key(), number_in(item.value())});
+  }
+  return recommendation;
+}
+
+}  // namespace mtbo::protocol

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "experiments/study/work_queue.h"
+
+/// Spreads runs over the ranks of an Open MPI job. Rank 0 alone touches the result folder, and
+/// the others ask it for one run at a time, which balances the load.
+namespace mtbo::cluster {
+
+/// Of this process's job: 1 and 0 outside mpirun. Throws InputError under mpirun if the build has no MPI.
+int size();
+int rank();
+
+/// On rank 0: calls `work`, and meanwhile serves `queue` to the other ranks until they are done.
+void lead(const std::string& identity, WorkQueue& queue, const std::function<void()>& work);
+/// On the other ranks: calls `work` with the queue of rank 0. Throws InputError if `identity`, a digest
+/// of the program and the plan, is not that of rank 0.
+void follow(const std::string& identity, const std::function<void(WorkQueue&)>& work);
+
+}  // namespace mtbo::cluster

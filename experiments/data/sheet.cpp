@@ -1,0 +1,159 @@
+#include "experiments/data/sheet.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+
+#include "engine/numerics/statistics.h"
+#include "experiments/base/csv.h"
+#include "experiments/base/text.h"
+#include "mtbo/errors.h"
+
+namespace mtbo {
+namespace {
+
+constexpr int kMostLinesAboveHeader = 100;
+
+// Trims the cells and drops the empty ones at the end; false if none is left.
+bool tidy(Texts& cells) {
+  for (std::string& cell : cells)
+    cell = trimmed(boost::replace_all_copy(boost::replace_all_copy(cell, "\u00a0", " "), "\ufeff", ""));
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return !cells.empty();
+}
+
+}  // namespace
+
+std::string normalized(std::string_view name) {
+  std::string result;
+  for (const char letter : lower_case(trimmed(name))) {
+    const bool gap = letter == ' ' || letter == '-' || letter == '_';
+    if (!gap || !result.ends_with('_')) result += gap ? '_' : letter;
+  }
+  return result;
+}
+
+Sheet::Sheet(std::string_view text, std::string origin) : origin_(std::move(origin)) {
+  if (text.starts_with("\ufeff")) text.remove_prefix(3);
+  if (!is_utf8(text) || text.find('\0') != std::string_view::npos) {
+    int line = 1;
+    for (std::size_t start = 0, end = 0; (end = text.find('\n', start)) != std::string_view::npos;
+         start = end + 1, ++line) {
+      const std::string_view piece = text.substr(start, end - start);
+      if (!is_utf8(piece) || piece.find('\0') != std::string_view::npos) break;
+    }
+    refuse(line, "not UTF-8 text; save the file as \"CSV UTF-8\"");
+  }
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return;
+  if (!find_header(text))
+    refuse(1, "found no header with an 'arm_name' column, split by commas, semicolons or tabs");
+  if (header_.size() > limits::kColumns)
+    refuse(header_line_, fmt::format("more columns than the limit of {}", limits::kColumns));
+  std::size_t num_cells = 0;
+  parse_csv(text, separator_, origin_, [&](int line, Texts& cells) {
+    const std::size_t written = cells.size();
+    if (line <= header_line_ || !tidy(cells) ||
+        std::ranges::equal(cells, header_, {}, normalized, normalized))
+      return true;
+    if (cells.size() > header_.size()) {
+      refuse(line, fmt::format("{} cells under {} columns; quote a cell that holds the separator",
+                               cells.size(), header_.size()));
+    }
+    cells.resize(std::min(written, header_.size()));
+    num_cells += cells.size();
+    if (lines_.size() == limits::kDataRows || num_cells > limits::kDataCells) {
+      refuse(line,
+             fmt::format("past the limit of {} rows or {} cells", limits::kDataRows, limits::kDataCells));
+    }
+    lines_.push_back({line, std::move(cells)});
+    return true;
+  });
+}
+
+bool Sheet::find_header(std::string_view text) {
+  std::optional<InputError> broken;
+  for (const char separator : {',', ';', '\t'}) {
+    int skipped = 0;
+    try {
+      parse_csv(text, separator, origin_, [&](int line, Texts& cells) {
+        if (!tidy(cells)) return true;
+        if (cells.size() < 2 || std::ranges::count(cells, "arm_name", normalized) == 0)
+          return ++skipped <= kMostLinesAboveHeader;
+        header_ = cells;
+        header_line_ = line;
+        return false;
+      });
+    } catch (const InputError& error) {
+      broken = error;
+    }
+    separator_ = separator;
+    num_skipped_ = skipped;
+    if (!header_.empty()) return true;
+  }
+  if (broken) throw InputError(broken->what());
+  return false;
+}
+
+std::optional<std::size_t> Sheet::find(const std::string& column) const {
+  const auto matches = std::ranges::count(header_, normalized(column), normalized);
+  if (matches > 1)
+    refuse(header_line_, fmt::format("the column {} is there {} times", excerpt(column), matches));
+  if (matches == 0) return std::nullopt;
+  return std::ranges::find(header_, normalized(column), normalized) - header_.begin();
+}
+
+std::size_t Sheet::index(const std::string& column) const {
+  const std::optional<std::size_t> found = find(column);
+  if (!found)
+    refuse(header_line_, fmt::format("the column {} is missing; the header has {}", excerpt(column),
+                                     excerpt(joined(header_))));
+  return *found;
+}
+
+const std::string& Sheet::text(const Line& line, std::size_t column) const {
+  if (column >= line.cells.size())
+    refuse(line.number, fmt::format("the row ends before the column {}", excerpt(header_[column])));
+  return line.cells[column];
+}
+
+double Sheet::number(const Line& line, std::size_t column) {
+  const std::string& cell = text(line, column);
+  const std::string lower = lower_case(cell);
+  if (lower.empty() || lower == "nan" || lower == "na" || lower == "n/a") return kNaN;
+  std::string plain = boost::replace_all_copy(cell, "\u2212", "-");
+  const std::size_t comma = plain.find(',');
+  if (comma != std::string::npos) plain[comma] = '.';
+  const std::optional<double> value = parse_number(plain);
+  if (!value)
+    refuse(line.number,
+           fmt::format("{} must be a finite number, but is {}", excerpt(header_[column]), excerpt(cell)));
+  constexpr double kLargest = 1e100;
+  if (std::abs(*value) > kLargest)
+    refuse(line.number, fmt::format("{} is past the limit of 1e100", excerpt(cell)));
+  if (comma != std::string::npos) {
+    if (comma_line_ == 0) comma_line_ = line.number;
+    comma_is_certain_ |= plain.size() - comma != 4 || std::abs(*value) < 1 || std::abs(*value) >= 1000;
+  } else if (point_line_ == 0 && cell.find('.') != std::string::npos) {
+    point_line_ = line.number;
+  }
+  return *value;
+}
+
+void Sheet::check_decimal_marks() const {
+  if (comma_line_ > 0 && point_line_ > 0) {
+    refuse(comma_line_,
+           fmt::format("a number has a comma, but one on line {} has a point; use one decimal mark and no "
+                       "thousands separators",
+                       point_line_));
+  }
+  if (comma_line_ > 0 && !comma_is_certain_ && separator_ != ';') {
+    refuse(comma_line_, "a comma here could be a decimal mark or separate thousands; use a decimal point");
+  }
+}
+
+void Sheet::refuse(int line, const std::string& cause) const {
+  throw InputError(fmt::format("{}:{}: {}", origin_, line, cause));
+}
+
+}  // namespace mtbo

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "experiments/base/table.h"
+
+namespace mtbo {
+
+/// In lower case, with runs of spaces, hyphens and underscores as one underscore.
+std::string normalized(std::string_view name);
+
+/// A table as a person or a spreadsheet saved it. Everything here throws InputError with the file,
+/// the line and the cause.
+class Sheet {
+ public:
+  struct Line {
+    int number = 0;
+    /// Trimmed.
+    Texts cells;
+  };
+
+  /// The header is the first line with an `arm_name` column, split by commas, semicolons or tabs.
+  /// Empty lines and repeats of the header are left out. A text without any cell has no header.
+  Sheet(std::string_view text, std::string origin);
+
+  [[nodiscard]] const std::string& origin() const { return origin_; }
+  [[nodiscard]] const Texts& header() const { return header_; }
+  [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
+  /// Lines with text above the header.
+  [[nodiscard]] int num_skipped() const { return num_skipped_; }
+  [[nodiscard]] char separator() const { return separator_; }
+  [[nodiscard]] bool has_decimal_commas() const { return comma_line_ > 0; }
+
+  [[nodiscard]] std::optional<std::size_t> find(const std::string& column) const;
+  [[nodiscard]] std::size_t index(const std::string& column) const;
+  [[nodiscard]] const std::string& text(const Line& line, std::size_t column) const;
+  /// NaN for a blank cell, or one that reads NaN or NA.
+  double number(const Line& line, std::size_t column);
+  /// After all numbers are read: refuses commas that could as well separate thousands.
+  void check_decimal_marks() const;
+
+  [[noreturn]] void refuse(int line, const std::string& cause) const;
+
+ private:
+  bool find_header(std::string_view text);
+
+  std::string origin_;
+  char separator_ = ',';
+  int header_line_ = 0;
+  int num_skipped_ = 0;
+  Texts header_;
+  std::vector<Line> lines_;
+  /// The first line with each decimal mark, or 0.
+  int point_line_ = 0;
+  int comma_line_ = 0;
+  bool comma_is_certain_ = false;
+};
+
+}  // namespace mtbo

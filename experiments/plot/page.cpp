@@ -1,0 +1,86 @@
+#include "experiments/plot/page.h"
+
+#include <fmt/format.h>
+
+#include <iostream>
+#include <set>
+
+#include "experiments/base/child_process.h"
+#include "experiments/base/csv.h"
+#include "experiments/plot/gnuplot.h"
+#include "experiments/plot/html.h"
+
+namespace mtbo {
+namespace {
+
+Table numbers_of(const Figure& figure) {
+  Table table{{"series", "x", "y", "low", "high"}};
+  for (const Series& series : figure.series) {
+    for (const Mark& mark : series.marks) {
+      const Field x = figure.categories.empty() ? Field(mark.x)
+                                                : Field(figure.categories[static_cast<std::size_t>(mark.x)]);
+      table.add({series.label, x, mark.y.value, mark.y.low, mark.y.high});
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+void Figure::add_category(const std::string& label, const Estimate& value) {
+  series.push_back({label, Series::Style::kPoints, {{static_cast<double>(categories.size()), value}}});
+  categories.push_back(label);
+}
+
+std::string as_plain_text(const Page& page) {
+  std::string text;
+  for (const Section& section : page.sections) {
+    if (section.table.rows.empty() && section.notes.empty()) continue;
+    text += on_one_line(section.title) + "\n\n";
+    if (!section.table.rows.empty()) text += as_plain_text(section.table) + '\n';
+    for (const std::string& note : section.notes) text += on_one_line(note) + '\n';
+    if (!section.notes.empty()) text += '\n';
+  }
+  return text;
+}
+
+bool write_report(Page page, const Path& folder, const std::string& redraw) {
+  make_folder(folder / "figures");
+  std::vector<Figure> figures;
+  std::set<std::string> names;
+  for (Section& section : page.sections) {
+    if (section.command.empty()) section.command = redraw;
+    for (Figure& figure : section.figures) {
+      for (Series& series : figure.series) {
+        std::erase_if(series.marks, [](const Mark& mark) {
+          return !std::isfinite(mark.x) || !std::isfinite(mark.y.value);
+        });
+      }
+      std::erase_if(figure.series, [](const Series& series) { return series.marks.empty(); });
+    }
+    std::erase_if(section.figures, [](const Figure& figure) { return figure.series.empty(); });
+    for (Figure& figure : section.figures) {
+      const std::string stem = figure.name = slug(figure.name);
+      for (int copy = 2; !names.insert(figure.name).second; ++copy)
+        figure.name = fmt::format("{}_{}", stem, copy);
+      write_file(folder / "figures" / (figure.name + ".csv"), as_csv(numbers_of(figure)));
+      figures.push_back(figure);
+    }
+  }
+  bool drawn = true;
+  try {
+    draw_figures(figures, folder / "figures");
+  } catch (const ChildError& error) {
+    std::cerr << fmt::format(
+        "mtbo: warning: gnuplot drew no figures: {}. The tables are complete. Once gnuplot works, redraw "
+        "with: {}\n",
+        error.what(), redraw);
+    for (Section& section : page.sections) section.figures.clear();
+    page.subtitle += " The figures could not be drawn; redraw with: " + redraw;
+    drawn = false;
+  }
+  write_file(folder / "report.html", as_html(page, folder / "figures"));
+  return drawn;
+}
+
+}  // namespace mtbo

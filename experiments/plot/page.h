@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/numerics/statistics.h"
+#include "experiments/base/files.h"
+#include "experiments/base/table.h"
+#include "experiments/base/text.h"
+
+namespace mtbo {
+
+struct Mark {
+  double x = 0;
+  /// With its interval, if it has one.
+  Estimate y;
+};
+
+struct Series {
+  enum class Style : std::uint8_t { kLine, kDashed, kPoints, kCloud };
+
+  /// A label has one colour throughout a page.
+  std::string label;
+  Style style = Style::kLine;
+  std::vector<Mark> marks{};
+};
+
+struct Figure {
+  /// Of its files, before it is made safe and unique.
+  std::string name;
+  std::string title;
+  std::string x_label;
+  std::string y_label;
+  std::string caption;
+  std::vector<Series> series{};
+  /// If given, a mark's x is an index into these, and the figure is turned: one row for each.
+  Texts categories{};
+  bool diagonal = false;
+  /// A value of y to rule a line at.
+  double rule = kNaN;
+  bool log_x = false;
+  bool log_y = false;
+  /// Draws series a little apart along x, where their marks would hide each other.
+  bool spread_series = false;
+
+  /// A row of its own with one mark, coloured as `label` is elsewhere.
+  void add_category(const std::string& label, const Estimate& value);
+};
+
+struct Section {
+  std::string title;
+  Table table{};
+  /// Paragraphs after the table.
+  Texts notes{};
+  std::vector<Figure> figures{};
+  /// The command that makes its numbers and figures again.
+  std::string command{};
+};
+
+struct Page {
+  std::string title;
+  std::string subtitle;
+  std::vector<Section> sections{};
+};
+
+inline std::string format_estimate(const Estimate& estimate) {
+  return format_interval(estimate.value, estimate.low, estimate.high);
+}
+
+/// The tables and notes, for a terminal.
+std::string as_plain_text(const Page& page);
+
+/// Writes figures/ and report.html. If the figures cannot be drawn, writes the page without them,
+/// warns with `redraw` as the command to repeat, and returns false.
+bool write_report(Page page, const Path& folder, const std::string& redraw);
+
+}  // namespace mtbo

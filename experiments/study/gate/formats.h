@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "experiments/study/gate/comparison.h"
+
+namespace mtbo {
+
+std::string as_plain_text(const Comparison& comparison);
+std::string as_markdown(const Comparison& comparison);
+/// A regression is a failure, missing runs are an error, and an inconclusive cell is skipped.
+std::string as_junit(const Comparison& comparison);
+std::string as_json(const Comparison& comparison);
+
+}  // namespace mtbo

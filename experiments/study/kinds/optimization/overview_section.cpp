@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "experiments/study/plan.h"
+#include "experiments/study/study_page.h"
+#include "experiments/study/tabulate.h"
+
+namespace mtbo {
+namespace {
+
+Series& series_for(Figure& figure, const std::string& label, Series::Style style) {
+  const auto found = std::ranges::find(figure.series, label, &Series::label);
+  return found != figure.series.end() ? *found : figure.series.emplace_back(Series{label, style});
+}
+
+double mean_fact(const StoredCell& cell, const char* name) {
+  std::vector<double> values(cell.survey.at("worlds").size());
+  for (int world = 0; world < std::ssize(values); ++world) values[world] = cell.world_fact(world, name);
+  return mean_of(values);
+}
+
+// One figure for each scenario and each value of the other swept keys.
+std::vector<Figure> gains_against_correlation(const Path& folder, const Manifest& manifest) {
+  const Texts dials{"scenario.target_rho2", "scenario.blindness", "scenario.rho", "scenario.strength"};
+  const auto dial = std::ranges::find_first_of(dials, manifest.swept_keys);
+  if (dial == dials.end()) return {};
+  const auto position = std::ranges::find(manifest.swept_keys, *dial) - manifest.swept_keys.begin();
+  const auto without_dial = [&](Texts values) {
+    values.erase(values.begin() + position);
+    return values;
+  };
+  const bool is_signed = *dial == "scenario.rho";
+  const std::vector<Table> comparisons = read_by_cell(folder, manifest, "comparisons");
+  std::map<std::string, Figure> figures;
+  for (std::size_t c = 0; c < manifest.cells.size(); ++c) {
+    const StoredCell& cell = manifest.cells[c];
+    const auto baseline = std::ranges::find(cell.methods, "online_only", &StoredMethod::name);
+    if (baseline == cell.methods.end()) continue;
+    const std::string title =
+        cell_title(cell.scenario, without_dial(manifest.swept_keys), without_dial(cell.swept));
+    const Figure empty{
+        .name = "gain_" + title,
+        .title = title,
+        .x_label = is_signed ? "true correlation of the objective, ρ"
+                             : "true squared correlation of the objective, ρ²",
+        .y_label = fmt::format("gain over {} ({})", baseline->label, unit_of(cell)),
+        .caption =
+            "How good the simulator must be: above the line a method beats the one that ignores it. Paired "
+            "differences in final score, with 95% intervals.",
+        .rule = 0};
+    Figure& figure = figures.try_emplace(title, empty).first->second;
+    const Table rows = comparisons[c].where("measure", "score").where("versus", baseline->label);
+    for (std::size_t row = 0; row < rows.rows.size(); ++row) {
+      std::vector<Mark>& marks = series_for(figure, rows.text("method", row), Series::Style::kLine).marks;
+      marks.push_back({mean_fact(cell, is_signed ? "rho" : "rho2"), estimate_in(rows, "difference", row)});
+      std::ranges::sort(marks, {}, &Mark::x);
+    }
+  }
+  std::vector<Figure> result;
+  for (auto& [title, figure] : figures) {
+    if (result.size() < kMostCellsDrawn) result.push_back(std::move(figure));
+  }
+  return result;
+}
+
+void add_mean_ranks(const Path& folder, const Manifest& manifest, Section& section) {
+  const std::vector<Table> tables = read_by_cell(folder, manifest, "ranks");
+  std::map<std::string, std::vector<double>> ranks;
+  Texts solved;
+  for (std::size_t c = 0; c < tables.size(); ++c) {
+    if (tables[c].number("solved_by_sobol") == 1) {
+      solved.push_back(manifest.title(manifest.cells[c]));
+      continue;
+    }
+    for (std::size_t row = 0; row < tables[c].rows.size(); ++row) {
+      if (const double rank = tables[c].number("mean_rank", row); !std::isnan(rank))
+        ranks[tables[c].text("method", row)].push_back(rank);
+    }
+  }
+  if (ranks.size() < 2 || tables.size() < 2) return;
+  std::vector<std::pair<std::string, std::vector<double>>> ordered(ranks.begin(), ranks.end());
+  std::ranges::stable_sort(ordered, {}, [](const auto& entry) { return mean_of(entry.second); });
+  Figure figure{"ranks", "Mean rank across scenarios", "", "rank by final score (1 is best)",
+                "Methods are ranked within each seed, and the ranks averaged in each scenario. Intervals are "
+                "over scenarios."};
+  section.table.columns = {"method", "mean rank [95%]", "scenarios"};
+  for (const auto& [label, values] : ordered) {
+    Estimate rank = estimate_mean(values);
+    rank.low = std::max(rank.low, 1.0);
+    rank.high = std::min(rank.high, static_cast<double>(ranks.size()));
+    figure.add_category(label, rank);
+    section.table.add({label, format_estimate(rank), values.size()});
+  }
+  section.figures.push_back(std::move(figure));
+  if (!solved.empty())
+    section.notes.push_back("Left out, since sobol gets 95% of the best known score: " + joined(solved) +
+                            ".");
+}
+
+Figure estimated_correlations(const Path& folder, const Manifest& manifest) {
+  Figure figure{.name = "correlation",
+                .title = "Estimated against true correlation",
+                .x_label = "true ρ of the objective, over 512 policies",
+                .y_label = "the model's last estimate of ρ",
+                .caption =
+                    "Medians over seeds, with the first and ninth deciles. A model's ρ is that of its prior, "
+                    "which can differ from the correlation over the box. Methods are set a little apart.",
+                .diagonal = true,
+                .spread_series = true};
+  for (const Table& rows : read_by_cell(folder, manifest, "correlation")) {
+    for (std::size_t row = 0; row < rows.rows.size(); ++row) {
+      series_for(figure, rows.text("method", row), Series::Style::kPoints)
+          .marks.push_back(
+              {rows.number("true_rho", row),
+               {rows.number("median", row), rows.number("decile_1", row), rows.number("decile_9", row)}});
+    }
+  }
+  return figure;
+}
+
+}  // namespace
+
+Section overview_section(const Path& folder, const Manifest& manifest) {
+  Section section{.title = "Across scenarios", .figures = gains_against_correlation(folder, manifest)};
+  add_mean_ranks(folder, manifest, section);
+  section.figures.push_back(estimated_correlations(folder, manifest));
+  return section;
+}
+
+}  // namespace mtbo

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "experiments/plot/page.h"
+
+namespace mtbo {
+
+/// Whether `mtbo reproduce` wrote this folder.
+bool is_reproduction(const Path& folder);
+/// Marks a folder as one. Throws InputError if it holds anything else.
+void start_reproduction(const Path& folder);
+
+/// Judges the claims of the studies that the folder has, writes claims.csv, and gives the report,
+/// whose first section is the claims.
+Page judge_reproduction(const Path& folder);
+
+}  // namespace mtbo

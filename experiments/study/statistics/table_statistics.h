@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "engine/numerics/statistics.h"
+#include "experiments/base/table.h"
+
+/// Statistics of stored rows, which reports and claims share. Each takes the rows of one seed and
+/// one metric, unless it says otherwise.
+namespace mtbo {
+
+using Statistic = std::function<double(const Table&)>;
+
+/// The mean of a statistic over the seeds of a table, with its 95% interval.
+Estimate over_seeds(const Table& table, const Statistic& statistic);
+/// The mean of a statistic over the metrics of a table.
+Statistic over_metrics(Statistic statistic);
+Statistic mean_in(std::string column);
+
+/// Of bias.csv: the slope of online on offline; the squared correlation; and the root mean square
+/// difference over the sd of the online values.
+double bias_slope(const Table& rows);
+double bias_rho2(const Table& rows);
+double bias_size(const Table& rows);
+
+/// Of drift.csv, averaged over later batches against the first: the squared correlation, and the
+/// root mean square difference over the sd of the first.
+double drift_linearity(const Table& rows);
+double drift_size(const Table& rows);
+
+/// Of one model in cross_validation.csv: the squared error against the truth over the truth's
+/// variance, and the share of true values inside their 95% interval.
+double prediction_error(const Table& rows);
+double prediction_coverage(const Table& rows);
+
+}  // namespace mtbo
