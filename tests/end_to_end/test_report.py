@@ -47,7 +47,7 @@ class Report(Case):
                 self.assert_drawn(study, 2)
 
     def test_format_version_1_always_opens(self):
-        shutil.copytree(SOURCE / "tests/formats/version_1", self.folder / "old")
+        shutil.copytree(SOURCE / "tests/formats/version_1/optimization", self.folder / "old")
         self.mtbo("report", "old")
         self.assert_drawn("old", 8)
         self.mtbo("merge", "old", "--out", "merged", "--no-report")
