@@ -6,9 +6,9 @@
 
 namespace mtbo::recsys {
 
-Effects ab_test(const World& world, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
+Effects ab_test(const Platform& platform, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
                 double users, const Control& control) {
-  const Traffic traffic = run_traffic(world, mechanisms, 0, {}, policies, control);
+  const Traffic traffic = run_traffic(platform, mechanisms, 0, {}, policies, control);
   Effects effects(policies.size());
   for (std::size_t p = 0; p < policies.size(); ++p) {
     for (int m = 0; m < kNumMetrics; ++m) {
@@ -23,13 +23,13 @@ Effects ab_test(const World& world, const Mechanisms& mechanisms, const std::vec
   return effects;
 }
 
-Effects replay(const World& world, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
+Effects replay(const Platform& platform, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
                const Window& window, const ReplayOptions& options) {
   Effects effects(policies.size());
   for (const double blindness : std::set(options.blindness.begin(), options.blindness.end())) {
-    const Traffic traffic = run_traffic(world, mechanisms, blindness, window, policies);
+    const Traffic traffic = run_traffic(platform, mechanisms, blindness, window, policies);
     const PerMetric<BaselineMoments> divisors =
-        options.stale_baseline ? run_traffic(world, mechanisms, blindness, {}, {}).status_quo
+        options.stale_baseline ? run_traffic(platform, mechanisms, blindness, {}, {}).status_quo
                                : traffic.status_quo;
     for (int m = 0; m < kNumMetrics; ++m) {
       if (options.blindness[m] != blindness) continue;

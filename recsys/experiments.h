@@ -16,7 +16,7 @@ using Effects = std::vector<PerMetric<Effect>>;
 
 /// An A/B test of each policy against its own control group, with `users` in each group.
 /// `control`, if given, is from walk_control with the same world and mechanisms.
-Effects ab_test(const World& world, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
+Effects ab_test(const Platform& platform, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
                 double users, const Control& control = {});
 
 struct ReplayOptions {
@@ -27,7 +27,7 @@ struct ReplayOptions {
   bool stale_baseline = false;
 };
 
-Effects replay(const World& world, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
+Effects replay(const Platform& platform, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
                const Window& window, const ReplayOptions& options);
 
 }  // namespace mtbo::recsys

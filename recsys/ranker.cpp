@@ -3,7 +3,7 @@
 #include <cstring>
 #include <limits>
 
-#include "engine/numerics/pack.h"
+#include "engine/numerics/simd/pack.h"
 
 namespace mtbo::recsys {
 namespace {
@@ -52,17 +52,18 @@ void prefetch(const CandidateLanes& candidate) {
 
 }  // namespace
 
-LogitBlend::LogitBlend(const World& world, double fitted_share) : fitted(static_cast<float>(fitted_share)) {
+LogitBlend::LogitBlend(const Platform& platform, double fitted_share)
+    : fitted(static_cast<float>(fitted_share)) {
   for (int e = 0; e < kNumEvents; ++e) {
     by_freshness[e] = static_cast<float>(
-        std::lerp(kBehaviour[e].freshness, world.models()[e].freshness_coefficient(), fitted_share));
+        std::lerp(kBehaviour[e].freshness, platform.models()[e].freshness_coefficient(), fitted_share));
   }
 }
 
-Ranker::Ranker(const World& world, double model_error, const Window& window)
-    : blend_(world, model_error), window_(window), predictions_(window.num_candidates) {
+Ranker::Ranker(const Platform& platform, double model_error, const Window& window)
+    : blend_(platform, model_error), window_(window), predictions_(window.num_candidates) {
   for (int e = 0; e < kNumEvents; ++e)
-    inverse_means_[e] = static_cast<float>(1 / world.mean_probabilities()[e]);
+    inverse_means_[e] = static_cast<float>(1 / platform.mean_probabilities()[e]);
 }
 
 void Ranker::load(const SessionBlock& block) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "recsys/platform.h"
 #include "recsys/value_model.h"
 #include "recsys/window.h"
-#include "recsys/world.h"
 
 namespace mtbo::recsys {
 
@@ -11,7 +11,7 @@ using Slates = std::array<LanesOf<int>, kSlateSize>;
 
 /// How an event's logit is formed: a blend of the true and the trained one, at a window's ages.
 struct LogitBlend {
-  LogitBlend(const World& world, double fitted_share);
+  LogitBlend(const Platform& platform, double fitted_share);
 
   [[nodiscard, gnu::always_inline]] float probability(int event, float true_logit, float fitted_logit,
                                                       float freshness_change) const {
@@ -27,7 +27,7 @@ struct LogitBlend {
 /// for every policy of a batch.
 class Ranker {
  public:
-  Ranker(const World& world, double model_error, const Window& window);
+  Ranker(const Platform& platform, double model_error, const Window& window);
 
   void load(const SessionBlock& block);
   /// Ties go to the earlier candidate.

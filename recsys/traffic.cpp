@@ -70,16 +70,17 @@ struct Chunk {
   std::vector<PerMetric<Moments>> sums;
 };
 
-Chunk run_chunk(const World& world, const Mechanisms& mechanisms, double blindness, const Window& window,
-                const std::vector<ValueModel>& policies, const Control& control, int first_block) {
-  Ranker ranker(world, mechanisms.model_error, window);
-  const LogitBlend blend(world, blindness * mechanisms.model_error);
+Chunk run_chunk(const Platform& platform, const Mechanisms& mechanisms, double blindness,
+                const Window& window, const std::vector<ValueModel>& policies, const Control& control,
+                int first_block) {
+  Ranker ranker(platform, mechanisms.model_error, window);
+  const LogitBlend blend(platform, blindness * mechanisms.model_error);
   const Dynamics dynamics = mechanisms.dynamics.scaled(1 - blindness);
   std::vector<PerMetric<MomentLanes>> sums(policies.size() + 1);
   Chunk chunk;
   for (int b = first_block;
-       b < std::min<int>(first_block + kBlocksPerChunk, static_cast<int>(world.blocks().size())); ++b) {
-    const SessionBlock& block = world.blocks()[b];
+       b < std::min<int>(first_block + kBlocksPerChunk, static_cast<int>(platform.blocks().size())); ++b) {
+    const SessionBlock& block = platform.blocks()[b];
     ranker.load(block);
     const auto walk = [&](const ValueModel& policy) {
       return walk_slates(block, ranker, ranker.rank(policy), blend, dynamics);
@@ -107,25 +108,26 @@ Chunk run_chunk(const World& world, const Mechanisms& mechanisms, double blindne
 
 }  // namespace
 
-Control walk_control(const World& world, const Mechanisms& mechanisms) {
-  Ranker ranker(world, mechanisms.model_error, {});
-  const LogitBlend truth(world, 0);
+Control walk_control(const Platform& platform, const Mechanisms& mechanisms) {
+  Ranker ranker(platform, mechanisms.model_error, {});
+  const LogitBlend truth(platform, 0);
   const ValueModel status_quo;
   Control control;
-  control.reserve(world.blocks().size());
-  for (const SessionBlock& block : world.blocks()) {
+  control.reserve(platform.blocks().size());
+  for (const SessionBlock& block : platform.blocks()) {
     ranker.load(block);
     control.push_back(walk_slates(block, ranker, ranker.rank(status_quo), truth, mechanisms.dynamics));
   }
   return control;
 }
 
-Traffic run_traffic(const World& world, const Mechanisms& mechanisms, double blindness, const Window& window,
-                    const std::vector<Policy>& policies, const Control& control) {
+Traffic run_traffic(const Platform& platform, const Mechanisms& mechanisms, double blindness,
+                    const Window& window, const std::vector<Policy>& policies, const Control& control) {
   const std::vector<ValueModel> models(policies.begin(), policies.end());
-  std::vector<Chunk> chunks((world.blocks().size() + kBlocksPerChunk - 1) / kBlocksPerChunk);
+  std::vector<Chunk> chunks((platform.blocks().size() + kBlocksPerChunk - 1) / kBlocksPerChunk);
   parallel_for(static_cast<int>(chunks.size()), [&](int index) {
-    chunks[index] = run_chunk(world, mechanisms, blindness, window, models, control, index * kBlocksPerChunk);
+    chunks[index] =
+        run_chunk(platform, mechanisms, blindness, window, models, control, index * kBlocksPerChunk);
   });
 
   double weight = 0;
@@ -149,14 +151,14 @@ Traffic run_traffic(const World& world, const Mechanisms& mechanisms, double bli
   return traffic;
 }
 
-SlateAudit audit_slates(const World& world, double model_error, const Policy& policy) {
-  Ranker ranker(world, model_error, {});
+SlateAudit audit_slates(const Platform& platform, double model_error, const Policy& policy) {
+  Ranker ranker(platform, model_error, {});
   const ValueModel status_quo;
   const ValueModel model(policy);
   double shown = 0;
   double shared = 0;
   double squared_error = 0;
-  for (const SessionBlock& block : world.blocks()) {
+  for (const SessionBlock& block : platform.blocks()) {
     ranker.load(block);
     const Slates usual = ranker.rank(status_quo);
     for (const LanesOf<int>& position : ranker.rank(model)) {

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "recsys/mechanisms.h"
+#include "recsys/platform.h"
 #include "recsys/session_walk.h"
 #include "recsys/window.h"
-#include "recsys/world.h"
 
 namespace mtbo::recsys {
 
@@ -38,14 +38,14 @@ struct Traffic {
 /// single policy it would be half the work.
 using Control = std::vector<Engagement>;
 
-Control walk_control(const World& world, const Mechanisms& mechanisms);
+Control walk_control(const Platform& platform, const Mechanisms& mechanisms);
 
 /// Runs every session under the status quo and each policy. At blindness 0 this is the online
 /// world; at 1 it is naive replay, which sums predictions over the slate. The result does not
 /// depend on the threads, nor one policy's on the others. `control` only saves time; give it at
 /// blindness 0 in the default window, or not at all.
-Traffic run_traffic(const World& world, const Mechanisms& mechanisms, double blindness, const Window& window,
-                    const std::vector<Policy>& policies, const Control& control = {});
+Traffic run_traffic(const Platform& platform, const Mechanisms& mechanisms, double blindness,
+                    const Window& window, const std::vector<Policy>& policies, const Control& control = {});
 
 /// How far a policy strays from the logs, and what that costs the event models.
 struct SlateAudit {
@@ -55,6 +55,6 @@ struct SlateAudit {
   double logit_rmse = 0;
 };
 
-SlateAudit audit_slates(const World& world, double model_error, const Policy& policy);
+SlateAudit audit_slates(const Platform& platform, double model_error, const Policy& policy);
 
 }  // namespace mtbo::recsys

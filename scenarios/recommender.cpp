@@ -3,7 +3,6 @@
 #include <array>
 
 #include "engine/choice.h"
-#include "engine/numerics/parallel.h"
 #include "engine/numerics/statistics.h"
 #include "recsys/experiments.h"
 #include "recsys/value_model.h"
@@ -21,7 +20,7 @@ constexpr double kHighestCalibratedStrength = 8;
 
 struct RecommenderOptions {
   int dimensions = 10;
-  recsys::WorldOptions world;
+  recsys::PlatformOptions platform;
   double strength = 1;
   /// Where given, these replace what `strength` sets.
   std::optional<double> model_error, cascade, satiation, elasticity, habit;
@@ -44,24 +43,24 @@ struct RecommenderOptions {
              elasticity.value_or(usual.elasticity), habit.value_or(usual.habit)}};
   }
 
-  [[nodiscard]] std::string world_key() const {
-    return fmt::format("recommender {} {}", world.users, world.training_sessions);
+  [[nodiscard]] std::string platform_key() const {
+    return fmt::format("recommender {} {}", platform.users, platform.training_sessions);
   }
 
   [[nodiscard]] std::string truth_key() const {
     const auto [error, dynamics] = mechanisms();
-    return fmt::format("{} {} {} {} {} {} {} {} {}", world_key(), dimensions, error, dynamics.cascade,
+    return fmt::format("{} {} {} {} {} {} {} {} {}", platform_key(), dimensions, error, dynamics.cascade,
                        dynamics.satiation, dynamics.elasticity, dynamics.habit, min_clicks, min_long_views);
   }
 };
 
 class Recommender final : public Scenario {
  public:
-  Recommender(const RecommenderOptions& options, std::shared_ptr<const recsys::World> world)
+  Recommender(const RecommenderOptions& options, std::shared_ptr<const recsys::Platform> platform)
       : options_(options),
         mechanisms_(options.mechanisms()),
-        world_(std::move(world)),
-        control_(recsys::walk_control(*world_, mechanisms_)) {
+        platform_(std::move(platform)),
+        control_(recsys::walk_control(*platform_, mechanisms_)) {
     Problem& problem = description_.problem;
     for (int j = 0; j < options.dimensions; ++j)
       problem.parameters.push_back({.name = std::string(recsys::kParameterNames[j])});
@@ -83,18 +82,18 @@ class Recommender final : public Scenario {
   [[nodiscard]] const Description& description() const override { return description_; }
 
   [[nodiscard]] Readings online(const std::vector<Point>& arms) const override {
-    return to_readings(recsys::ab_test(*world_, mechanisms_, arms, options_.online_users, control_),
+    return to_readings(recsys::ab_test(*platform_, mechanisms_, arms, options_.online_users, control_),
                        options_.online_noise);
   }
 
   [[nodiscard]] Readings offline(const std::vector<Point>& arms,
                                  std::optional<RandomStream> window) const override {
     const recsys::Window drawn = window ? recsys::Window::draw(options_.drift, *window) : recsys::Window{};
-    return to_readings(recsys::replay(*world_, mechanisms_, arms, drawn, replay_), 1);
+    return to_readings(recsys::replay(*platform_, mechanisms_, arms, drawn, replay_), 1);
   }
 
   [[nodiscard]] std::vector<NamedValue> inspect(const Point& arm) const override {
-    const recsys::SlateAudit audit = recsys::audit_slates(*world_, mechanisms_.model_error, arm);
+    const recsys::SlateAudit audit = recsys::audit_slates(*platform_, mechanisms_.model_error, arm);
     return {{"slate_overlap", audit.overlap}, {"logit_rmse", audit.logit_rmse}};
   }
 
@@ -111,22 +110,22 @@ class Recommender final : public Scenario {
   RecommenderOptions options_;
   recsys::Mechanisms mechanisms_;
   recsys::ReplayOptions replay_;
-  std::shared_ptr<const recsys::World> world_;
+  std::shared_ptr<const recsys::Platform> platform_;
   recsys::Control control_;
   Description description_;
 };
 
 // Turns the chosen dial until the objective, which is metric 0, has the target correlation.
-void calibrate(RecommenderOptions& options, double target, const std::shared_ptr<const recsys::World>& world,
-               BuildCache& cache) {
+void calibrate(RecommenderOptions& options, double target,
+               const std::shared_ptr<const recsys::Platform>& platform, BuildCache& cache) {
   double& dial = options.calibrate_strength ? options.strength : options.blindness;
-  const std::vector<Point> arms = space_filling_design(Recommender(options, world).description().problem, 512,
-                                                       RandomStream(0).child("calibration"));
+  const std::vector<Point> arms = space_filling_design(Recommender(options, platform).description().problem,
+                                                       512, RandomStream(0).child("calibration"));
   // Cached, so that a sweep pays once for each setting that its targets have in common.
   const auto signed_correlation = [&](double setting) {
     dial = setting;
-    const Recommender scenario(options, world);
-    const std::string key = fmt::format("calibration {} {}", options.world.seed, options.truth_key());
+    const Recommender scenario(options, platform);
+    const std::string key = fmt::format("calibration {} {}", options.platform.seed, options.truth_key());
     const auto online =
         cache.get<std::vector<double>>(key, [&] { return values_of(scenario.online(arms), 0); });
     return *cache.get<double>(fmt::format("{} {}", key, options.blindness), [&] {
@@ -141,9 +140,9 @@ RecommenderOptions read_options(OptionReader& reader) {
   RecommenderOptions options;
   options.dimensions = reader.integer("dimensions", options.dimensions, {10, 20});
   if (options.dimensions % 10 != 0) reader.refuse("dimensions", "must be 10 or 20");
-  options.world.users = reader.integer("users", options.world.users, {16, 100000});
-  options.world.training_sessions =
-      reader.integer("training_sessions", options.world.training_sessions, {100, 100000});
+  options.platform.users = reader.integer("users", options.platform.users, {16, 100000});
+  options.platform.training_sessions =
+      reader.integer("training_sessions", options.platform.training_sessions, {100, 100000});
   options.strength = reader.number("strength", options.strength, {0, 20});
   options.model_error = reader.optional_number("model_error", {0, 1});
   options.cascade = reader.optional_number("cascade", {0, 20});
@@ -177,19 +176,19 @@ ScenarioRecipe configure_recommender(OptionReader& reader) {
   const RecommenderOptions options = read_options(reader);
   const auto build = [options](int world_seed, BuildCache& cache) {
     RecommenderOptions resolved = options;
-    resolved.world.seed = world_seed;
-    const auto world = cache.get<recsys::World>(fmt::format("{} {}", options.world_key(), world_seed), [&] {
-      return recsys::World(resolved.world, available_threads());
-    });
-    if (options.target_rho2) calibrate(resolved, *options.target_rho2, world, cache);
-    return std::make_shared<const Recommender>(resolved, world);
+    resolved.platform.seed = world_seed;
+    const auto platform =
+        cache.get<recsys::Platform>(fmt::format("{} {}", options.platform_key(), world_seed),
+                                    [&] { return recsys::Platform(resolved.platform); });
+    if (options.target_rho2) calibrate(resolved, *options.target_rho2, platform, cache);
+    return std::make_shared<const Recommender>(resolved, platform);
   };
   const bool truth_moves = options.target_rho2 && options.calibrate_strength;
   return {.build = build,
           .version = 1,
           .margin = 0.5,
-          .megabytes = 1e-6 * options.world.users * sizeof(recsys::SessionBlock) / recsys::kBlockSize,
-          .memory_key = options.world_key(),
+          .megabytes = 1e-6 * options.platform.users * sizeof(recsys::SessionBlock) / recsys::kBlockSize,
+          .memory_key = options.platform_key(),
           .truth_key = truth_moves ? "" : options.truth_key()};
 }
 

@@ -9,6 +9,7 @@
 #include "engine/numerics/minimize.h"
 #include "engine/numerics/parallel.h"
 #include "engine/numerics/sampling.h"
+#include "mtbo/errors.h"
 
 namespace mtbo {
 namespace {
@@ -37,23 +38,24 @@ std::vector<Point> raw_points(const Belief& belief, const std::vector<Point>& ar
 
 class GreedySearch {
  public:
-  GreedySearch(const Belief& belief, const BatchRequest& request, const SearchOptions& options,
-               RandomStream random)
+  GreedySearch(Acquisition& acquisition, const std::vector<Point>& raw, const BatchRequest& request,
+               const SearchOptions& options)
       : request_(request),
         options_(options),
         taken_(request.arms),
-        raw_(raw_points(belief, request.arms, options.raw_points, random.child("raw"))),
-        box_{Point(belief.dimensions(), 0), Point(belief.dimensions(), 1)},
-        improvement_(belief, request.arms, request.count, options.draws, random.child("draws")),
-        workspaces_(options.starts, improvement_.make_workspace()) {
-    improvement_.watch(raw_);
+        raw_(raw),
+        box_{Point(raw.at(0).size(), 0), Point(raw[0].size(), 1)},
+        acquisition_(acquisition) {
+    options_.starts = std::min(options.starts, static_cast<int>(raw.size()));
+    for (int start = 0; start < options_.starts; ++start) evaluators_.push_back(acquisition.evaluator());
+    acquisition.watch(raw);
   }
 
   std::optional<Point> next() {
     const std::vector<int> order = rank_raw_points();
     std::vector<Minimum> ends(options_.starts);
     parallel_for(options_.starts,
-                 [&](int start) { ends[start] = climb(raw_[order[start]], workspaces_[start]); });
+                 [&](int start) { ends[start] = climb(raw_[order[start]], *evaluators_[start]); });
     std::ranges::stable_sort(ends, {}, &Minimum::value);
     for (const Minimum& end : ends) {
       if (take(end.point)) return taken_.back();
@@ -68,11 +70,11 @@ class GreedySearch {
   [[nodiscard]] Point snap(const Point& point) const { return request_.snap ? request_.snap(point) : point; }
 
   std::vector<int> rank_raw_points() {
-    const int count = options_.raw_points;
+    const int count = static_cast<int>(raw_.size());
     std::vector<double> values(count);
     parallel_for(options_.starts, [&](int part) {
       for (int i = part * count / options_.starts; i < (part + 1) * count / options_.starts; ++i) {
-        values[i] = improvement_.log_value_of_watched(i, workspaces_[part]);
+        values[i] = evaluators_[part]->value_of_watched(i);
         if (std::isnan(values[i])) values[i] = -kInfinity;
       }
     });
@@ -83,9 +85,9 @@ class GreedySearch {
     return order;
   }
 
-  Minimum climb(const Point& start, NoisyImprovement::Workspace& workspace) const {
+  Minimum climb(const Point& start, Acquisition::Evaluator& evaluator) const {
     const auto negated = [&](Values point, std::span<double> gradient) {
-      const double value = improvement_.log_value(point, gradient, workspace);
+      const double value = evaluator.value(point, gradient);
       for (double& derivative : gradient) derivative = -derivative;
       return -value;
     };
@@ -103,17 +105,17 @@ class GreedySearch {
     };
     if (std::ranges::any_of(taken_, same)) return false;
     taken_.push_back(point);
-    improvement_.add_arm(point);
+    acquisition_.add_arm(point);
     return true;
   }
 
   const BatchRequest& request_;
   SearchOptions options_;
   std::vector<Point> taken_;
-  std::vector<Point> raw_;
+  const std::vector<Point>& raw_;
   Box box_;
-  NoisyImprovement improvement_;
-  std::vector<NoisyImprovement::Workspace> workspaces_;
+  Acquisition& acquisition_;
+  std::vector<std::unique_ptr<Acquisition::Evaluator>> evaluators_;
 };
 
 }  // namespace
@@ -129,11 +131,27 @@ SearchOptions read_search_options(OptionReader& reader, SearchOptions defaults) 
   return options;
 }
 
+void SearchOptions::validate() const {
+  if (draws < 1 || starts < 1 || evaluations < 1 || raw_points < starts) {
+    throw InputError(
+        "a search needs at least one draw, start and evaluation, and a raw point for each start");
+  }
+}
+
 std::vector<Point> search_batch(const Belief& belief, const BatchRequest& request,
                                 const SearchOptions& options, RandomStream random) {
+  options.validate();
+  if (request.count == 0) return {};
+  NoisyImprovement improvement(belief, request.arms, request.count, options.draws, random.child("draws"));
+  return maximize_batch(improvement,
+                        raw_points(belief, request.arms, options.raw_points, random.child("raw")), request,
+                        options);
+}
+
+std::vector<Point> maximize_batch(Acquisition& acquisition, const std::vector<Point>& raw,
+                                  const BatchRequest& request, const SearchOptions& options) {
   std::vector<Point> batch;
-  if (request.count == 0) return batch;
-  GreedySearch search(belief, request, options, random);
+  GreedySearch search(acquisition, raw, request, options);
   while (std::ssize(batch) < request.count) {
     std::optional<Point> winner = search.next();
     if (!winner) break;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "engine/acquisition/acquisition.h"
 #include "engine/acquisition/belief.h"
 #include "mtbo/option_reader.h"
 #include "mtbo/random_stream.h"
@@ -18,6 +19,9 @@ struct SearchOptions {
   int starts = 4;
   /// Of noisy EI, in each gradient search.
   int evaluations = 30;
+
+  /// Throws InputError.
+  void validate() const;
 };
 
 SearchOptions read_search_options(OptionReader& reader, SearchOptions defaults);
@@ -30,8 +34,13 @@ struct BatchRequest {
   std::function<Point(const Point&)> snap{};
 };
 
-/// Maximizes noisy EI greedily, each winner becoming pending. The arms differ from each other and
-/// from `request.arms`; the batch is short only if no other point was found, as on a small grid.
+/// Chooses arms greedily, each by gradient searches from the best of the `raw` points. They differ from
+/// each other and from `request.arms`; the batch is short only if no other point was found, as on a
+/// small grid.
+std::vector<Point> maximize_batch(Acquisition& acquisition, const std::vector<Point>& raw,
+                                  const BatchRequest& request, const SearchOptions& options);
+
+/// The same for noisy EI, with raw points that cover the cube and surround the best arms.
 std::vector<Point> search_batch(const Belief& belief, const BatchRequest& request,
                                 const SearchOptions& options, RandomStream random);
 

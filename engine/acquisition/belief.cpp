@@ -2,17 +2,15 @@
 
 #include <algorithm>
 
-#include "engine/numerics/normal_tails.h"
-
 namespace mtbo {
 namespace {
 
-Prediction slack_of(const Criterion& criterion, const GaussianProcess& process, const Point& point) {
+Prediction slack_of(const Criterion& criterion, const Posterior& posterior, const Point& point) {
   if (criterion.relative_to) {
-    const auto [mean, sd] = process.contrast(point, *criterion.relative_to, criterion.ratio);
+    const auto [mean, sd] = posterior.contrast(point, *criterion.relative_to, criterion.ratio);
     return {criterion.sign * mean, sd};
   }
-  const auto [mean, sd] = process.predict(point);
+  const auto [mean, sd] = posterior.predict(point);
   return {criterion.orient(mean), sd};
 }
 
@@ -35,7 +33,7 @@ double Belief::feasibility(const Point& point) const {
     for (const auto& member : criteria[c].surrogate.members) {
       const auto [slack, sd] = slack_of(criteria[c], *member, point);
       // An exact reading on the bound satisfies it; the noise floor must not make that a toss-up.
-      const double resolution = 3 * std::sqrt(member->hyperparameters().tasks[kOnlineTask].extra_noise);
+      const double resolution = 3 * member->resolution();
       sum += sd <= resolution ? static_cast<double>(slack >= -resolution) : normal_cdf(slack / sd);
     }
     probability *= sum / criteria[c].surrogate.size();

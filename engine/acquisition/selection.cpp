@@ -4,7 +4,6 @@
 #include <numeric>
 #include <string>
 
-#include "engine/acquisition/conditioned_draws.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
@@ -23,13 +22,13 @@ std::vector<std::vector<double>> draw_jointly(const Criterion& criterion,
                                               RandomStream random) {
   std::vector values(candidates.size(), std::vector<double>(count));
   const int members = criterion.surrogate.size();
-  PackVector normals(count);
+  std::vector<double> normals(in_whole_blocks(count));
   for (int m = 0; m < members; ++m) {
-    ConditionedDraws draws(criterion.surrogate.member(m), packs_for(count) * kLanes,
-                           static_cast<int>(candidates.size()));
+    const auto draws =
+        criterion.surrogate.member(m).draws(in_whole_blocks(count), static_cast<int>(candidates.size()));
     for (std::size_t i = 0; i < candidates.size(); ++i) {
       for (int draw = 0; draw < count; ++draw) normals[draw] = random.normal();
-      const PackVector drawn = draws.add_arm(candidates[i], normals);
+      const std::vector<double> drawn = draws->add_arm(candidates[i], normals);
       for (int draw = m; draw < count; draw += members) values[i][draw] = criterion.orient(drawn[draw]);
     }
   }
@@ -45,8 +44,7 @@ std::vector<int> select_by_thompson(const Belief& belief, const std::vector<Poin
   std::vector<double> spreads;
   for (int c = 0; c < belief.size(); ++c) {
     values.push_back(draw_jointly(belief.criteria[c], candidates, count, random.child(c)));
-    const Hyperparameters& fitted = belief.criteria[c].surrogate.member(0).hyperparameters();
-    spreads.push_back(std::sqrt(fitted.task_covariance(kOnlineTask, kOnlineTask)));
+    spreads.push_back(belief.criteria[c].surrogate.member(0).spread());
   }
   std::vector<int> left(candidates.size());
   std::iota(left.begin(), left.end(), 0);

@@ -14,9 +14,10 @@ std::vector<HeldOut> cross_validate(const Dataset& data, const ModelOptions& opt
   parallel_for(folds, [&](int fold) {
     std::vector<int> held;
     for (std::size_t i = fold; i < online.size(); i += folds) held.push_back(online[i]);
-    const Surrogate fitted = fit_surrogate(data.without(held), options, random.child(fold), start).surrogate;
+    const FitResult fit = fit_surrogate(data.without(held), options, random.child(fold), start);
+    const Surrogate& fitted = fit.surrogate;
     std::vector<std::vector<Prediction>> parts(held.size());
-    for (const auto& member : fitted.members) {
+    for (const auto& member : fit.processes) {
       Dataset whole = member->data();
       for (const int row : held) whole.rows.push_back(data.rows[row]);
       const GaussianProcess process(std::move(whole), member->hyperparameters());

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/model/kernel.h"
+#include "engine/model/hyperparameters.h"
 #include "mtbo/problem.h"
 #include "mtbo/random_stream.h"
 

@@ -45,7 +45,7 @@ class Shuffled {
       score.mse += square(predicted - observed_[i]) / count;
       score.true_mse += square(predicted - truth_[i]) / count;
     }
-    for (const double length : fit.surrogate.member(0).hyperparameters().components[0].lengthscales) {
+    for (const double length : fit.process().hyperparameters().components[0].lengthscales) {
       score.lengthscale += std::log(length) / pool_.dimensions;
     }
     return {score.mse / square(standard_deviation(observed_)),

@@ -22,56 +22,56 @@ ModelOptions options_for(Model model) {
 
 int folds_for(int rows) { return rows <= 200 ? 20 : (rows <= 600 ? 5 : 3); }
 
-std::vector<double> squared_errors(const Candidate& candidate, const std::vector<Row>& online) {
+std::vector<double> squared_errors(const Contender& contender, const std::vector<Row>& online) {
   std::vector<double> errors;
   errors.reserve(online.size());
   for (std::size_t i = 0; i < online.size(); ++i)
-    errors.push_back(square(candidate.held_out[i].prediction.mean - online[i].value));
+    errors.push_back(square(contender.held_out[i].prediction.mean - online[i].value));
   return errors;
 }
 
-void grade(Candidate& candidate, const std::vector<Row>& online) {
-  const std::vector<double> errors = squared_errors(candidate, online);
+void grade(Contender& contender, const std::vector<Row>& online) {
+  const std::vector<double> errors = squared_errors(contender, online);
   std::vector<double> values;
   std::vector<double> covered;
   for (std::size_t i = 0; i < online.size(); ++i) {
-    const HeldOut& held = candidate.held_out[i];
+    const HeldOut& held = contender.held_out[i];
     values.push_back(online[i].value);
     covered.push_back(errors[i] <= square(kZ95) * (square(held.prediction.sd) + held.noise_variance) ? 1 : 0);
   }
   const double variance = square(standard_deviation(values));
-  candidate.mse = variance > 0 ? mean_of(errors) / variance : kNaN;
-  candidate.coverage = mean_of(covered);
+  contender.mse = variance > 0 ? mean_of(errors) / variance : kNaN;
+  contender.coverage = mean_of(covered);
 }
 
 // A weight is the likelihood of the held-out errors at their own variance, mse^(-n/2). The
-// surrogate's members are dealt out one by one, each to the candidate that is owed the most.
+// surrogate's members are dealt out one by one, each to the contender that is owed the most.
 void weigh(ModelAverage& average, int num_online) {
-  std::vector<Candidate>& candidates = average.candidates;
-  const double best = std::ranges::min_element(candidates, {}, &Candidate::mse)->mse;
+  std::vector<Contender>& contenders = average.contenders;
+  const double best = std::ranges::min_element(contenders, {}, &Contender::mse)->mse;
   std::vector<double> owed;
   double total = 0;
-  for (const Candidate& candidate : candidates) {
-    owed.push_back(best > 0 ? std::pow(candidate.mse / best, -0.5 * num_online) : 1);
+  for (const Contender& contender : contenders) {
+    owed.push_back(best > 0 ? std::pow(contender.mse / best, -0.5 * num_online) : 1);
     total += owed.back();
   }
   for (int member = 0; member < kMembers; ++member) {
     const auto next = std::ranges::max_element(owed);
     *next -= total / kMembers;
-    Candidate& chosen = candidates[next - owed.begin()];
+    Contender& chosen = contenders[next - owed.begin()];
     chosen.weight += 1.0 / kMembers;
     average.surrogate.members.push_back(chosen.fit.surrogate.members[0]);
   }
-  if (std::ranges::count(candidates, 1.0, &Candidate::weight) > 0) average.surrogate.members.resize(1);
+  if (std::ranges::count(contenders, 1.0, &Contender::weight) > 0) average.surrogate.members.resize(1);
 }
 
 Evidence judge_simulator(const ModelAverage& average, const std::vector<Row>& online) {
-  const std::vector<Candidate>& candidates = average.candidates;
+  const std::vector<Contender>& contenders = average.contenders;
   if (std::ssize(online) < kLeastToJudge) return Evidence::kTooFewPoints;
-  const Candidate& best =
-      *std::ranges::min_element(candidates.begin() + 1, candidates.end(), {}, &Candidate::mse);
+  const Contender& best =
+      *std::ranges::min_element(contenders.begin() + 1, contenders.end(), {}, &Contender::mse);
   constexpr double kWorthwhile = 0.8;
-  if (std::isnan(best.mse) || best.mse > kWorthwhile * candidates[0].mse) return Evidence::kDoesNotHelp;
+  if (std::isnan(best.mse) || best.mse > kWorthwhile * contenders[0].mse) return Evidence::kDoesNotHelp;
   return average.rho.low > 0 || average.rho.high < 0 ? Evidence::kHelps : Evidence::kTooFewPoints;
 }
 
@@ -91,20 +91,20 @@ ModelAverage average_models(const Dataset& data, RandomStream random) {
     }
   }
   ModelAverage average;
-  average.candidates.resize(models.size());
+  average.contenders.resize(models.size());
   parallel_for(static_cast<int>(models.size()), [&](int m) {
     ModelOptions options = options_for(models[m].second);
     const bool alone = options.model == Model::kOnlineOnly;
     const int rows = alone ? static_cast<int>(online.size()) : data.size();
     if (!alone) options.restarts = 1;
     const FitState start = alone ? FitState{} : simulator;
-    Candidate& candidate =
-        average.candidates[m] = {models[m].first, fit_surrogate(data, options, random.child(m), start)};
+    Contender& contender =
+        average.contenders[m] = {models[m].first, fit_surrogate(data, options, random.child(m), start)};
     if (options.model == Model::kMultiTask)
-      average.rho = correlation_interval(data, options, candidate.fit.state);
+      average.rho = correlation_interval(data, options, contender.fit.state);
     if (std::ssize(online) < kLeastToValidate) return;
-    candidate.held_out = cross_validate(data, options, folds_for(rows), random.child(m), start);
-    grade(candidate, online);
+    contender.held_out = cross_validate(data, options, folds_for(rows), random.child(m), start);
+    grade(contender, online);
   });
   weigh(average, static_cast<int>(online.size()));
   if (models.size() > 1) average.evidence = judge_simulator(average, online);

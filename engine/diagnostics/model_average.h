@@ -8,7 +8,7 @@
 
 namespace mtbo {
 
-struct Candidate {
+struct Contender {
   std::string name;
   FitResult fit;
   /// For each online row; none if there are too few.
@@ -25,8 +25,8 @@ enum class Evidence : std::uint8_t { kNoSimulator, kTooFewPoints, kHelps, kDoesN
 /// The models of one metric, weighted by how well each predicts held-out online rows.
 struct ModelAverage {
   /// `online_only`; then, given offline rows, `multi_task` and `autoregressive`.
-  std::vector<Candidate> candidates;
-  /// Has the candidates in proportion to their weights.
+  std::vector<Contender> contenders;
+  /// Has the contenders in proportion to their weights.
   Surrogate surrogate;
   Evidence evidence = Evidence::kNoSimulator;
   /// From the multi-task model, with a 95% interval.

@@ -6,8 +6,8 @@
 namespace mtbo {
 
 TwoTaskPrior prior_from_simulator(const Dataset& data, RandomStream random) {
-  const Surrogate fitted = fit_surrogate(data.only(Source::kOffline), kOnlineOnlyModel, random).surrogate;
-  const GaussianProcess& process = fitted.member(0);
+  const FitResult fit = fit_surrogate(data.only(Source::kOffline), kOnlineOnlyModel, random);
+  const GaussianProcess& process = fit.process();
   std::vector<double> values;
   std::vector<double> noises;
   for (int row = 0; row < process.data().size(); ++row) {

@@ -4,35 +4,11 @@
 #include "engine/model/correlation_interval.h"
 
 namespace mtbo {
-namespace {
-
-// Scaling every variance, of signal and noise alike, keeps the posterior mean and scales its sd.
-Surrogate with_sd_scaled(const Surrogate& surrogate, double factor) {
-  Surrogate result;
-  for (const auto& member : surrogate.members) {
-    Dataset data = member->data();
-    Hyperparameters scaled = member->hyperparameters();
-    for (Row& row : data.rows) row.noise_variance *= square(factor);
-    for (Component& component : scaled.components) {
-      for (std::vector<double>& loadings : component.factor) {
-        for (double& loading : loadings) loading *= factor;
-      }
-    }
-    for (TaskTerms& task : scaled.tasks) {
-      for (double* variance : {&task.offset_variance, &task.unknown_noise, &task.extra_noise})
-        *variance *= square(factor);
-    }
-    result.members.push_back(std::make_shared<GaussianProcess>(std::move(data), std::move(scaled)));
-  }
-  return result;
-}
-
-}  // namespace
 
 std::vector<Point> Adaptive::ask(const Request& request) {
   Belief belief = learner_.belief();
   if (request.source == Source::kOnline && request.round == context_.budget.rounds) {
-    belief.criteria[0].surrogate = with_sd_scaled(belief.criteria[0].surrogate, options_.last_exploration);
+    belief.criteria[0].surrogate = belief.criteria[0].surrogate.with_sd_scaled(options_.last_exploration);
   }
   return learner_.search(request, belief);
 }

@@ -9,8 +9,9 @@
 namespace mtbo {
 namespace {
 
-Minimum find_mode(const Dataset& data, const ModelOptions& options, RandomStream random,
-                  const FitState& previous, const FitState& fixed) {
+// Where each start ended.
+std::vector<Minimum> climb_from_starts(const Dataset& data, const ModelOptions& options, RandomStream random,
+                                       const FitState& previous, const FitState& fixed) {
   std::vector<Minimum> ends(options.restarts);
   parallel_for(options.restarts, [&](int restart) {
     LogPosterior posterior(data, options);
@@ -22,9 +23,7 @@ Minimum find_mode(const Dataset& data, const ModelOptions& options, RandomStream
     }
     ends[restart] = posterior.maximize(std::move(start));
   });
-  const Minimum& best = *std::ranges::min_element(ends, {}, &Minimum::value);
-  if (!std::isfinite(best.value)) throw NumericalError("no start of the fit had a finite likelihood");
-  return best;
+  return ends;
 }
 
 double task_correlation(const GaussianProcess& process) {
@@ -39,11 +38,18 @@ double task_correlation(const GaussianProcess& process) {
 
 FitResult fit(const Dataset& data, const ModelOptions& options, RandomStream random, const FitState& previous,
               const FitState& fixed = {}) {
-  Minimum mode = find_mode(data, options, random.child("starts"), previous, fixed);
+  options.validate();
+  const std::vector<Minimum> ends = climb_from_starts(data, options, random.child("starts"), previous, fixed);
+  Minimum mode = *std::ranges::min_element(ends, {}, &Minimum::value);
+  if (!std::isfinite(mode.value)) throw NumericalError("no start of the fit had a finite likelihood");
   LogPosterior posterior(data, options);
   posterior.fix(fixed);
   FitResult result{
-      .surrogate = {}, .state = posterior.state(mode.point), .log_posterior = -mode.value, .correlation = 0};
+      .state = posterior.state(mode.point),
+      .log_posterior = -mode.value,
+      .correlation = 0,
+      .ending = mode.ending,
+      .num_failed_starts = static_cast<int>(std::ranges::count(ends, kInfinity, &Minimum::value))};
   const bool sampling = options.inference == Inference::kSliceSampling;
   const int count = sampling ? options.samples : 1;
   for (int sample = 0; sample < count; ++sample) {
@@ -53,8 +59,9 @@ FitResult fit(const Dataset& data, const ModelOptions& options, RandomStream ran
       slice_sweep([&](Values point) { return posterior.density(point); }, mode.point, posterior.box(),
                   random);
     }
-    result.surrogate.members.push_back(std::make_shared<GaussianProcess>(posterior.process(mode.point)));
-    result.correlation += task_correlation(result.surrogate.member(sample)) / count;
+    result.processes.push_back(std::make_shared<GaussianProcess>(posterior.process(mode.point)));
+    result.surrogate.members.push_back(result.processes.back());
+    result.correlation += task_correlation(*result.processes.back()) / count;
   }
   return result;
 }

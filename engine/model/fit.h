@@ -7,13 +7,20 @@
 namespace mtbo {
 
 struct FitResult {
-  Surrogate surrogate;
+  Surrogate surrogate{};
+  /// The surrogate's members, as what they are.
+  std::vector<std::shared_ptr<const GaussianProcess>> processes{};
   /// At the mode, as is `log_posterior`.
   FitState state{};
   double log_posterior = kNaN;
   /// Between the online task and the first simulator batch, averaged over the members. NaN for a
   /// single-task model.
   double correlation = kNaN;
+  /// Of the start that won.
+  Ending ending = Ending::kConverged;
+  int num_failed_starts = 0;
+
+  [[nodiscard]] const GaussianProcess& process() const { return *processes.front(); }
 };
 
 /// Fits the model that `options` names; a single-task one if `data` has no offline rows. The

@@ -3,18 +3,43 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/model/likelihood.h"
-#include "engine/numerics/cholesky.h"
+#include "engine/contract.h"
+#include "engine/model/simd/likelihood.h"
+#include "engine/model/simd/process_factors.h"
+#include "engine/numerics/simd/cholesky.h"
 #include "engine/numerics/statistics.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
+namespace {
+
+// L^-1 Cov[data, f_task(point)].
+PackVector whiten(const GaussianProcess& process, const ProcessFactors& factors, const Point& point,
+                  int task) {
+  const Dataset& data = process.data();
+  const Hyperparameters& hyperparameters = process.hyperparameters();
+  const int size = data.size();
+  PackVector covariances(size);
+  PackVector weights(size);
+  PackVector result(size);
+  for (int i = 0; i < size; ++i) {
+    if (data.rows[i].task == task) covariances[i] = hyperparameters.tasks[task].offset_variance;
+  }
+  for (std::size_t c = 0; c < factors.points.size(); ++c) {
+    for (int i = 0; i < size; ++i) {
+      weights[i] = hyperparameters.components[c].task_covariance(task, data.rows[i].task);
+    }
+    factors.points[c].add_covariances(point, weights, covariances, result);
+  }
+  multiply_upper_transposed(factors.inverse_factor, size, covariances, result);
+  return result;
+}
+
+}  // namespace
 
 GaussianProcess::GaussianProcess(Dataset data, Hyperparameters hyperparameters)
-    : data_(std::move(data)),
-      hyperparameters_(std::move(hyperparameters)),
-      inverse_factor_(data_.size(), data_.size()),
-      dual_(data_.size()) {
+    : data_(std::move(data)), hyperparameters_(std::move(hyperparameters)) {
+  expects(std::ssize(hyperparameters_.tasks) == data_.num_tasks(), "a GP has terms for each task");
   Likelihood likelihood(data_);
   for (int exponent = -10; !std::isfinite(likelihood.value(hyperparameters_)); exponent += 2) {
     if (exponent > -4) throw NumericalError("the covariance of the observations is not positive definite");
@@ -23,39 +48,23 @@ GaussianProcess::GaussianProcess(Dataset data, Hyperparameters hyperparameters)
           std::pow(10, exponent) * hyperparameters_.task_covariance(t, t);
     }
   }
-  invert_transposed(likelihood.factor(), inverse_factor_);
-  whitened_ = likelihood.whitened_residuals();
-  multiply_upper(inverse_factor_, data_.size(), whitened_, dual_);
+  ProcessFactors factors{
+      {}, {data_.size(), data_.size()}, likelihood.whitened_residuals(), PackVector(data_.size())};
+  invert_transposed(likelihood.factor(), factors.inverse_factor);
+  multiply_upper(factors.inverse_factor, data_.size(), factors.whitened, factors.dual);
   for (const Component& component : hyperparameters_.components) {
-    points_.emplace_back(hyperparameters_.kernel, component.lengthscales, data_.size());
-    for (const Row& row : data_.rows) points_.back().add(row.point);
+    factors.points.emplace_back(hyperparameters_.kernel, component.lengthscales, data_.size());
+    for (const Row& row : data_.rows) factors.points.back().add(row.point);
   }
+  factors_ = std::make_shared<const ProcessFactors>(std::move(factors));
 }
 
-PackVector GaussianProcess::whiten(const Point& point, int task) const {
-  const int size = data_.size();
-  PackVector covariances(size);
-  PackVector weights(size);
-  PackVector result(size);
-  for (int i = 0; i < size; ++i) {
-    if (data_.rows[i].task == task) covariances[i] = hyperparameters_.tasks[task].offset_variance;
-  }
-  for (std::size_t c = 0; c < points_.size(); ++c) {
-    for (int i = 0; i < size; ++i) {
-      weights[i] = hyperparameters_.components[c].task_covariance(task, data_.rows[i].task);
-    }
-    points_[c].add_covariances(point, weights, covariances, result);
-  }
-  multiply_upper_transposed(inverse_factor_, size, covariances, result);
-  return result;
-}
-
-Prediction GaussianProcess::predict(const Point& point, int task) const {
-  const PackVector whitened = whiten(point, task);
+Prediction GaussianProcess::predict_task(const Point& point, int task) const {
+  const PackVector whitened = whiten(*this, *factors_, point, task);
   const TaskTerms& terms = hyperparameters_.tasks[task];
   const double variance =
       hyperparameters_.task_covariance(task, task) + terms.offset_variance - whitened.dot(whitened);
-  return {terms.mean + whitened.dot(whitened_), std::sqrt(std::max(variance, 0.0))};
+  return {terms.mean + whitened.dot(factors_->whitened), std::sqrt(std::max(variance, 0.0))};
 }
 
 JointPosterior GaussianProcess::joint(const std::vector<Point>& points, const std::vector<int>& tasks) const {
@@ -64,8 +73,8 @@ JointPosterior GaussianProcess::joint(const std::vector<Point>& points, const st
   std::vector<PackVector> whitened;
   for (int i = 0; i < count; ++i) {
     const TaskTerms& terms = hyperparameters_.tasks[tasks[i]];
-    whitened.push_back(whiten(points[i], tasks[i]));
-    posterior.mean.push_back(terms.mean + whitened[i].dot(whitened_));
+    whitened.push_back(whiten(*this, *factors_, points[i], tasks[i]));
+    posterior.mean.push_back(terms.mean + whitened[i].dot(factors_->whitened));
     for (int j = 0; j <= i; ++j) {
       double prior = tasks[i] == tasks[j] ? terms.offset_variance : 0;
       for (const Component& component : hyperparameters_.components) {
@@ -82,16 +91,41 @@ JointPosterior GaussianProcess::joint(const std::vector<Point>& points, const st
   return posterior;
 }
 
-Prediction GaussianProcess::contrast(const Point& point, const Point& other, double ratio) const {
-  const auto [mean, covariance] = joint({point, other}, {kOnlineTask, kOnlineTask});
-  const double variance = covariance[0][0] - 2 * ratio * covariance[0][1] + ratio * ratio * covariance[1][1];
-  return {mean[0] - ratio * mean[1], std::sqrt(std::max(0.0, variance))};
+std::shared_ptr<const Posterior> GaussianProcess::conditioned_on(const Row& result) const {
+  Dataset data = data_;
+  data.rows.push_back(result);
+  return std::make_shared<GaussianProcess>(std::move(data), hyperparameters_);
+}
+
+// Scaling every variance, of signal and noise alike, keeps the posterior mean and scales its sd.
+std::shared_ptr<const Posterior> GaussianProcess::with_sd_scaled(double factor) const {
+  Dataset data = data_;
+  Hyperparameters scaled = hyperparameters_;
+  for (Row& row : data.rows) row.noise_variance *= square(factor);
+  for (Component& component : scaled.components) {
+    for (std::vector<double>& loadings : component.factor) {
+      for (double& loading : loadings) loading *= factor;
+    }
+  }
+  for (TaskTerms& task : scaled.tasks) {
+    for (double* variance : {&task.offset_variance, &task.unknown_noise, &task.extra_noise})
+      *variance *= square(factor);
+  }
+  return std::make_shared<GaussianProcess>(std::move(data), std::move(scaled));
+}
+
+double GaussianProcess::spread() const {
+  return std::sqrt(hyperparameters_.task_covariance(kOnlineTask, kOnlineTask));
+}
+
+double GaussianProcess::resolution() const {
+  return std::sqrt(hyperparameters_.tasks[kOnlineTask].extra_noise);
 }
 
 Prediction GaussianProcess::leave_one_out(int row) const {
   double precision = 0;
-  for (int j = row; j < data_.size(); ++j) precision += square(inverse_factor_(row, j));
-  return {data_.rows[row].value - dual_[row] / precision,
+  for (int j = row; j < data_.size(); ++j) precision += square(factors_->inverse_factor(row, j));
+  return {data_.rows[row].value - factors_->dual[row] / precision,
           std::sqrt(std::max(1 / precision - noise_variance(row), 0.0))};
 }
 
@@ -104,7 +138,7 @@ double GaussianProcess::noise_variance(int row) const {
 double GaussianProcess::offset(int task) const {
   double sum = 0;
   for (int i = 0; i < data_.size(); ++i) {
-    if (data_.rows[i].task == task) sum += dual_[i];
+    if (data_.rows[i].task == task) sum += factors_->dual[i];
   }
   return hyperparameters_.tasks[task].offset_variance * sum;
 }

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <numeric>
 #include <vector>
 
-#include "engine/model/kernel.h"
-
 namespace mtbo {
+
+enum class Kernel : std::uint8_t { kRbf, kMatern52 };
 
 /// One term B(s, t) k(x, x') of a covariance, with B = F F^T.
 struct Component {

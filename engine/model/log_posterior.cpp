@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/model/simd/likelihood.h"
 #include "engine/numerics/statistics.h"
 
 namespace mtbo {
@@ -42,12 +43,14 @@ LogPosterior::LogPosterior(const Dataset& data, const ModelOptions& options)
       units_(measure_units(data, options.model)),
       standardized_(standardize(data, units_)),
       parameterization_(standardized_, options),
-      likelihood_(standardized_) {
+      likelihood_(std::make_unique<Likelihood>(standardized_)) {
   for (const Coordinate& coordinate : parameterization_.coordinates()) {
     box_.lower.push_back(coordinate.lower);
     box_.upper.push_back(coordinate.upper);
   }
 }
+
+LogPosterior::~LogPosterior() = default;
 
 std::vector<double> LogPosterior::start(const FitState& state) const {
   std::vector<double> point;
@@ -73,7 +76,7 @@ void LogPosterior::fix(const FitState& values) {
 
 double LogPosterior::value_and_gradient(std::span<const double> point, std::span<double> gradient) {
   parameterization_.build(point, built_);
-  double value = likelihood_.value_and_gradient(built_, derivatives_);
+  double value = likelihood_->value_and_gradient(built_, derivatives_);
   if (!std::isfinite(value)) return value;
   std::ranges::fill(gradient, 0.0);
   parameterization_.add_gradient(point, built_, derivatives_, gradient);
@@ -88,7 +91,7 @@ double LogPosterior::value_and_gradient(std::span<const double> point, std::span
 
 double LogPosterior::density(std::span<const double> point) {
   parameterization_.build(point, built_);
-  double value = likelihood_.value(built_);
+  double value = likelihood_->value(built_);
   for (std::size_t j = 0; j < point.size(); ++j) {
     const Coordinate& coordinate = parameterization_.coordinates()[j];
     // The free correlation's prior already is that of its coordinate.

@@ -6,11 +6,12 @@
 #include <vector>
 
 #include "engine/model/gaussian_process.h"
-#include "engine/model/likelihood.h"
 #include "engine/model/parameterization.h"
 #include "engine/numerics/minimize.h"
 
 namespace mtbo {
+
+class Likelihood;
 
 /// Coordinates by name: where a fit ended, and so where a later one can start.
 using FitState = std::map<std::string, double>;
@@ -23,6 +24,7 @@ class LogPosterior {
   LogPosterior(const Dataset& data, const ModelOptions& options);
   LogPosterior(const LogPosterior&) = delete;
   LogPosterior& operator=(const LogPosterior&) = delete;
+  ~LogPosterior();
 
   /// The default start, but for the coordinates that `state` has.
   [[nodiscard]] std::vector<double> start(const FitState& state = {}) const;
@@ -55,7 +57,7 @@ class LogPosterior {
   std::vector<Units> units_;
   Dataset standardized_;
   Parameterization parameterization_;
-  Likelihood likelihood_;
+  std::unique_ptr<Likelihood> likelihood_;
   Box box_;
   Hyperparameters built_;
   Hyperparameters derivatives_;

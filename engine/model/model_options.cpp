@@ -1,8 +1,14 @@
 #include "engine/model/model_options.h"
 
 #include "engine/choice.h"
+#include "mtbo/errors.h"
 
 namespace mtbo {
+
+void ModelOptions::validate() const {
+  if (restarts < 1 || samples < 1 || rank < 1)
+    throw InputError("a model's restarts, samples and rank must be at least 1");
+}
 
 ModelOptions read_model_options(OptionReader& reader, ModelOptions defaults) {
   ModelOptions options = defaults;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/model/kernel.h"
+#include "engine/model/hyperparameters.h"
 #include "mtbo/option_reader.h"
 
 namespace mtbo {
@@ -47,6 +47,9 @@ struct ModelOptions {
   bool pool_batches = false;
   /// Otherwise each source's mean is that of its observations.
   bool learn_means = true;
+
+  /// Throws InputError.
+  void validate() const;
 };
 
 /// The single-task GP with the prior that serves it best in optimization. With few points, a longer

@@ -5,8 +5,14 @@ namespace mtbo {
 Prediction Surrogate::predict(const Point& point) const {
   std::vector<Prediction> parts;
   parts.reserve(members.size());
-  for (const auto& process : members) parts.push_back(process->predict(point));
+  for (const auto& member : members) parts.push_back(member->predict(point));
   return mix(parts, std::vector(members.size(), 1.0 / size()));
+}
+
+Surrogate Surrogate::with_sd_scaled(double factor) const {
+  Surrogate scaled;
+  for (const auto& member : members) scaled.members.push_back(member->with_sd_scaled(factor));
+  return scaled;
 }
 
 Prediction mix(const std::vector<Prediction>& parts, Values weights) {

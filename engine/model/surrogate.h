@@ -4,21 +4,23 @@
 #include <memory>
 #include <vector>
 
-#include "engine/model/gaussian_process.h"
+#include "engine/model/posterior.h"
 #include "engine/numerics/statistics.h"
 
 namespace mtbo {
 
-/// The belief about one metric: an equal mixture of GPs. A point estimate has one member; sampled
+/// The belief about one metric: an equal mixture of posteriors. A point estimate has one member; sampled
 /// hyperparameters or an average of models have several. Copies are cheap.
 struct Surrogate {
-  std::vector<std::shared_ptr<const GaussianProcess>> members;
+  std::vector<std::shared_ptr<const Posterior>> members;
 
   [[nodiscard]] int size() const { return static_cast<int>(members.size()); }
   /// Any index will do: it wraps around.
-  [[nodiscard]] const GaussianProcess& member(int index) const { return *members[index % size()]; }
+  [[nodiscard]] const Posterior& member(int index) const { return *members[index % size()]; }
   /// The mean and sd of the noiseless online value.
   [[nodiscard]] Prediction predict(const Point& point) const;
+  /// With every member's sd times `factor`.
+  [[nodiscard]] Surrogate with_sd_scaled(double factor) const;
 };
 
 /// The mean and sd of a mixture, from weights that sum to 1.

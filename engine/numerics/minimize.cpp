@@ -68,9 +68,11 @@ Minimum minimize(const SmoothFunction& function, std::vector<double> start, cons
                  const MinimizeOptions& options) {
   for (std::size_t j = 0; j < start.size(); ++j) start[j] = std::clamp(start[j], box.lower[j], box.upper[j]);
   Search search{function, {start, kInfinity}, options.max_evaluations, start};
-  if (run(NLOPT_LD_LBFGS, search, box, options.value_tolerance) < 0 && search.evaluations_left > 0) {
-    run(NLOPT_LD_SLSQP, search, box, options.value_tolerance);
-  }
+  nlopt_result status = run(NLOPT_LD_LBFGS, search, box, options.value_tolerance);
+  if (status < 0 && search.evaluations_left > 0)
+    status = run(NLOPT_LD_SLSQP, search, box, options.value_tolerance);
+  if (status == NLOPT_MAXEVAL_REACHED) search.best.ending = Ending::kOutOfEvaluations;
+  if (status < 0) search.best.ending = Ending::kStalled;
   return search.best;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
@@ -20,10 +21,17 @@ struct MinimizeOptions {
   double value_tolerance = 1e-3;
 };
 
+enum class Ending : std::uint8_t {
+  kConverged,
+  kOutOfEvaluations,
+  kStalled,  ///< The solvers broke down, usually in rounding near the minimum.
+};
+
 struct Minimum {
   std::vector<double> point;
   /// Infinite if every point tried was rejected.
   double value = 0;
+  Ending ending = Ending::kConverged;
 };
 
 /// Bounded L-BFGS from `start`, continued by SLSQP if it breaks down. Gives the best point seen.

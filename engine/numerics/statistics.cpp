@@ -5,6 +5,7 @@
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace mtbo {
@@ -24,6 +25,8 @@ double centred_product(Values x, Values y) {
 }
 
 }  // namespace
+
+double normal_cdf(double z) { return 0.5 * std::erfc(-z / std::numbers::sqrt2); }
 
 double normal_quantile(double probability) {
   return boost::math::quantile(boost::math::normal_distribution<double, Policy>(), probability);

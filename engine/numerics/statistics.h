@@ -4,25 +4,22 @@
 #include <span>
 #include <vector>
 
+#include "mtbo/estimate.h"
+
 namespace mtbo {
 
-inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 /// Standard deviations to either side of a 95% normal interval.
 inline constexpr double kZ95 = 1.959963984540054;
 
 using Values = std::span<const double>;
 
-/// A number with its interval. Whatever too few values cannot give is NaN, here and below.
-struct Estimate {
-  double value = kNaN;
-  double low = kNaN;
-  double high = kNaN;
-};
-
 constexpr double square(double value) { return value * value; }
 
+double normal_cdf(double z);
 double normal_quantile(double probability);
+
+// Whatever too few values cannot give is NaN.
 double mean_of(Values values);
 double standard_deviation(Values values);
 double standard_error(Values values);

@@ -79,7 +79,7 @@ Advice advise(const Experiment& experiment, const History& history,
 }  // namespace
 
 const GaussianProcess& MetricAnalysis::described() const {
-  return average.candidates[average.candidates.size() > 1 ? 1 : 0].fit.surrogate.member(0);
+  return average.contenders[average.contenders.size() > 1 ? 1 : 0].fit.process();
 }
 
 Analysis analyse(const Experiment& experiment, RandomStream random) {

@@ -19,10 +19,10 @@ Json metric_as_json(const MetricAnalysis& metric, const Problem& problem) {
               {"loo_mse", {{"multi_task", nullptr}}},
               {"loo_coverage", {{"multi_task", nullptr}}},
               {"batch_shifts", Json::array()}};
-  for (const Candidate& candidate : average.candidates) {
-    result["loo_mse"][candidate.name] = candidate.mse;
-    result["loo_coverage"][candidate.name] = candidate.coverage;
-    result["weights"][candidate.name] = candidate.weight;
+  for (const Contender& contender : average.contenders) {
+    result["loo_mse"][contender.name] = contender.mse;
+    result["loo_coverage"][contender.name] = contender.coverage;
+    result["weights"][contender.name] = contender.weight;
   }
   for (const BatchShift& shift : metric.shifts) {
     result["batch_shifts"].push_back({{"trial_type", name_of(shift.task.source)},

@@ -13,7 +13,7 @@ Estimate interval_of(const Prediction& prediction) {
 }
 
 std::string verdict_in_words(const MetricAnalysis& metric) {
-  const std::vector<Candidate>& candidates = metric.average.candidates;
+  const std::vector<Contender>& contenders = metric.average.contenders;
   if (metric.average.evidence == Evidence::kNoSimulator)
     return "There are no offline results, so this is a single-task model.";
   if (metric.average.evidence == Evidence::kTooFewPoints) {
@@ -21,23 +21,23 @@ std::string verdict_in_words(const MetricAnalysis& metric) {
                        metric.data.count(Source::kOnline));
   }
   const double best =
-      std::ranges::min_element(candidates.begin() + 1, candidates.end(), {}, &Candidate::mse)->mse;
+      std::ranges::min_element(contenders.begin() + 1, contenders.end(), {}, &Contender::mse)->mse;
   return fmt::format("The simulator {}: the error on held-out online arms is {} with it and {} without.",
                      metric.average.evidence == Evidence::kHelps ? "helps" : "does not help",
-                     format_rounded(best), format_rounded(candidates[0].mse));
+                     format_rounded(best), format_rounded(contenders[0].mse));
 }
 
-Figure held_out_figure(const MetricAnalysis& metric, const Candidate& candidate) {
+Figure held_out_figure(const MetricAnalysis& metric, const Contender& contender) {
   const std::vector<Row> online = metric.data.only(Source::kOnline).rows;
-  Series series{candidate.name, Series::Style::kPoints};
-  for (std::size_t i = 0; i < candidate.held_out.size(); ++i) {
-    const HeldOut& held = candidate.held_out[i];
+  Series series{contender.name, Series::Style::kPoints};
+  for (std::size_t i = 0; i < contender.held_out.size(); ++i) {
+    const HeldOut& held = contender.held_out[i];
     series.marks.push_back(
         {online[i].value,
          interval_of({held.prediction.mean, std::sqrt(square(held.prediction.sd) + held.noise_variance)})});
   }
-  return {.name = fmt::format("held_out_{}_{}", candidate.name, metric.name),
-          .title = fmt::format("{}, {}", candidate.name, metric.name),
+  return {.name = fmt::format("held_out_{}_{}", contender.name, metric.name),
+          .title = fmt::format("{}, {}", contender.name, metric.name),
           .x_label = "observed online (the metric's units)",
           .y_label = "predicted without it",
           .caption =
@@ -68,19 +68,19 @@ Figure lengthscale_figure(const MetricAnalysis& metric, const Problem& problem) 
 }
 
 Section metric_section(const MetricAnalysis& metric, const Problem& problem) {
-  const std::vector<Candidate>& candidates = metric.average.candidates;
+  const std::vector<Contender>& contenders = metric.average.contenders;
   Section section{fmt::format("{}: {} online and {} offline results", metric.name,
                               metric.data.count(Source::kOnline), metric.data.count(Source::kOffline)),
                   {{"model", "leave-one-out MSE", "95% coverage", "weight"}},
                   {verdict_in_words(metric)}};
   Texts used;
-  for (const Candidate& candidate : candidates) {
-    section.table.add({candidate.name, format_rounded(candidate.mse), format_rounded(candidate.coverage),
-                       candidate.weight});
-    if (candidate.weight > 0) used.push_back(candidate.name);
-    section.figures.push_back(held_out_figure(metric, candidate));
+  for (const Contender& contender : contenders) {
+    section.table.add({contender.name, format_rounded(contender.mse), format_rounded(contender.coverage),
+                       contender.weight});
+    if (contender.weight > 0) used.push_back(contender.name);
+    section.figures.push_back(held_out_figure(metric, contender));
   }
-  if (candidates.size() > 1) {
+  if (contenders.size() > 1) {
     section.notes.push_back(fmt::format("Correlation rho: {}. One unit offline goes with {} online.",
                                         format_estimate(metric.average.rho), format_rounded(metric.slope)));
   }

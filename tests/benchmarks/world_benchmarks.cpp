@@ -12,7 +12,7 @@ constexpr double kOnlineUsers = 25000;
 /// The online tests of a default round.
 constexpr int kBatchSize = 10;
 
-double seconds_per_policy(const recsys::World& world, int batch_size) {
+double seconds_per_policy(const recsys::Platform& world, int batch_size) {
   const std::vector<recsys::Policy> policies = some_policies(batch_size);
   const recsys::Mechanisms mechanisms = recsys::Mechanisms::at_strength(1);
   const recsys::Control control = walk_control(world, mechanisms);
@@ -23,8 +23,8 @@ double seconds_per_policy(const recsys::World& world, int batch_size) {
 }  // namespace
 
 Measurements measure_policy() {
-  const recsys::WorldOptions options;
-  const recsys::World world(options, 1);
+  const recsys::PlatformOptions options;
+  const recsys::Platform world(options);
   const PlainWorld plain(world, options.users, recsys::Mechanisms::at_strength(1));
   const std::vector<recsys::Policy> policies = some_policies(kBatchSize);
   std::vector<double> expected(kBatchSize);
@@ -43,8 +43,8 @@ Measurements measure_policy() {
 
 Measurements measure_world_size(int users) {
   const double megabytes = peak_megabytes();
-  std::optional<recsys::World> world;
-  const double building = cpu_seconds([&] { world.emplace(recsys::WorldOptions{.users = users}, 1); });
+  std::optional<recsys::Platform> world;
+  const double building = cpu_seconds([&] { world.emplace(recsys::PlatformOptions{.users = users}, 1); });
   return {{"build_seconds", building},
           {"seconds", seconds_per_policy(*world, kBatchSize)},
           {"megabytes", peak_megabytes() - megabytes}};

@@ -95,7 +95,7 @@ TEST_CASE("A lucky reading does not win") {
 
 TEST_CASE("Exact readings at almost one point are fitted with bounded jitter") {
   Learner learner = learn(observe(Source::kOnline, {0.1, 0.5, 0.5 + 1e-9, 0.9}, hill, 0));
-  const GaussianProcess& process = learner.belief().criteria[0].surrogate.member(0);
+  const GaussianProcess& process = learner.objective_fit().process();
   CHECK_THAT(process.predict({0.5}).mean, WithinAbs(hill(0.5), 1e-4));
   CHECK(process.noise_variance(1) < 1e-4 * process.hyperparameters().task_covariance(0, 0));
 
@@ -118,12 +118,12 @@ TEST_CASE("Dense exact data leaves variances, noisy EI and its gradient finite")
   const Belief& belief = learner.belief();
   const NoisyImprovement improvement(belief, learner.history().tested(Source::kOnline).points, 0, 32,
                                      RandomStream(1));
-  NoisyImprovement::Workspace workspace = improvement.make_workspace();
+  const auto evaluator = improvement.evaluator();
   for (const double x : grid(30)) {
     for (const Point& point : {Point{x}, Point{x + 1e-9}, Point{x - 1e-4}}) {
       Point gradient(1);
       CHECK(belief.criteria[0].surrogate.predict(point).sd >= 0);
-      CHECK(std::isfinite(improvement.log_value(point, gradient, workspace)));
+      CHECK(std::isfinite(evaluator->value(point, gradient)));
       CHECK(std::isfinite(gradient[0]));
     }
   }

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/acquisition/noisy_improvement.h"
-#include "engine/model/likelihood.h"
+#include "engine/model/simd/likelihood.h"
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"
 
@@ -81,14 +81,14 @@ Matrix noisy_improvements(const Json& reference, int draws, bool whole_batch) {
   for (int scramble = 0; scramble < kScrambles; ++scramble) {
     NoisyImprovement improvement(belief, online_arms(belief), static_cast<int>(pending.size()), draws,
                                  RandomStream(scramble));
-    NoisyImprovement::Workspace workspace = improvement.make_workspace();
+    const auto evaluator = improvement.evaluator();
     double gained = 0;
     for (const Point& arm : pending) {
-      if (whole_batch) gained += std::exp(improvement.log_value(arm, {}, workspace));
+      if (whole_batch) gained += std::exp(evaluator->value(arm, {}));
       improvement.add_arm(arm);
     }
     for (std::size_t i = 0; i < points.size(); ++i) {
-      values[i].push_back(gained + std::exp(improvement.log_value(points[i], {}, workspace)));
+      values[i].push_back(gained + std::exp(evaluator->value(points[i], {})));
     }
   }
   return values;

@@ -15,7 +15,7 @@ namespace mtbo::testing {
 /// not depend on the policy is computed once, so that timing it is fair.
 class PlainWorld {
  public:
-  PlainWorld(const recsys::World& world, int users, const recsys::Mechanisms& mechanisms)
+  PlainWorld(const recsys::Platform& world, int users, const recsys::Mechanisms& mechanisms)
       : dynamics_(mechanisms.dynamics) {
     for (int user = 0; user < users; ++user) {
       const recsys::Session session = world.session(user);

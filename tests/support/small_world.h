@@ -12,9 +12,9 @@ inline constexpr int kSmallWorldUsers = 300;
 inline constexpr int kMsi = 0;
 
 /// Quick to build, and with as many impressions of each item as the default world has.
-inline const recsys::World& small_world() {
-  static const recsys::World world(
-      {.users = kSmallWorldUsers, .training_sessions = 1500, .population = {.num_items = 300}}, 1);
+inline const recsys::Platform& small_world() {
+  static const recsys::Platform world(
+      {.users = kSmallWorldUsers, .training_sessions = 1500, .population = {.num_items = 300}});
   return world;
 }
 

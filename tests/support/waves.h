@@ -69,10 +69,10 @@ inline constexpr SearchOptions kTenfoldSearch{
 inline double joint_improvement(const Belief& belief, const std::vector<Point>& batch) {
   NoisyImprovement improvement(belief, online_arms(belief), static_cast<int>(batch.size()), 4096,
                                RandomStream(0).child("joint improvement"));
-  NoisyImprovement::Workspace workspace = improvement.make_workspace();
+  const auto evaluator = improvement.evaluator();
   double sum = 0;
   for (const Point& arm : batch) {
-    sum += std::exp(improvement.log_value(arm, {}, workspace));
+    sum += std::exp(evaluator->value(arm, {}));
     improvement.add_arm(arm);
   }
   return sum;

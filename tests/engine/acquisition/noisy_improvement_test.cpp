@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/numerics/normal_tails.h"
+#include "engine/numerics/simd/normal_tails.h"
 #include "tests/support/catch.h"
 #include "tests/support/finite_difference.h"
 #include "tests/support/waves.h"
@@ -23,11 +23,11 @@ TEST_CASE("The gradient of noisy EI agrees with finite differences in every mode
   if (!anything_feasible) belief.criteria[1].bound = -5;
   NoisyImprovement improvement(belief, online_arms(belief), 1, 32, RandomStream(1));
   improvement.add_arm({0.3, 0.6, 0.9});
-  NoisyImprovement::Workspace workspace = improvement.make_workspace();
+  const auto evaluator = improvement.evaluator();
   for (Point point : sobol_points(8, kShape.dimensions, RandomStream(2))) {
     Point gradient(point.size());
-    const auto value = [&] { return improvement.log_value(point, {}, workspace); };
-    CHECK_THAT(improvement.log_value(point, gradient, workspace), WithinRel(value(), 1e-12));
+    const auto value = [&] { return evaluator->value(point, {}); };
+    CHECK_THAT(evaluator->value(point, gradient), WithinRel(value(), 1e-12));
     // Far in the tails the logarithm is huge, and so is the rounding of its differences.
     const double tolerance = 1e-5 * std::max(1.0, std::abs(value()));
     for (std::size_t j = 0; j < point.size(); ++j) {
@@ -51,16 +51,15 @@ TEST_CASE("Without noise, noisy EI is constrained EI, and nothing at the arms") 
     if (data[1].rows[i].value <= kWavesBound) incumbent = std::min(incumbent, data[0].rows[i].value);
   }
   const NoisyImprovement improvement(belief, online_arms(belief), 0, 64, RandomStream(1));
-  NoisyImprovement::Workspace workspace = improvement.make_workspace();
+  const auto evaluator = improvement.evaluator();
   for (const Point& point : sobol_points(16, 3, RandomStream(2))) {
     const auto [mean, sd] = belief.criteria[0].surrogate.predict(point);
     const double z = (incumbent - mean) / sd;
     const double density = std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi);
-    CHECK_THAT(std::exp(improvement.log_value(point, {}, workspace)),
+    CHECK_THAT(std::exp(evaluator->value(point, {})),
                WithinRel(sd * (density + z * normal_cdf(z)) * belief.feasibility(point), 1e-4));
   }
-  for (const Point& arm : online_arms(belief))
-    CHECK(std::exp(improvement.log_value(arm, {}, workspace)) < 1e-4);
+  for (const Point& arm : online_arms(belief)) CHECK(std::exp(evaluator->value(arm, {})) < 1e-4);
 }
 
 TEST_CASE("Watched points keep the values that a fresh evaluation gives as arms are added") {
@@ -68,12 +67,11 @@ TEST_CASE("Watched points keep the values that a fresh evaluation gives as arms 
   const std::vector<Point> watched = sobol_points(21, kShape.dimensions, RandomStream(2));
   NoisyImprovement improvement(belief, online_arms(belief), 10, 32, RandomStream(1));
   improvement.watch(watched);
-  NoisyImprovement::Workspace workspace = improvement.make_workspace();
+  const auto evaluator = improvement.evaluator();
   for (const Point& arm : sobol_points(10, kShape.dimensions, RandomStream(3))) {
     improvement.add_arm(arm);
     for (int i = 0; i < std::ssize(watched); ++i) {
-      CHECK_THAT(improvement.log_value_of_watched(i, workspace),
-                 WithinRel(improvement.log_value(watched[i], {}, workspace), 1e-7));
+      CHECK_THAT(evaluator->value_of_watched(i), WithinRel(evaluator->value(watched[i], {}), 1e-7));
     }
   }
 }

@@ -53,7 +53,7 @@ TEST_CASE("The drift model recovers a batch's offset") {
   Dataset data = waves_dataset({.dimensions = 2, .online = 8, .offline = 60, .batches = 2});
   for (Row& row : data.rows) row.value += row.task == 2 ? 3 : 0;
   const FitResult fit = fit_surrogate(data, {}, RandomStream(1));
-  const GaussianProcess& process = fit.surrogate.member(0);
+  const GaussianProcess& process = fit.process();
   CHECK_THAT(process.predict({0.5, 0.5}, 2).mean - process.predict({0.5, 0.5}, 1).mean, WithinAbs(3, 0.2));
   CHECK(fit.correlation > 0.8);
 }
@@ -62,7 +62,7 @@ TEST_CASE("Unknown noise is inferred") {
   Dataset data = waves_dataset({.dimensions = 2, .online = 100, .offline = 0});
   for (Row& row : data.rows) row.noise_variance = kNaN;
   const FitResult fit = fit_surrogate(data, {}, RandomStream(1));
-  CHECK_THAT(std::sqrt(fit.surrogate.member(0).noise_variance(0)), WithinAbs(0.1, 0.025));
+  CHECK_THAT(std::sqrt(fit.process().noise_variance(0)), WithinAbs(0.1, 0.025));
   CHECK(std::isnan(fit.correlation));
 }
 

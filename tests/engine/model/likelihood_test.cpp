@@ -1,4 +1,4 @@
-#include "engine/model/likelihood.h"
+#include "engine/model/simd/likelihood.h"
 
 #include <algorithm>
 

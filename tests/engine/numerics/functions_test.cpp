@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/numerics/normal_tails.h"
+#include "engine/numerics/simd/normal_tails.h"
 #include "engine/numerics/statistics.h"
 #include "tests/support/catch.h"
 

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "engine/model/dataset.h"
-#include "engine/model/hyperparameters.h"
-#include "engine/numerics/panel_matrix.h"
+#include "engine/model/simd/kernel_points.h"
+#include "engine/numerics/simd/panel_matrix.h"
 
 namespace mtbo {
 

@@ -1,9 +1,10 @@
-#include "recsys/world.h"
+#include "recsys/platform.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "engine/numerics/parallel.h"
 #include "recsys/value_model.h"
 
 namespace mtbo::recsys {
@@ -19,65 +20,61 @@ int tags_of(const Candidate& candidate, const Item& item) {
 // Shows each session its best candidates under `score`, and draws what the user does.
 template <typename Score>
 std::vector<Impression> write_log(const std::vector<Session>& sessions, const std::vector<Item>& items,
-                                  const Score& score, RandomStream random, int threads) {
+                                  const Score& score, RandomStream random) {
   std::vector<Impression> log(sessions.size() * kSlateSize);
-#pragma omp parallel for num_threads(threads)
-  for (std::size_t s = 0; s < sessions.size(); ++s) {
+  parallel_for(static_cast<int>(sessions.size()), [&](int s) {
     const Session& session = sessions[s];
     std::array<std::pair<double, int>, kUsualCandidates> ranking;
     for (int c = 0; c < kUsualCandidates; ++c) ranking[c] = {-score(session, session.candidates[c]), c};
     std::ranges::partial_sort(ranking, ranking.begin() + kSlateSize);
-    RandomStream labels = random.child(static_cast<std::int64_t>(s));
+    RandomStream labels = random.child(s);
     for (int k = 0; k < kSlateSize; ++k) {
       const Candidate& candidate = session.candidates[ranking[k].second];
       Impression& shown = log[s * kSlateSize + k] = {&session, &candidate, {}};
       const PerEvent<double> logits = true_logits(session, candidate, items[candidate.item]);
       for (int e = 0; e < kNumEvents; ++e) shown.events[e] = labels.uniform() < logistic(logits[e]);
     }
-  }
+  });
   return log;
 }
 
 }  // namespace
 
-World::World(const WorldOptions& options, int threads)
+Platform::Platform(const PlatformOptions& options)
     : options_(options),
       random_(RandomStream(options.seed).child("world")),
       items_(draw_items(options.population, random_.child("items"))),
       blocks_((options.users + kBlockSize - 1) / kBlockSize) {
-  train(threads);
+  train();
   const int num_blocks = static_cast<int>(blocks_.size());
-#pragma omp parallel for num_threads(threads)
-  for (int b = 0; b < num_blocks; ++b) {
+  parallel_for(num_blocks, [&](int b) {
     for (int lane = 0; lane < kBlockSize; ++lane) store(b * kBlockSize + lane, blocks_[b]);
-  }
+  });
 }
 
-Session World::session(int user) const {
+Session Platform::session(int user) const {
   return draw_session(options_.population, items_, random_.child("users").child(user));
 }
 
-void World::train(int threads) {
+void Platform::train() {
   const int count = options_.training_sessions;
   std::vector<Session> sessions(count);
   std::vector<PerEvent<double>> sums(count);
-#pragma omp parallel for num_threads(threads)
-  for (int s = 0; s < count; ++s) {
+  parallel_for(count, [&](int s) {
     sessions[s] = draw_session(options_.population, items_, random_.child("training").child(s));
     for (int c = 0; c < kUsualCandidates; ++c) {
       const Candidate& candidate = sessions[s].candidates[c];
       const PerEvent<double> logits = true_logits(sessions[s], candidate, items_[candidate.item]);
       for (int e = 0; e < kNumEvents; ++e) sums[s][e] += logistic(logits[e]);
     }
-  }
+  });
   for (const PerEvent<double>& sum : sums) {
     for (int e = 0; e < kNumEvents; ++e) mean_probabilities_[e] += sum[e] / kUsualCandidates / count;
   }
 
   const auto learn_from = [&](const char* name, const auto& score) {
-    const std::vector<Impression> log = write_log(sessions, items_, score, random_.child(name), threads);
-#pragma omp parallel for num_threads(threads)
-    for (int e = 0; e < kNumEvents; ++e) models_[e] = EventModel(e, items_, log);
+    const std::vector<Impression> log = write_log(sessions, items_, score, random_.child(name));
+    parallel_for(kNumEvents, [&](int e) { models_[e] = EventModel(e, items_, log); });
   };
   learn_from("bootstrap log", [&](const Session&, const Candidate& candidate) {
     return candidate.affinity + items_[candidate.item].freshness;
@@ -87,7 +84,7 @@ void World::train(int threads) {
   });
 }
 
-double World::status_quo_score(const Session& session, const Candidate& candidate) const {
+double Platform::status_quo_score(const Session& session, const Candidate& candidate) const {
   static const ValueModel status_quo;
   const Item& item = items_[candidate.item];
   const auto ratio = [&](int e) {
@@ -98,7 +95,7 @@ double World::status_quo_score(const Session& session, const Candidate& candidat
                                   tags_of(candidate, item)});
 }
 
-void World::store(int user, SessionBlock& block) const {
+void Platform::store(int user, SessionBlock& block) const {
   const int lane = user % kBlockSize;
   const Session drawn = session(user);
   const auto set = [&](Lanes& lanes, double value) { lanes[lane] = static_cast<float>(value); };

@@ -1,4 +1,4 @@
-#include "engine/model/kernel.h"
+#include "engine/model/simd/kernel_points.h"
 
 namespace mtbo {
 

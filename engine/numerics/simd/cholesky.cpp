@@ -1,4 +1,4 @@
-#include "engine/numerics/cholesky.h"
+#include "engine/numerics/simd/cholesky.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/numerics/panel_matrix.h"
+#include "engine/numerics/simd/panel_matrix.h"
 
 namespace mtbo {
 

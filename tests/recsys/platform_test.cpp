@@ -1,7 +1,9 @@
-#include "recsys/world.h"
+#include "recsys/platform.h"
 
 #include <algorithm>
+#include <optional>
 
+#include "engine/numerics/parallel.h"
 #include "engine/numerics/statistics.h"
 #include "tests/support/catch.h"
 #include "tests/support/small_world.h"
@@ -13,7 +15,11 @@ using namespace recsys;
 
 TEST_CASE("A world depends on its seed, and not on the threads that build it") {
   const auto effects = [](int seed, int threads) {
-    const World world({.seed = seed, .users = 64, .training_sessions = 200}, threads);
+    std::optional<Platform> built;
+    with_threads(threads, [&] {
+      built.emplace(PlatformOptions{.seed = seed, .users = 64, .training_sessions = 200});
+    });
+    const Platform& world = *built;
     return percents(ab_test(world, Mechanisms::at_strength(1), some_policies(4), 1), kMsi);
   };
   CHECK(effects(1, 1) == effects(1, 3));
@@ -35,7 +41,7 @@ TEST_CASE("Event models are worse the further a policy strays from their logs") 
 // The ranges are those of an independent implementation over four worlds, widened by what one more
 // world and another 512 policies may add.
 TEST_CASE("The default world has the documented bias, noise, drift and feasible share") {
-  const World world({}, 1);
+  const Platform world({});
   const Mechanisms mechanisms = Mechanisms::at_strength(1);
   const std::vector<Policy> policies = some_policies(512);
   const Effects online = ab_test(world, mechanisms, policies, 25000);

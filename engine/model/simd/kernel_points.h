@@ -1,14 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <vector>
 
-#include "engine/numerics/panel_matrix.h"
+#include "engine/model/hyperparameters.h"
+#include "engine/numerics/simd/panel_matrix.h"
 
 namespace mtbo {
-
-enum class Kernel : std::uint8_t { kRbf, kMatern52 };
 
 struct KernelValue {
   Pack correlation;

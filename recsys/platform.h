@@ -8,7 +8,7 @@
 
 namespace mtbo::recsys {
 
-struct WorldOptions {
+struct PlatformOptions {
   int seed = 0;
   int users = 4096;
   int training_sessions = 10000;
@@ -34,9 +34,9 @@ struct SessionBlock {
 
 /// A population, and event models trained on its logs. It does not depend on the mechanisms, so a
 /// sweep over them shares one. Immutable, and the same for any number of threads.
-class World {
+class Platform {
  public:
-  World(const WorldOptions& options, int threads);
+  explicit Platform(const PlatformOptions& options);
 
   [[nodiscard]] const std::vector<Item>& items() const { return items_; }
   /// Drawn again on each call: `blocks` is what is stored.
@@ -47,11 +47,11 @@ class World {
   [[nodiscard]] const std::vector<SessionBlock>& blocks() const { return blocks_; }
 
  private:
-  void train(int threads);
+  void train();
   [[nodiscard]] double status_quo_score(const Session& session, const Candidate& candidate) const;
   void store(int user, SessionBlock& block) const;
 
-  WorldOptions options_;
+  PlatformOptions options_;
   RandomStream random_;
   std::vector<Item> items_;
   PerEvent<double> mean_probabilities_{};

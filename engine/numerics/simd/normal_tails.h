@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/numerics/pack.h"
+#include "engine/numerics/simd/pack.h"
 
 namespace mtbo {
 
@@ -39,7 +39,5 @@ inline NormalTail normal_tail(Pack z) {
           .cdf = z < 0 ? tail : 1 - tail * factor,
           .improvement = z < 0 ? loss : z + loss * factor};
 }
-
-inline double normal_cdf(double z) { return 0.5 * std::erfc(-z / std::numbers::sqrt2); }
 
 }  // namespace mtbo

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/numerics/pack.h"
+#include "engine/numerics/simd/pack.h"
 
 namespace mtbo {
 

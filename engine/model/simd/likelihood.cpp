@@ -1,10 +1,10 @@
-#include "engine/model/likelihood.h"
+#include "engine/model/simd/likelihood.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include "engine/numerics/cholesky.h"
+#include "engine/numerics/simd/cholesky.h"
 #include "engine/numerics/statistics.h"
 
 namespace mtbo {

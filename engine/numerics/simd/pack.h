@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <numbers>
 #include <vector>
 
@@ -25,6 +26,17 @@ constexpr int packs_for(int count) { return (count + kLanes - 1) / kLanes; }
 
 inline Pack broadcast(double value) { return value - Pack{}; }
 inline Pack pack_max(Pack a, Pack b) { return a > b ? a : b; }
+
+/// Pack `index` of plain numbers, which need no alignment.
+inline Pack load_pack(const std::vector<double>& values, int index) {
+  Pack pack;
+  std::memcpy(&pack, values.data() + index * kLanes, sizeof(Pack));
+  return pack;
+}
+
+inline void store_pack(std::vector<double>& values, int index, Pack pack) {
+  std::memcpy(values.data() + index * kLanes, &pack, sizeof(Pack));
+}
 
 inline double lane_sum(Pack pack) {
   double sum = pack[0];

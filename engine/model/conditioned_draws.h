@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "engine/numerics/statistics.h"
+#include "mtbo/problem.h"
+
+namespace mtbo {
+
+/// Draws come in multiples of this, so that their number is the same on every processor.
+inline constexpr int kDrawBlock = 8;
+
+constexpr int in_whole_blocks(int draws) { return (draws + kDrawBlock - 1) / kDrawBlock * kDrawBlock; }
+
+/// A posterior conditioned, without noise, on each of many joint draws of its online values at a
+/// growing list of arms. The conditional variance is the same in every draw.
+class ConditionedDraws {
+ public:
+  /// The conditional law at one point. Each thread needs its own.
+  struct Law {
+    virtual ~Law() = default;
+
+    /// One for each draw.
+    std::vector<double> means;
+    double sd = 0;
+    /// Inputs of add_gradient: the derivatives of some function in `means` and `sd`.
+    std::vector<double> by_means;
+    double by_sd = 0;
+  };
+
+  virtual ~ConditionedDraws() = default;
+
+  [[nodiscard]] virtual std::unique_ptr<Law> make_law() const = 0;
+  virtual void evaluate(Values point, Law& law) const = 0;
+  /// Adds the gradient in `point`, which `law` was last evaluated at.
+  virtual void add_gradient(Values point, Law& law, std::span<double> gradient) const = 0;
+
+  /// Draws the value at `point` from one standard normal for each draw, conditions on it and returns it.
+  virtual std::vector<double> add_arm(const Point& point, Values normals) = 0;
+
+  /// Names points that will be evaluated after every arm, which may then be cheaper. Call it once.
+  virtual void watch(const std::vector<Point>& points) = 0;
+  virtual void evaluate_watched(int index, Law& law) const = 0;
+};
+
+}  // namespace mtbo

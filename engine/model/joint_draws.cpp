@@ -1,0 +1,87 @@
+#include "engine/model/joint_draws.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace mtbo {
+namespace {
+
+class JointDraws final : public ConditionedDraws {
+ public:
+  JointDraws(const Posterior& posterior, int num_draws)
+      : posterior_(posterior), num_draws_(num_draws), least_variance_(1e-9 * square(posterior.spread())) {}
+
+  [[nodiscard]] std::unique_ptr<Law> make_law() const override {
+    auto law = std::make_unique<Law>();
+    law->means = law->by_means = std::vector<double>(num_draws_);
+    return law;
+  }
+
+  void evaluate(Values point, Law& law) const override { condition({point.begin(), point.end()}, law); }
+
+  void add_gradient(Values point, Law& law, std::span<double> gradient) const override {
+    constexpr double kStep = 1e-5;
+    Law nearby;
+    for (std::size_t j = 0; j < point.size(); ++j) {
+      for (const double step : {kStep, -kStep}) {
+        Point moved(point.begin(), point.end());
+        moved[j] += step;
+        condition(moved, nearby);
+        gradient[j] += std::inner_product(law.by_means.begin(), law.by_means.end(), nearby.means.begin(),
+                                          law.by_sd * nearby.sd) /
+                       (2 * step);
+      }
+    }
+  }
+
+  std::vector<double> add_arm(const Point& point, Values normals) override {
+    Law law;
+    factor_.push_back(condition(point, law));
+    factor_.back().push_back(law.sd);
+    arms_.push_back(point);
+    normals_.emplace_back(normals.begin(), normals.end());
+    for (int draw = 0; draw < num_draws_; ++draw) law.means[draw] += law.sd * normals[draw];
+    return law.means;
+  }
+
+  void watch(const std::vector<Point>& points) override { watched_ = points; }
+  void evaluate_watched(int index, Law& law) const override { evaluate(watched_[index], law); }
+
+ private:
+  // Gives the point's loading on each arm's normal.
+  std::vector<double> condition(const Point& point, Law& law) const {
+    std::vector<Point> points = arms_;
+    points.push_back(point);
+    const JointPosterior joint = posterior_.joint(points, std::vector(points.size(), kOnlineTask));
+    std::vector<double> loadings = joint.covariance.back();
+    double variance = loadings.back();
+    loadings.pop_back();
+    law.means.assign(num_draws_, joint.mean.back());
+    for (std::size_t i = 0; i < arms_.size(); ++i) {
+      for (std::size_t k = 0; k < i; ++k) loadings[i] -= factor_[i][k] * loadings[k];
+      loadings[i] /= factor_[i][i];
+      variance -= square(loadings[i]);
+      for (int draw = 0; draw < num_draws_; ++draw) law.means[draw] += loadings[i] * normals_[i][draw];
+    }
+    law.sd = std::sqrt(std::max(variance, 0.0) + least_variance_);
+    return loadings;
+  }
+
+  const Posterior& posterior_;
+  int num_draws_;
+  double least_variance_;
+  std::vector<Point> arms_;
+  /// The Cholesky factor of the arms' covariance, by rows.
+  std::vector<std::vector<double>> factor_;
+  std::vector<std::vector<double>> normals_;
+  std::vector<Point> watched_;
+};
+
+}  // namespace
+
+std::unique_ptr<ConditionedDraws> draws_from_joint(const Posterior& posterior, int num_draws) {
+  return std::make_unique<JointDraws>(posterior, num_draws);
+}
+
+}  // namespace mtbo

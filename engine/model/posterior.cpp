@@ -1,0 +1,105 @@
+#include "engine/model/posterior.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/contract.h"
+#include "engine/model/joint_draws.h"
+
+namespace mtbo {
+namespace {
+
+class Conditioned final : public Posterior {
+ public:
+  Conditioned(std::shared_ptr<const Posterior> before, const Row& result)
+      : before_(std::move(before)), data_(before_->data()) {
+    data_.rows.push_back(result);
+  }
+
+  [[nodiscard]] const Dataset& data() const override { return data_; }
+  [[nodiscard]] double spread() const override { return before_->spread(); }
+  [[nodiscard]] double resolution() const override { return before_->resolution(); }
+
+  [[nodiscard]] JointPosterior joint(const std::vector<Point>& points,
+                                     const std::vector<int>& tasks) const override {
+    const Row& result = data_.rows.back();
+    std::vector<Point> all_points = points;
+    std::vector<int> all_tasks = tasks;
+    all_points.push_back(result.point);
+    all_tasks.push_back(result.task);
+    JointPosterior law = before_->joint(all_points, all_tasks);
+    const std::vector<double> shared = law.covariance.back();
+    const double variance = shared.back() + result.noise_variance;
+    const double surprise = result.value - law.mean.back();
+    law.mean.pop_back();
+    law.covariance.pop_back();
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const double gain = variance > 0 ? shared[i] / variance : 0;
+      law.mean[i] += gain * surprise;
+      law.covariance[i].pop_back();
+      for (std::size_t j = 0; j < points.size(); ++j) law.covariance[i][j] -= gain * shared[j];
+    }
+    return law;
+  }
+
+ private:
+  std::shared_ptr<const Posterior> before_;
+  Dataset data_;
+};
+
+class Rescaled final : public Posterior {
+ public:
+  Rescaled(std::shared_ptr<const Posterior> before, double factor)
+      : before_(std::move(before)), factor_(factor) {}
+
+  [[nodiscard]] const Dataset& data() const override { return before_->data(); }
+
+  [[nodiscard]] JointPosterior joint(const std::vector<Point>& points,
+                                     const std::vector<int>& tasks) const override {
+    JointPosterior law = before_->joint(points, tasks);
+    for (std::vector<double>& row : law.covariance) {
+      for (double& entry : row) entry *= square(factor_);
+    }
+    return law;
+  }
+
+ private:
+  std::shared_ptr<const Posterior> before_;
+  double factor_;
+};
+
+}  // namespace
+
+Prediction Posterior::predict_task(const Point& point, int task) const {
+  const JointPosterior law = joint({point}, {task});
+  return {law.mean[0], std::sqrt(std::max(law.covariance[0][0], 0.0))};
+}
+
+std::shared_ptr<const Posterior> Posterior::conditioned_on(const Row& result) const {
+  expects(result.noise_variance >= 0 && result.task < data().num_tasks(),
+          "a result to condition on has a known task and noise");
+  return std::make_shared<Conditioned>(shared_from_this(), result);
+}
+
+std::shared_ptr<const Posterior> Posterior::with_sd_scaled(double factor) const {
+  return std::make_shared<Rescaled>(shared_from_this(), factor);
+}
+
+std::unique_ptr<ConditionedDraws> Posterior::draws(int num_draws, int /*max_arms*/) const {
+  return draws_from_joint(*this, num_draws);
+}
+
+double Posterior::spread() const {
+  std::vector<double> values;
+  for (const int row : data().indices(Source::kOnline)) values.push_back(data().rows[row].value);
+  const double sd = standard_deviation(values);
+  return sd > 0 ? sd : 1;
+}
+
+Prediction Posterior::contrast(const Point& point, const Point& other, double ratio) const {
+  const auto [mean, covariance] = joint({point, other}, {kOnlineTask, kOnlineTask});
+  const double variance = covariance[0][0] - 2 * ratio * covariance[0][1] + ratio * ratio * covariance[1][1];
+  return {mean[0] - ratio * mean[1], std::sqrt(std::max(0.0, variance))};
+}
+
+}  // namespace mtbo
