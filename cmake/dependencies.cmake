@@ -1,20 +1,30 @@
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options filesystem)
-find_package(Eigen3 CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(TBB CONFIG REQUIRED)
+# Each dependency gets a target of this project's own. The usual ones, such as Eigen3::Eigen, would be
+# those of a parent project that has other versions; so would its include directories.
+set_property(DIRECTORY PROPERTY INCLUDE_DIRECTORIES "")
+
+# Defines mtbo_NAME from a header and a library, if any. MTBO_NAME_INCLUDE and MTBO_NAME_LIBRARY override.
+function(mtbo_find name header)
+  string(TOUPPER MTBO_${name} variable)
+  add_library(mtbo_${name} INTERFACE IMPORTED GLOBAL)
+  find_path(${variable}_INCLUDE ${header} PATH_SUFFIXES eigen3 REQUIRED)
+  target_include_directories(mtbo_${name} INTERFACE ${${variable}_INCLUDE})
+  if(ARGN)
+    find_library(${variable}_LIBRARY ${ARGN} REQUIRED)
+    target_link_libraries(mtbo_${name} INTERFACE ${${variable}_LIBRARY})
+  endif()
+endfunction()
+
+mtbo_find(boost boost/version.hpp)
+mtbo_find(eigen Eigen/Core)
+mtbo_find(fmt fmt/format.h fmt)
+mtbo_find(json nlohmann/json.hpp)
+mtbo_find(nlopt nlopt.h nlopt)
+mtbo_find(program_options boost/program_options.hpp boost_program_options)
+mtbo_find(tbb tbb/task_arena.h tbb)
+mtbo_find(xxhash xxhash.h xxhash)
+mtbo_find(yaml yaml-cpp/parser.h yaml-cpp)
+
 find_package(Threads REQUIRED)
-find_package(yaml-cpp CONFIG REQUIRED)
-if(NOT TARGET yaml-cpp::yaml-cpp) # Before 0.8 the target had no namespace.
-  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
-endif()
-
-# Debian ships two NLopt packages whose CMake files claim one name.
-find_path(MTBO_NLOPT_INCLUDE nlopt.h REQUIRED)
-find_library(MTBO_NLOPT_LIBRARY nlopt REQUIRED)
-find_path(MTBO_XXHASH_INCLUDE xxhash.h REQUIRED)
-find_library(MTBO_XXHASH_LIBRARY xxhash REQUIRED)
-
 if(MTBO_MPI)
   find_package(MPI COMPONENTS C)
 endif()

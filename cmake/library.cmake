@@ -11,14 +11,15 @@ set_target_properties(mtbo_library PROPERTIES
   LINKER_LANGUAGE CXX
   LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/exports.map)
 
-foreach(layer IN ITEMS engine recsys scenarios experiments)
-  target_sources(mtbo_library PRIVATE $<TARGET_OBJECTS:mtbo_${layer}>)
+get_property(layers GLOBAL PROPERTY MTBO_LAYERS)
+foreach(layer IN LISTS layers)
+  target_sources(mtbo_library PRIVATE $<TARGET_OBJECTS:${layer}>)
 endforeach()
-target_link_libraries(mtbo_library PRIVATE mtbo_experiments)
+target_link_libraries(mtbo_library PRIVATE mtbo_cli)
 target_link_options(mtbo_library PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map LINKER:--gc-sections)
 
-set(public_folders engine/include scenarios/include experiments/include)
+get_property(public_folders GLOBAL PROPERTY MTBO_PUBLIC_FOLDERS)
 list(TRANSFORM public_folders APPEND /mtbo/*.h OUTPUT_VARIABLE public_patterns)
 file(GLOB public_headers CONFIGURE_DEPENDS ${public_patterns})
 target_sources(mtbo_library INTERFACE FILE_SET HEADERS BASE_DIRS ${public_folders} FILES ${public_headers})

@@ -1,3 +1,2 @@
 mtbo_add_layer(mtbo_engine)
-target_include_directories(mtbo_engine SYSTEM PRIVATE ${MTBO_NLOPT_INCLUDE})
-target_link_libraries(mtbo_engine PRIVATE Boost::headers Eigen3::Eigen TBB::tbb ${MTBO_NLOPT_LIBRARY})
+target_link_libraries(mtbo_engine PRIVATE mtbo_boost mtbo_eigen mtbo_tbb mtbo_nlopt)

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "mtbo/errors.h"
+
 namespace mtbo {
 namespace {
 
@@ -13,6 +15,19 @@ std::pair<double, double> unit_span(const Parameter& parameter) {
   const double lower = parameter.lower - margin;
   const double upper = parameter.upper + margin;
   return parameter.log_scale ? std::pair(std::log(lower), std::log(upper)) : std::pair(lower, upper);
+}
+
+void validate_parameter(const Parameter& parameter) {
+  const auto require = [&](bool holds, const char* rule) {
+    if (!holds) throw InputError("the parameter '" + parameter.name + "' needs " + rule);
+  };
+  require(!parameter.name.empty(), "a name");
+  require(std::isfinite(parameter.upper - parameter.lower) && parameter.lower < parameter.upper,
+          "finite bounds, with upper above lower");
+  require(!parameter.log_scale || parameter.lower > 0, "a lower bound above 0 on a log scale");
+  require(!parameter.integer || (parameter.lower == std::floor(parameter.lower) &&
+                                 parameter.upper == std::floor(parameter.upper)),
+          "whole bounds, since it is an integer");
 }
 
 }  // namespace
@@ -46,6 +61,35 @@ Point Problem::from_unit(const Point& unit) const {
     point[j] = std::clamp(value, parameter.lower, parameter.upper);
   }
   return point;
+}
+
+void Problem::validate() const {
+  if (parameters.empty()) throw InputError("the problem has no parameters");
+  for (const Parameter& parameter : parameters) {
+    validate_parameter(parameter);
+    if (std::ranges::count(parameters, parameter.name, &Parameter::name) > 1)
+      throw InputError("two parameters have the name '" + parameter.name + "'");
+  }
+  if (objective.metric.empty()) throw InputError("the objective names no metric");
+  for (const Constraint& constraint : constraints) {
+    if (constraint.metric.empty() || !std::isfinite(constraint.bound))
+      throw InputError("a constraint needs a metric and a finite bound");
+    if (constraint.relative && !status_quo)
+      throw InputError("a relative constraint needs the problem to name a status_quo");
+  }
+}
+
+double Budget::num_arms() const {
+  return 1.0 * initial_online + initial_offline + rounds * (1.0 * candidates + anchors + online_per_round);
+}
+
+void Budget::validate() const {
+  if (std::min(initial_online, online_per_round) < 1 ||
+      std::min({initial_offline, rounds, candidates, anchors}) < 0)
+    throw InputError("a budget needs initial_online and online_per_round from 1, and no negative count");
+  if (anchors > initial_offline) throw InputError("a budget's anchors cannot exceed its initial_offline");
+  if (candidates > 0 && online_per_round > candidates)
+    throw InputError("a budget's online_per_round cannot exceed its candidates");
 }
 
 }  // namespace mtbo

@@ -13,7 +13,7 @@ jobs:
       - uses: actions/checkout@v4
         with: {ref: "${{ github.base_ref }}", path: baseline}
       - run: candidate/mtbo/quickstart build && cp candidate/mtbo/build/mtbo /usr/local/bin
-      - run: cd baseline && mtbo run ../candidate/gate.yaml --out ../before --no-report
+      - run: cd baseline && { mtbo run ../candidate/gate.yaml --out ../before --no-report || [ $? -eq 4 ]; }
       - run: cd candidate && { mtbo run gate.yaml --out ../after --no-report || [ $? -eq 4 ]; }
       - name: compare
         run: |

@@ -1,2 +1,2 @@
 mtbo_add_layer(mtbo_scenarios)
-target_link_libraries(mtbo_scenarios PUBLIC mtbo_engine PRIVATE mtbo_recsys Boost::headers fmt::fmt)
+target_link_libraries(mtbo_scenarios PUBLIC mtbo_engine PRIVATE mtbo_recsys mtbo_boost mtbo_fmt)

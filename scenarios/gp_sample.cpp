@@ -95,13 +95,19 @@ std::shared_ptr<const Scenario> draw_scenario(const SampleOptions& options, Rand
 }  // namespace
 
 ScenarioRecipe configure_gp_sample(OptionReader& reader) {
+  constexpr double kRho = 0.8;
+  constexpr double kLengthscale = 0.4;
   const SampleOptions options{reader.integer("dimensions", 4, {1, 50}),
                               reader.integer("constraints", 1, {0, 8}),
-                              reader.number("rho", 0.8, {-1, 1}),
-                              reader.number("lengthscale", 0.4, {0.02, 100}),
+                              reader.number("rho", kRho, {-1, 1}),
+                              reader.number("lengthscale", kLengthscale, {0.02, 100}),
                               reader.optional_number("bias_lengthscale", {0.02, 100}),
                               reader.flag("from_prior", false),
                               RelativeNoise(reader)};
+  for (const auto& [key, given] : {std::pair("rho", options.rho != kRho),
+                                   std::pair("lengthscale", options.lengthscale != kLengthscale)}) {
+    if (given && options.from_prior) reader.warn(key, "has no effect, since from_prior draws it");
+  }
   return {.build =
               [options](int world_seed, BuildCache&) {
                 return draw_scenario(options, RandomStream(world_seed).child("gp_sample"));

@@ -31,13 +31,30 @@ std::vector<double> values_of(const Readings& readings, int metric) {
   return values;
 }
 
-Standing judge(const Scenario& scenario, const std::vector<Reading>& truth) {
+Judge::Judge(const Scenario& scenario) : scenario_(scenario) {
   const Scenario::Description& description = scenario.description();
+  for (const Constraint& constraint : description.problem.constraints) {
+    if (!constraint.relative) continue;
+    if (!description.status_quo)
+      throw InputError("a relative constraint needs the scenario to have a status quo");
+    if (status_quo_.empty()) status_quo_ = scenario.online({*description.status_quo}).at(0);
+    if (status_quo_.at(metric_index(scenario, constraint.metric)).value == 0 && constraint.bound != 0) {
+      throw InputError("the status quo's '" + constraint.metric +
+                       "' is 0, so a percent change against it means nothing");
+    }
+  }
+}
+
+Standing Judge::operator()(const std::vector<Reading>& truth) const {
+  const Scenario::Description& description = scenario_.description();
   const Objective& objective = description.problem.objective;
-  Standing standing{.objective = truth[metric_index(scenario, objective.metric)].value};
+  Standing standing{.objective = truth[metric_index(scenario_, objective.metric)].value};
   standing.improvement = objective.sign() * (standing.objective - description.baseline);
   for (const Constraint& constraint : description.problem.constraints) {
-    const double value = truth[metric_index(scenario, constraint.metric)].value;
+    const int metric = metric_index(scenario_, constraint.metric);
+    double value = truth[metric].value;
+    if (constraint.relative && status_quo_[metric].value != 0)
+      value = 100 * (value - status_quo_[metric].value) / std::abs(status_quo_[metric].value);
     standing.violation += std::max(0.0, constraint.sign() * (constraint.bound - value));
   }
   standing.score = std::max(0.0, standing.improvement - description.penalty * standing.violation);
@@ -55,13 +72,14 @@ double true_correlation(const Scenario& scenario) {
 double search_best_objective(const Scenario& scenario) {
   const Problem& problem = scenario.description().problem;
   const RandomStream random = RandomStream(0).child("best known");
+  const Judge judge(scenario);
   // The fitness of points of the unit cube; `best` keeps the best improvement that is feasible.
   const auto evaluate = [&](std::vector<Point> arms, double& best) {
     constexpr double kPenalty = 3;
     for (Point& arm : arms) arm = problem.from_unit(arm);
     std::vector<double> fitness;
     for (const std::vector<Reading>& truth : scenario.online(arms)) {
-      const Standing standing = judge(scenario, truth);
+      const Standing standing = judge(truth);
       if (standing.feasible()) best = std::max(best, standing.improvement);
       fitness.push_back(standing.improvement - kPenalty * standing.violation);
     }

@@ -26,7 +26,20 @@ struct Standing {
   [[nodiscard]] bool feasible() const { return violation == 0; }
 };
 
-Standing judge(const Scenario& scenario, const std::vector<Reading>& truth);
+/// Scores true readings. A relative constraint compares with the true status quo, and its violation is in
+/// percentage points.
+class Judge {
+ public:
+  /// Throws InputError if a relative constraint has no status quo, or one whose value is 0.
+  explicit Judge(const Scenario& scenario);
+
+  [[nodiscard]] Standing operator()(const std::vector<Reading>& truth) const;
+
+ private:
+  const Scenario& scenario_;
+  /// Empty without a relative constraint.
+  std::vector<Reading> status_quo_;
+};
 
 /// The signed correlation of the objective between the truth and the undrifted simulator, over 512
 /// policies that no calibration has seen.

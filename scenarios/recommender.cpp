@@ -167,6 +167,12 @@ RecommenderOptions read_options(OptionReader& reader) {
   if (options.target_rho2 && options.metric_blindness[0]) {
     reader.refuse("blindness_msi", "fixes what target_rho2 would calibrate; give only one of them");
   }
+  const RecommenderOptions usual;
+  if (options.target_rho2 && (options.calibrate_strength ? options.strength != usual.strength
+                                                         : options.blindness != usual.blindness)) {
+    reader.warn(options.calibrate_strength ? "strength" : "blindness",
+                "has no effect, since target_rho2 calibrates it");
+  }
   return options;
 }
 

@@ -12,24 +12,25 @@ function(mtbo_add_tests name)
   list(TRANSFORM ARGN APPEND "/*.cpp")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
   add_executable(${name} ${sources})
-  target_link_libraries(${name} PRIVATE Catch2::Catch2WithMain fmt::fmt nlohmann_json::nlohmann_json)
+  target_link_libraries(${name} PRIVATE Catch2::Catch2WithMain mtbo_fmt mtbo_json)
   target_compile_definitions(${name} PRIVATE MTBO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test code compiles three times faster so, and its time goes into the layers that it calls.
   target_compile_options(${name} PRIVATE -O1)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
   catch_discover_tests(${name})
 endfunction()
 
 mtbo_add_tests(mtbo_core_tests engine recsys scenarios)
-target_link_libraries(mtbo_core_tests PRIVATE mtbo_scenarios mtbo_recsys Eigen3::Eigen)
+target_link_libraries(mtbo_core_tests PRIVATE mtbo_scenarios mtbo_recsys mtbo_eigen)
 mtbo_add_tests(mtbo_experiment_tests experiments)
-target_link_libraries(mtbo_experiment_tests PRIVATE mtbo_experiments)
+target_link_libraries(mtbo_experiment_tests PRIVATE mtbo_cli)
 # Apart, since CI also runs these under the sanitizers.
 mtbo_add_tests(mtbo_parser_tests parsers)
-target_link_libraries(mtbo_parser_tests PRIVATE mtbo_experiments)
+target_link_libraries(mtbo_parser_tests PRIVATE mtbo_cli)
 
 # Links only with clang and MTBO_SANITIZE=fuzzer-no-link.
 add_executable(mtbo_fuzz EXCLUDE_FROM_ALL fuzz/fuzz_parsers.cpp)
-target_link_libraries(mtbo_fuzz PRIVATE mtbo_experiments -fsanitize=fuzzer)
+target_link_libraries(mtbo_fuzz PRIVATE mtbo_cli -fsanitize=fuzzer)
 
 find_program(MTBO_PYTHON python3 REQUIRED)
 set(environment MTBO_PROGRAM=$<TARGET_FILE:mtbo_program> PYTHONDONTWRITEBYTECODE=1 MTBO_SANITIZE=${MTBO_SANITIZE})

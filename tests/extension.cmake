@@ -11,6 +11,13 @@ add_test(NAME "The example extension builds against a moved prefix and runs its 
           --build-generator ${CMAKE_GENERATOR} --build-noclean
           --build-options -DCMAKE_PREFIX_PATH=${stage}/prefix -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
           --test-command extension run ${example}/study.yaml --seeds 2 --quiet --out ${stage}/results)
+add_test(NAME "A program runs a study in memory"
+  COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${PROJECT_SOURCE_DIR}/examples/library ${stage}/library
+          --build-generator ${CMAKE_GENERATOR} --build-noclean
+          --build-options -DCMAKE_PREFIX_PATH=${stage}/prefix -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+          --test-command in_memory)
+set_tests_properties("A program runs a study in memory" PROPERTIES
+  FIXTURES_REQUIRED prefix PASS_REGULAR_EXPRESSION "mtbo: [23]\\.[0-9]+ .*online_only: [0-9]")
 set_tests_properties("The project installs" PROPERTIES FIXTURES_SETUP prefix)
 set_tests_properties("The example extension builds against a moved prefix and runs its study"
   PROPERTIES FIXTURES_REQUIRED prefix)
@@ -20,6 +27,6 @@ add_test(NAME "The library exports nothing from outside its namespace"
           sh ${CMAKE_NM} $<TARGET_FILE:mtbo_library>)
 
 # Never built by default: it gives the linter the example's compile commands.
-file(GLOB example_sources CONFIGURE_DEPENDS ${example}/*.cpp)
+file(GLOB example_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.cpp)
 add_library(mtbo_example OBJECT EXCLUDE_FROM_ALL ${example_sources})
 target_link_libraries(mtbo_example PRIVATE mtbo::mtbo mtbo_options)

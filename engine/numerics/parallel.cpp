@@ -1,8 +1,11 @@
 #include "engine/numerics/parallel.h"
 
 #include <tbb/global_control.h>
+#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+
+#include <optional>
 
 namespace mtbo {
 
@@ -19,7 +22,10 @@ void parallel_for(int count, const std::function<void(int)>& work) {
 }
 
 void with_threads(int threads, const std::function<void()>& work) {
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  // TBB gives an arena no more threads than cores unless told, and that setting is the whole process's.
+  std::optional<tbb::global_control> more;
+  if (threads > tbb::info::default_concurrency())
+    more.emplace(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute(work);
 }
 

@@ -35,8 +35,8 @@ Prediction change_between(const Surrogate& surrogate, const Point& from, const P
   return mix(parts, std::vector(parts.size(), 1.0 / surrogate.size()));
 }
 
-Advice advise(const Experiment& experiment, const History& history,
-              const std::vector<MetricAnalysis>& metrics, Texts& warnings) {
+AdvisedArm advise(const UserData& experiment, const History& history,
+                  const std::vector<MetricAnalysis>& metrics, Texts& warnings) {
   std::vector<Surrogate> surrogates;
   surrogates.reserve(metrics.size());
   for (const MetricAnalysis& metric : metrics) surrogates.push_back(metric.average.surrogate);
@@ -53,7 +53,7 @@ Advice advise(const Experiment& experiment, const History& history,
   }
 
   const Point& point = tested.points[*best];
-  Advice advice{
+  AdvisedArm advice{
       tested.names[*best],
       std::ranges::find(experiment.observations, tested.names[*best], &Observation::arm_name)->parameters,
       belief.feasibility(point), true};
@@ -82,7 +82,7 @@ const GaussianProcess& MetricAnalysis::described() const {
   return average.contenders[average.contenders.size() > 1 ? 1 : 0].fit.process();
 }
 
-Analysis analyse(const Experiment& experiment, RandomStream random) {
+Analysis analyse(const UserData& experiment, RandomStream random) {
   const History history = experiment.history();
   Analysis analysis{.problem = experiment.problem, .warnings = experiment.warnings};
   for (const std::string& name : experiment.metrics) {
@@ -119,7 +119,7 @@ Table predict_arms(const Analysis& analysis, const std::vector<NamedArm>& arms) 
     const NamedArm& arm = arms[row / analysis.metrics.size()];
     const MetricAnalysis& metric = analysis.metrics[row % analysis.metrics.size()];
     const Prediction prediction = metric.average.surrogate.predict(analysis.problem.to_unit(arm.parameters));
-    table.rows[row] = {arm.name, metric.name, format_number(prediction.mean), format_number(prediction.sd)};
+    table.rows[row] = {arm.name, metric.name, prediction.mean, prediction.sd};
   });
   return table;
 }

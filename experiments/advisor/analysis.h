@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "engine/diagnostics/model_average.h"
-#include "experiments/data/experiment.h"
+#include "experiments/data/user_data.h"
+#include "mtbo/advisor.h"
 
 namespace mtbo {
 
@@ -28,29 +29,10 @@ struct MetricAnalysis {
   [[nodiscard]] const GaussianProcess& described() const;
 };
 
-struct Effect {
-  std::string metric;
-  /// The mean of the arm's online rows.
-  double observed = kNaN;
-  Prediction predicted{};
-  /// The arm minus the status quo, if there is one.
-  Prediction change{kNaN, kNaN};
-  double percent_change = kNaN;
-};
-
-struct Advice {
-  /// None keeps the status quo, or says that nothing is feasible.
-  std::optional<std::string> arm_name{};
-  Point parameters{};
-  double feasibility = kNaN;
-  bool any_feasible = false;
-  std::vector<Effect> effects{};
-};
-
 struct Analysis {
   Problem problem;
   std::vector<MetricAnalysis> metrics{};
-  Advice advice{};
+  AdvisedArm advice{};
   Texts warnings{};
 };
 
@@ -59,7 +41,7 @@ inline constexpr const char* kAdviceRule =
     "more likely feasible than not";
 
 /// The problem's metrics must have online results.
-Analysis analyse(const Experiment& experiment, RandomStream random);
+Analysis analyse(const UserData& experiment, RandomStream random);
 
 /// arm_name, metric_name, mean and sd of the noiseless online value.
 Table predict_arms(const Analysis& analysis, const std::vector<NamedArm>& arms);

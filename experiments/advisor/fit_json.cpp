@@ -1,7 +1,7 @@
 #include <array>
 
 #include "experiments/advisor/fit_output.h"
-#include "experiments/data/problem_file.h"
+#include "experiments/bench/problem_format.h"
 
 namespace mtbo {
 namespace {
@@ -43,7 +43,7 @@ Json analysis_as_json(const Analysis& analysis) {
   Json result{{"metrics", Json::object()}};
   for (const MetricAnalysis& metric : analysis.metrics)
     result["metrics"][metric.name] = metric_as_json(metric, analysis.problem);
-  const Advice& advice = analysis.advice;
+  const AdvisedArm& advice = analysis.advice;
   Json recommendation{{"arm_name", advice.arm_name ? Json(*advice.arm_name) : Json()},
                       {"rule", kAdviceRule},
                       {"any_feasible", advice.any_feasible},

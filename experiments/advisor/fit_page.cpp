@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "experiments/advisor/fit_output.h"
-#include "experiments/data/problem_file.h"
+#include "experiments/bench/problem_format.h"
 
 namespace mtbo {
 namespace {
@@ -97,7 +97,7 @@ Section metric_section(const MetricAnalysis& metric, const Problem& problem) {
 }
 
 Section advice_section(const Analysis& analysis) {
-  const Advice& advice = analysis.advice;
+  const AdvisedArm& advice = analysis.advice;
   if (!advice.arm_name) {
     return advice.any_feasible
                ? Section{.title = "Recommendation: keep the status quo",
@@ -114,7 +114,7 @@ Section advice_section(const Analysis& analysis) {
     section.table.add(
         {effect.metric, format_rounded(effect.observed), format_estimate(interval_of(effect.predicted))});
     if (!analysis.problem.status_quo) continue;
-    section.table.rows.back().push_back(
+    section.table.rows.back().emplace_back(
         format_estimate(interval_of(effect.change)) +
         (std::isnan(effect.percent_change) ? "" : fmt::format(", {:+.1f}%", effect.percent_change)));
   }

@@ -11,7 +11,7 @@
 #include "engine/numerics/statistics.h"
 #include "experiments/base/csv.h"
 #include "experiments/base/text.h"
-#include "experiments/data/problem_file.h"
+#include "experiments/bench/problem_format.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
@@ -30,8 +30,8 @@ Point rounded(const Problem& problem, Point arm) {
   return arm;
 }
 
-std::vector<Point> ask_adaptive(const Experiment& experiment, const NextBatch& batch, int count,
-                                RandomStream random, Texts& notes) {
+std::vector<Point> ask_adaptive(const UserData& experiment, const Request& request, RandomStream random,
+                                Texts& notes) {
   // A user's last round is not known, so the horizon is never reached.
   Adaptive method({experiment.problem, {.rounds = std::numeric_limits<int>::max()}, random}, {});
   method.tell(experiment.observations);
@@ -41,16 +41,16 @@ std::vector<Point> ask_adaptive(const Experiment& experiment, const NextBatch& b
   if (std::ranges::none_of(experiment.history().tested(Source::kOnline).points, is_feasible)) {
     notes.emplace_back("nothing is feasible yet, so this batch looks for an arm that meets the constraints");
   }
-  return method.ask({batch.trial_index, batch.source, count});
+  return method.ask(request);
 }
 
 }  // namespace
 
-NextBatch choose_next_batch(const Experiment& experiment, const std::string& origin, Source source, int count,
+NextBatch choose_next_batch(const UserData& experiment, const std::string& origin, Source source, int count,
                             RandomStream random) {
   const Problem& problem = experiment.problem;
   const History history = experiment.history();
-  NextBatch batch{source};
+  NextBatch batch{name_of(source)};
   std::map<Point, std::string> names;
   std::set<std::string> used_names;
   std::set<Point> taken;
@@ -69,7 +69,8 @@ NextBatch choose_next_batch(const Experiment& experiment, const std::string& ori
   };
   if (history.tested(Source::kOnline).names.size() >= 2 && !history.tested(source).names.empty()) {
     require_online_results(experiment, origin);
-    std::ranges::for_each(ask_adaptive(experiment, batch, count, random, batch.notes), add);
+    std::ranges::for_each(ask_adaptive(experiment, {batch.trial_index, source, count}, random, batch.notes),
+                          add);
   } else {
     batch.notes.emplace_back("there are too few results to model, so this is a space-filling design");
   }
@@ -91,7 +92,7 @@ NextBatch choose_next_batch(const Experiment& experiment, const std::string& ori
   return batch;
 }
 
-std::string batch_as_csv(const NextBatch& batch, const Experiment& experiment, const Sheet& sheet) {
+std::string batch_as_csv(const NextBatch& batch, const UserData& experiment, const Sheet& sheet) {
   Texts header = sheet.header();
   if (header.empty()) {
     header = {"arm_name", "trial_type", "trial_index", "metric_name", "mean", "sem"};
@@ -102,7 +103,7 @@ std::string batch_as_csv(const NextBatch& batch, const Experiment& experiment, c
   const auto cell = [&](const std::string& column) -> std::string& {
     return row[std::ranges::find(header, normalized(column), normalized) - header.begin()];
   };
-  cell("trial_type") = name_of(batch.source);
+  cell("trial_type") = batch.source;
   cell("trial_index") = std::to_string(batch.trial_index);
   std::string text = csv_line(header, sheet.separator());
   for (const NamedArm& arm : batch.arms) {

@@ -3,25 +3,18 @@
 #include <string>
 #include <vector>
 
-#include "experiments/data/experiment.h"
+#include "experiments/data/user_data.h"
+#include "mtbo/advisor.h"
 #include "mtbo/random_stream.h"
 
 namespace mtbo {
 
-struct NextBatch {
-  Source source;
-  int trial_index = 0;
-  std::vector<NamedArm> arms{};
-  /// For the user, beside the rows.
-  Texts notes{};
-};
-
 /// By the method `adaptive`, or space-filling until there are results to model. Throws InputError
 /// if the parameters do not allow that many new arms.
-NextBatch choose_next_batch(const Experiment& experiment, const std::string& origin, Source source, int count,
+NextBatch choose_next_batch(const UserData& experiment, const std::string& origin, Source source, int count,
                             RandomStream random);
 
 /// A header, then a pending row for each arm and metric, laid out as `sheet` is.
-std::string batch_as_csv(const NextBatch& batch, const Experiment& experiment, const Sheet& sheet);
+std::string batch_as_csv(const NextBatch& batch, const UserData& experiment, const Sheet& sheet);
 
 }  // namespace mtbo

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "experiments/advisor/states.h"
+
 namespace mtbo {
 namespace {
 
@@ -24,11 +26,9 @@ std::string in_words(std::optional<int> count) {
 
 }  // namespace
 
-Sizing size_experiment(const std::string& metric, const TwoTaskPrior& prior, int num_offline, double target,
-                       RandomStream random) {
-  Sizing sizing{{{"num_online", "num_offline", "mse", "bound"}},
-                {"mtbo: how many tests " + metric + " needs",
-                 "From offline data alone, with the kernel taken as known."}};
+Sizing size_for(const std::string& metric, const TwoTaskPrior& prior, int num_offline, double target,
+                RandomStream random) {
+  Sizing sizing{.table = {{"num_online", "num_offline", "mse", "bound"}}};
   Section errors{"Expected standardized MSE (and Chai's lower bound)", {{"online tests"}}};
   Section needs{fmt::format("Online tests to reach an MSE of {}", target),
                 {{"offline runs", "enough", "necessary by Chai's bound"}}};
@@ -61,9 +61,9 @@ Sizing size_experiment(const std::string& metric, const TwoTaskPrior& prior, int
     for (int count = kLeastOnline; count <= kMostOnline; ++count)
       sizing.table.add({count, offline, variance[count], bound[count]});
     errors.table.columns.push_back(fmt::format("{} offline", offline));
-    for (Texts& row : errors.table.rows) {
-      const int count = std::stoi(row[0]);
-      row.push_back(fmt::format("{} ({})", format_rounded(variance[count]), format_rounded(bound[count])));
+    for (std::vector<Field>& row : errors.table.rows) {
+      const auto count = static_cast<int>(*row[0].number());
+      row.emplace_back(fmt::format("{} ({})", format_rounded(variance[count]), format_rounded(bound[count])));
     }
     needs.table.add(
         {offline, in_words(first_reaching(variance, target)), in_words(first_reaching(bound, target))});
@@ -94,7 +94,11 @@ Sizing size_experiment(const std::string& metric, const TwoTaskPrior& prior, int
       "Chai's bound is necessary, not sufficient. Fitting the kernel and the correlation adds error, most "
       "with few tests.");
   errors.figures.push_back(std::move(figure));
-  sizing.page.sections = {errors, needs};
+  sizing.online_tests = enough;
+  sizing.state = std::make_shared<const Sizing::State>(
+      Sizing::State{{"mtbo: how many tests " + metric + " needs",
+                     "From offline data alone, with the kernel taken as known.",
+                     {errors, needs}}});
   return sizing;
 }
 

@@ -13,19 +13,9 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
-#include <mutex>
 #include <optional>
+#include <sstream>
 #include <utility>
-
-#if __has_include(<boost/process/v1.hpp>)
-#include <boost/process/v1.hpp>
-#include <boost/process/v1/extend.hpp>
-namespace process = boost::process::v1;
-#else
-#include <boost/process.hpp>
-#include <boost/process/extend.hpp>
-namespace process = boost::process;
-#endif
 
 #include "experiments/base/limits.h"
 #include "experiments/base/text.h"
@@ -39,14 +29,22 @@ constexpr std::size_t kErrorTailBytes = 2000;
 /// The process groups of living children; 0 is a free place.
 std::array<std::atomic<pid_t>, limits::kThreads + 1> groups;
 
-std::atomic<pid_t>& place_of(pid_t group) {
-  return *std::ranges::find_if(groups, [group](const std::atomic<pid_t>& place) { return place == group; });
+void replace_group(pid_t old_group, pid_t new_group) {
+  for (std::atomic<pid_t>& place : groups) {
+    if (pid_t expected = old_group; place.compare_exchange_strong(expected, new_group)) return;
+  }
 }
+
+}  // namespace
 
 struct Pipe {
   Pipe() {
     // Close-on-exec, or another thread's child would hold this one's pipes open.
     if (pipe2(ends.data(), O_CLOEXEC) != 0) throw ChildError("cannot make a pipe: too many open files");
+    // If this process has no standard input, say, an end has taken its number.
+    for (int& end : ends) {
+      if (end <= STDERR_FILENO) close(std::exchange(end, fcntl(end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)));
+    }
   }
   Pipe(const Pipe&) = delete;
   Pipe& operator=(const Pipe&) = delete;
@@ -71,13 +69,27 @@ struct Pipe {
   std::array<int, 2> ends{-1, -1};
 };
 
-}  // namespace
-
 struct ChildProcess::State {
   Seconds timeout{};
+  std::stop_token stop;
+  /// Both ends of `input` stay open here, so that writing to a child that has left raises no SIGPIPE.
   Pipe input, output, errors;
   pid_t group = 0;
   std::string unread, error_tail;
+
+  /// In the forked child, where only calls that are safe in a signal handler may be made. Writes errno to
+  /// `failure` if the program does not start.
+  [[noreturn]] void become(char* const* words, const char* folder, pid_t parent, int failure) const {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (const int inherited : {SIGPIPE, SIGCHLD}) std::signal(inherited, SIG_DFL);
+    dup2(input.ends[Pipe::kRead], STDIN_FILENO);
+    dup2(output.ends[Pipe::kWrite], STDOUT_FILENO);
+    dup2(errors.ends[Pipe::kWrite], STDERR_FILENO);
+    if (getppid() == parent && chdir(folder) == 0) execv(words[0], words);
+    const int error = errno;
+    _exit(write(failure, &error, sizeof error) > 0 ? 126 : 127);
+  }
 
   /// One turn of moving bytes in all three pipes, so that none can block the child. False if
   /// nothing was ready.
@@ -92,8 +104,6 @@ struct ChildProcess::State {
     if (waits[2].revents != 0) {
       const ssize_t count = write(input.ends[Pipe::kWrite], unsent.data(), unsent.size());
       if (count > 0) unsent.remove_prefix(count);
-      // A child that has stopped reading shows why when its next answer is awaited.
-      if (count < 0 && errno == EPIPE) unsent = {};
     }
     return true;
   }
@@ -101,18 +111,26 @@ struct ChildProcess::State {
   /// Does not reap the child, so that the number of its group stays reserved.
   [[nodiscard]] std::optional<siginfo_t> ending() const {
     siginfo_t information{};
-    waitid(P_PID, group, &information, WEXITED | WNOHANG | WNOWAIT);
+    // Where SIGCHLD is ignored the system reaps the child at once, and its status is lost.
+    if (waitid(P_PID, group, &information, WEXITED | WNOHANG | WNOWAIT) != 0 && errno == ECHILD) {
+      information.si_pid = group;
+      information.si_code = CLD_EXITED;
+    }
     return information.si_pid == 0 ? std::nullopt : std::optional(information);
   }
 
   /// Pumps until `done`; otherwise gives the cause.
   template <typename Done>
   std::optional<std::string> await(std::string_view& unsent, Seconds patience, const Done& done) {
-    const auto start = Clock::now();
-    while (!done()) {
+    Seconds waited{};
+    for (auto last = Clock::now(); !done();) {
+      // A turn takes milliseconds, unless this process was suspended meanwhile, which must not count.
+      waited += std::min<Seconds>(Clock::now() - last, Seconds(0.25));
+      last = Clock::now();
+      if (stop.stop_requested()) return "was stopped";
       if (unread.size() > limits::kProtocolLineBytes)
         return "flooded its output, past the line limit of 1 MiB";
-      if (Clock::now() - start > patience) return fmt::format("passed its timeout of {} s", patience.count());
+      if (waited > patience) return fmt::format("passed its timeout of {} s", patience.count());
       const auto ended = ending();
       // What is awaited may be that very end, which came after `done` was asked.
       if (pump(unsent, ended ? 0 : 5) || !ended || done()) continue;
@@ -124,39 +142,32 @@ struct ChildProcess::State {
   }
 };
 
-ChildProcess::ChildProcess(const std::vector<std::string>& command, Seconds timeout,
-                           const std::string& folder)
+ChildProcess::ChildProcess(std::vector<std::string> command, Seconds timeout, const std::string& folder,
+                           std::stop_token stop)
     : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.timeout = timeout;
-  const std::string program = find_program(command.at(0));
-  if (program.empty()) throw ChildError(fmt::format("the program {} was not found", excerpt(command[0])));
-  std::signal(SIGPIPE, SIG_IGN);
-  const auto in_child = [&state, parent = getpid()](auto& /*executor*/) {
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) _exit(1);
-    std::signal(SIGPIPE, SIG_DFL);
-    dup2(state.input.ends[Pipe::kRead], STDIN_FILENO);
-    // If mtbo started with no standard input, the pipe has that number already, and would close at exec.
-    fcntl(STDIN_FILENO, F_SETFD, 0);
-    dup2(state.output.ends[Pipe::kWrite], STDOUT_FILENO);
-    dup2(state.errors.ends[Pipe::kWrite], STDERR_FILENO);
-  };
-  try {
-    // Boost.Process reports a failed exec through a pipe that a concurrent fork would inherit.
-    static std::mutex starting;
-    const std::scoped_lock lock(starting);
-    process::child child(process::exe = program,
-                         process::args = std::vector(command.begin() + 1, command.end()),
-                         process::start_dir = folder, process::extend::on_exec_setup = in_child);
-    state.group = child.id();
-    child.detach();
-    place_of(0) = state.group;
-  } catch (const process::process_error& error) {
-    throw ChildError(fmt::format("the program {} did not start: {}", excerpt(command[0]), error.what()));
+  state.stop = std::move(stop);
+  const std::string found = find_program(command.at(0));
+  if (found.empty()) throw ChildError(fmt::format("the program {} was not found", excerpt(command[0])));
+  const std::string name = std::exchange(command[0], std::filesystem::absolute(found).string());
+  std::vector<char*> words(command.size() + 1);
+  std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
+  Pipe failure;
+  const pid_t parent = getpid();
+  // Not posix_spawn, which cannot ask for the child's death with its parent's.
+  state.group = fork();
+  if (state.group == 0) state.become(words.data(), folder.c_str(), parent, failure.ends[Pipe::kWrite]);
+  int error = state.group < 0 ? errno : 0;
+  failure.shut(Pipe::kWrite);
+  while (state.group > 0 && read(failure.ends[Pipe::kRead], &error, sizeof error) < 0 && errno == EINTR) {
   }
-  state.input.shut(Pipe::kRead);
+  if (error != 0) {
+    if (state.group > 0) waitpid(state.group, nullptr, 0);
+    throw ChildError(fmt::format("the program {} did not start: {}", excerpt(name),
+                                 std::generic_category().message(error)));
+  }
+  replace_group(0, state.group);
   state.output.shut(Pipe::kWrite);
   state.errors.shut(Pipe::kWrite);
   fcntl(state.input.ends[Pipe::kWrite], F_SETFL, O_NONBLOCK);
@@ -164,7 +175,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, Seconds time
 
 ChildProcess::~ChildProcess() {
   kill(-state_->group, SIGKILL);
-  place_of(state_->group) = 0;
+  replace_group(state_->group, 0);
   waitpid(state_->group, nullptr, 0);
 }
 
@@ -192,14 +203,22 @@ bool ChildProcess::finish(Seconds patience) {
 void ChildProcess::fail(const std::string& cause) {
   std::string_view nothing;
   state_->pump(nothing, 0);
-  const std::string tail = trimmed(state_->error_tail);
+  const std::string tail = trimmed(printable(state_->error_tail));
   throw ChildError("the program " + cause + (tail.empty() ? "" : "; its standard error ended: " + tail));
 }
 
 std::string find_program(const std::string& name) {
-  const std::string path = name.find('/') == std::string::npos ? process::search_path(name).string() : name;
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0 ? path : "";
+  const auto runs = [](const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
+  };
+  if (name.find('/') != std::string::npos) return runs(name) ? name : "";
+  const char* listed = std::getenv("PATH");
+  std::istringstream folders(listed == nullptr ? "/usr/bin:/bin" : listed);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (std::string path = (std::filesystem::path(folder) / name).string(); runs(path)) return path;
+  }
+  return "";
 }
 
 void kill_all_children() {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <memory>
 #include <stdexcept>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,12 +17,13 @@ class ChildError : public std::runtime_error {
 };
 
 /// A program run without a shell, in a process group of its own that dies with this object. Each
-/// call waits at most `timeout`, and throws ChildError.
+/// call waits at most `timeout`, or until `stop` is requested, and throws ChildError.
 class ChildProcess {
  public:
   using Seconds = std::chrono::duration<double>;
 
-  ChildProcess(const std::vector<std::string>& command, Seconds timeout, const std::string& folder = ".");
+  ChildProcess(std::vector<std::string> command, Seconds timeout, const std::string& folder = ".",
+               std::stop_token stop = {});
   ~ChildProcess();
 
   void send(std::string_view text);

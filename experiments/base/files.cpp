@@ -3,12 +3,14 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <array>
-#include <boost/filesystem/operations.hpp>
+#include <random>
 
 #include "mtbo/errors.h"
 
@@ -39,10 +41,26 @@ std::string read_file(const Path& path, std::size_t most_bytes) {
   return text;
 }
 
+MappedFile::MappedFile(const Path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  struct stat status{};
+  const bool opened = descriptor >= 0 && fstat(descriptor, &status) == 0;
+  const auto size = static_cast<std::size_t>(status.st_size);
+  void* start = opened && size > 0 ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : nullptr;
+  const std::string cause = last_error();
+  if (descriptor >= 0) close(descriptor);
+  if (!opened || start == MAP_FAILED)
+    throw InputError(fmt::format("{}: cannot be read: {}", path.string(), cause));
+  text_ = {static_cast<const char*>(start), size};
+}
+
+MappedFile::~MappedFile() {
+  if (!text_.empty()) munmap(const_cast<char*>(text_.data()), text_.size());
+}
+
 AtomicFile::AtomicFile(Path path)
     : path_(std::move(path)),
-      part_(
-          fmt::format("{}.{}{}", path_.string(), boost::filesystem::unique_path().string(), kPartExtension)),
+      part_(fmt::format("{}.{:x}-{:x}{}", path_.string(), getpid(), std::random_device()(), kPartExtension)),
       stream_(part_, std::ios::binary) {
   check();
 }
@@ -57,9 +75,14 @@ void AtomicFile::write(std::string_view text) {
   check();
 }
 
-void AtomicFile::commit() {
-  stream_.close();
+const Path& AtomicFile::finish() {
+  if (stream_.is_open()) stream_.close();
   check();
+  return part_;
+}
+
+void AtomicFile::commit() {
+  finish();
   std::filesystem::rename(part_, path_);
 }
 
@@ -73,6 +96,16 @@ void write_file(const Path& path, std::string_view text) {
   file.commit();
 }
 
+Path keep_copy(const Path& path, const std::string& suffix) {
+  Path copy = fmt::format("{}.{}", path.string(), suffix);
+  for (int number = 2; std::filesystem::exists(copy); ++number) {
+    if (MappedFile(copy).text() == MappedFile(path).text()) return copy;
+    copy = fmt::format("{}.{}-{}", path.string(), suffix, number);
+  }
+  std::filesystem::copy_file(path, copy);
+  return copy;
+}
+
 void make_folder(const Path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
@@ -80,6 +113,13 @@ void make_folder(const Path& path) {
     throw InputError(fmt::format("{}: cannot write to this folder: {}", path.string(),
                                  error ? error.message() : last_error()));
   }
+}
+
+void require_writable(const Path& folder) {
+  std::error_code ignored;
+  const bool existed = std::filesystem::exists(folder, ignored);
+  make_folder(folder);
+  if (!existed) std::filesystem::remove(folder, ignored);
 }
 
 bool is_unused(const Path& folder) {
@@ -103,6 +143,17 @@ FolderLock::~FolderLock() { close(descriptor_); }
 
 std::string digest_of(std::string_view bytes) {
   return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+std::string digest_of_lines(std::string_view text) {
+  XXH64_hash_t digest = 0;
+  while (!text.empty()) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    digest = XXH3_64bits_withSeed(line.data(), line.size(), digest);
+  }
+  return fmt::format("{:016x}", digest);
 }
 
 }  // namespace mtbo

@@ -14,6 +14,21 @@ using Path = std::filesystem::path;
 /// Throws InputError if the file cannot be read or is larger than the limit.
 std::string read_file(const Path& path, std::size_t most_bytes = limits::kStoredBytes);
 
+/// A file's bytes, read only as they are looked at. Replacing the file does not change them.
+class MappedFile {
+ public:
+  /// Throws InputError.
+  explicit MappedFile(const Path& path);
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+  ~MappedFile();
+
+  [[nodiscard]] std::string_view text() const { return text_; }
+
+ private:
+  std::string_view text_;
+};
+
 /// A file that appears whole, on commit(), or not at all. Throws std::system_error.
 class AtomicFile {
  public:
@@ -26,6 +41,8 @@ class AtomicFile {
   ~AtomicFile();
 
   void write(std::string_view text);
+  /// Ends the writing, and says where the text can be read until commit().
+  const Path& finish();
   void commit();
 
  private:
@@ -40,8 +57,14 @@ class AtomicFile {
 
 void write_file(const Path& path, std::string_view text);
 
+/// Copies a file to PATH.SUFFIX, or to a numbered name if that holds something else.
+Path keep_copy(const Path& path, const std::string& suffix);
+
 /// Creates a folder and its parents; throws InputError if it cannot be written.
 void make_folder(const Path& path);
+/// Throws InputError unless make_folder would succeed, and leaves no new folder behind.
+void require_writable(const Path& folder);
+
 /// Whether a folder is absent, or holds nothing but a lock and unfinished files.
 bool is_unused(const Path& folder);
 
@@ -59,5 +82,7 @@ class FolderLock {
 
 /// 16 hexadecimal digits. Detects change and damage, not forgery.
 std::string digest_of(std::string_view bytes);
+/// The same, but blind to the style of line breaks, which git may change.
+std::string digest_of_lines(std::string_view text);
 
 }  // namespace mtbo

@@ -1,8 +1,7 @@
 #include "experiments/base/json.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "experiments/base/limits.h"
@@ -26,22 +25,22 @@ double number_in(const Json& value) {
   return value.is_null() ? std::numeric_limits<double>::quiet_NaN() : value.get<double>();
 }
 
-std::optional<std::string> difference(const Json& first, const Json& second, const std::string& first_name,
-                                      const std::string& second_name) {
-  const Json left = first.flatten();
-  const Json right = second.flatten();
-  for (const Json* side : {&left, &right}) {
-    for (const auto& item : side->items()) {
-      const Json here = left.value(item.key(), Json());
-      const Json there = right.value(item.key(), Json());
-      if (here == there) continue;
-      std::string key = item.key().empty() ? "the value" : item.key().substr(1);
-      std::ranges::replace(key, '/', '.');
-      return fmt::format("{} is {} in {} and {} in {}", key, here.dump(), first_name, there.dump(),
-                         second_name);
-    }
+std::string with_null_for_nan(std::string_view text) {
+  std::string result;
+  bool in_string = false;
+  while (!text.empty()) {
+    constexpr std::array<std::string_view, 3> kWords{"NaN", "Infinity", "-Infinity"};
+    const auto* word =
+        std::ranges::find_if(kWords, [&](std::string_view one) { return text.starts_with(one); });
+    const bool replaced = !in_string && word != kWords.end();
+    const std::string_view piece = text.substr(0, replaced                       ? word->size()
+                                                  : in_string && text[0] == '\\' ? 2
+                                                                                 : 1);
+    in_string ^= piece == "\"";
+    result += replaced ? "null" : piece;
+    text.remove_prefix(piece.size());
   }
-  return std::nullopt;
+  return result;
 }
 
 }  // namespace mtbo

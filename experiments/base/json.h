@@ -1,7 +1,6 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,8 +12,7 @@ using Json = nlohmann::ordered_json;
 Json parse_json(std::string_view text);
 /// NaN for null, which is how JSON stores it.
 double number_in(const Json& value);
-/// The first difference, as "a.b is 1 in FIRST and 2 in SECOND". The order of keys does not count.
-std::optional<std::string> difference(const Json& first, const Json& second, const std::string& first_name,
-                                      const std::string& second_name);
+/// Makes JSON of what Python writes for numbers that are not finite.
+std::string with_null_for_nan(std::string_view text);
 
 }  // namespace mtbo

@@ -43,16 +43,18 @@ const Node* MapReader::node(const std::string& key) {
 std::optional<double> MapReader::optional_number(const std::string& key, Range range) {
   const Node* given = node(key);
   if (given == nullptr) return std::nullopt;
-  return resolved_[key] = number_of(*given, key, range, false);
+  return note(key, number_of(*given, key, range, false), false);
 }
 
 double MapReader::number(const std::string& key, double fallback, Range range) {
-  return resolved_[key] = optional_number(key, range).value_or(fallback);
+  const double value = optional_number(key, range).value_or(fallback);
+  return note(key, value, value == fallback);
 }
 
 int MapReader::integer(const std::string& key, int fallback, Range range) {
   const Node* given = node(key);
-  return resolved_[key] = given == nullptr ? fallback : static_cast<int>(number_of(*given, key, range, true));
+  const int value = given == nullptr ? fallback : static_cast<int>(number_of(*given, key, range, true));
+  return note(key, value, value == fallback);
 }
 
 bool MapReader::flag(const std::string& key, bool fallback) {
@@ -63,8 +65,7 @@ bool MapReader::flag(const std::string& key, bool fallback) {
     value = text == "true" || text == "yes";
     if (!value && text != "false" && text != "no") expected(*given, key, "true or false");
   }
-  resolved_[key] = value;
-  return value;
+  return note(key, value, value == fallback);
 }
 
 std::string MapReader::choice(const std::string& key, const std::string& fallback,
@@ -76,8 +77,7 @@ std::string MapReader::choice(const std::string& key, const std::string& fallbac
     refuse(key, fmt::format("unknown value {}; {}", excerpt(given == nullptr ? value : given->flow()),
                             suggestion(value, choices)));
   }
-  resolved_[key] = *found;
-  return *found;
+  return note(key, *found, lower_case(*found) == lower_case(fallback));
 }
 
 std::vector<Node> MapReader::list(const std::string& key, std::size_t most) {
@@ -94,21 +94,18 @@ std::vector<std::string> MapReader::texts(const std::string& key) {
     if (item.kind != Node::Kind::kScalar) expected(item, "each entry of " + key, "text");
     values.push_back(item.text);
   }
-  resolved_[key] = values;
-  return values;
+  return note(key, values, values.empty());
 }
 
-std::vector<int> MapReader::integers(const std::string& key, std::vector<int> fallback, Range range) {
-  if (node(key) != nullptr) fallback.clear();
+std::vector<int> MapReader::integers(const std::string& key, const std::vector<int>& fallback, Range range) {
+  std::vector<int> values = node(key) == nullptr ? fallback : std::vector<int>();
   for (const Node& item : list(key, 100)) {
     const int value = static_cast<int>(number_of(item, "each entry of " + key, range, true));
-    if (std::ranges::find(fallback, value) != fallback.end())
-      refuse(key, fmt::format("{} is there twice", value));
-    fallback.push_back(value);
+    if (std::ranges::count(values, value) > 0) refuse(key, fmt::format("{} is there twice", value));
+    values.push_back(value);
   }
-  if (fallback.empty()) refuse(key, "the list is empty");
-  resolved_[key] = fallback;
-  return fallback;
+  if (values.empty()) refuse(key, "the list is empty");
+  return note(key, values, values == fallback);
 }
 
 std::string MapReader::name(const std::string& key, const std::optional<std::string>& fallback) {
@@ -127,14 +124,30 @@ void MapReader::refuse(const std::string& key, const std::string& reason) const 
   (given == nullptr ? node_ : *given).refuse(key + ": " + reason);
 }
 
-Json MapReader::finish() const {
+void MapReader::warn(const std::string& key, const std::string& reason) {
+  const Node* given = node_.find(key);
+  warnings_.push_back(fmt::format("{}: {}: {}", (given == nullptr ? node_ : *given).place, key, reason));
+}
+
+void MapReader::exempt(const std::string& key) { exempt_.push_back(key); }
+
+void MapReader::input_file(const std::string& path) { input_files_[path] = path; }
+
+void MapReader::program_file(const std::string& name, const std::string& path) {
+  program_files_.emplace(name, path);
+}
+
+Settings MapReader::finish() const {
   for (const Node& item : node_.items) {
     if (std::ranges::find(declared_, item.key) == declared_.end()) {
       item.refuse(fmt::format("unknown key {} in {}; {}", excerpt(item.key), subject_,
                               suggestion(item.key, declared_)));
     }
   }
-  return resolved_;
+  Settings settings = settings_;
+  for (Setting& setting : settings.entries)
+    setting.affects_results = std::ranges::count(exempt_, setting.key) == 0;
+  return settings;
 }
 
 }  // namespace mtbo

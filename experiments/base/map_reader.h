@@ -1,10 +1,15 @@
 #pragma once
 
-#include "experiments/base/json.h"
+#include <map>
+
+#include "experiments/base/settings.h"
 #include "experiments/base/yaml.h"
 #include "mtbo/option_reader.h"
 
 namespace mtbo {
+
+/// The path of each file, by the name that the user gave.
+using NamedFiles = std::map<std::string, std::string>;
 
 /// Reads the keys of one YAML map, and notes each value with its default filled in.
 class MapReader final : public OptionReader {
@@ -20,9 +25,13 @@ class MapReader final : public OptionReader {
                      const std::vector<std::string>& choices) override;
   std::vector<std::string> texts(const std::string& key) override;
   [[noreturn]] void refuse(const std::string& key, const std::string& reason) const override;
+  void warn(const std::string& key, const std::string& reason) override;
+  void exempt(const std::string& key) override;
+  void input_file(const std::string& path) override;
+  void program_file(const std::string& name, const std::string& path) override;
 
   /// A nonempty list without repeats.
-  std::vector<int> integers(const std::string& key, std::vector<int> fallback, Range range);
+  std::vector<int> integers(const std::string& key, const std::vector<int>& fallback, Range range);
   /// Short, nonempty text on one line. Required if there is no fallback. Not noted.
   std::string name(const std::string& key, const std::optional<std::string>& fallback = std::nullopt);
   /// The value as written, or nullptr. Not noted.
@@ -31,13 +40,26 @@ class MapReader final : public OptionReader {
   std::vector<Node> list(const std::string& key, std::size_t most);
 
   /// Refuses any key that was not asked for, and gives the noted values.
-  [[nodiscard]] Json finish() const;
+  [[nodiscard]] Settings finish() const;
+  [[nodiscard]] const Texts& warnings() const { return warnings_; }
+  [[nodiscard]] const NamedFiles& input_files() const { return input_files_; }
+  [[nodiscard]] const NamedFiles& program_files() const { return program_files_; }
 
  private:
+  template <typename Value>
+  Value note(const std::string& key, Value value, bool is_default) {
+    settings_.set({key, value, is_default});
+    return value;
+  }
+
   Node node_;
   std::string subject_;
   std::vector<std::string> declared_;
-  Json resolved_ = Json::object();
+  Settings settings_;
+  Texts exempt_;
+  Texts warnings_;
+  NamedFiles input_files_;
+  NamedFiles program_files_;
 };
 
 }  // namespace mtbo

@@ -63,7 +63,9 @@ std::string format_duration(double seconds) {
   return fmt::format("{:.1f} h", seconds / 3600);
 }
 
-std::string trimmed(std::string_view text) { return boost::trim_copy(std::string(text)); }
+std::string trimmed(std::string_view text) {
+  return boost::trim_copy(std::string(text), std::locale::classic());
+}
 
 std::string lower_case(std::string text) {
   std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
@@ -72,6 +74,22 @@ std::string lower_case(std::string text) {
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
   return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto letter = static_cast<unsigned char>(text[i]);
+    const auto following = static_cast<unsigned char>(i + 1 < text.size() ? text[i + 1] : 0);
+    if (letter == '\033' && following == '[') {
+      i = std::min(text.find_first_not_of("0123456789;:?", i + 2), text.size());
+    } else if (letter == 0xc2 && following >= 0x80 && following < 0xa0) {  // The controls U+0080 to U+009F.
+      ++i;
+    } else {
+      result += std::iscntrl(letter) != 0 && letter != '\n' ? ' ' : text[i];
+    }
+  }
+  return result;
 }
 
 std::string on_one_line(std::string text) {

@@ -20,6 +20,8 @@ std::string format_duration(double seconds);
 std::string trimmed(std::string_view text);
 std::string lower_case(std::string text);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
+/// Without anything that a terminal would obey, but for line breaks.
+std::string printable(std::string_view text);
 /// Control characters become spaces.
 std::string on_one_line(std::string text);
 /// In quotes, on one line and cut short, for a message.

@@ -105,6 +105,23 @@ class Builder final : public YAML::EventHandler {
       items.back().key = key.text;
       items.back().place = key.place;
     }
+    return merged(std::move(items));
+  }
+
+  // `<<` brings in the keys of other maps. The map's own win, and then those of the earlier map.
+  static std::vector<Node> merged(std::vector<Node> items) {
+    const auto found = std::ranges::find(items, "<<", &Node::key);
+    if (found == items.end()) return items;
+    const std::vector<Node> others = found->kind == Node::Kind::kList ? found->items : std::vector{*found};
+    items.erase(found);
+    std::set<std::string> keys;
+    for (const Node& item : items) keys.insert(item.key);
+    for (const Node& other : others) {
+      if (other.kind != Node::Kind::kMap) other.refuse("'<<' merges maps, as in '<<: *defaults'");
+      for (const Node& item : other.items) {
+        if (keys.insert(item.key).second) items.push_back(item);
+      }
+    }
     return items;
   }
 

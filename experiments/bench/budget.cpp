@@ -3,11 +3,28 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "experiments/base/limits.h"
 #include "experiments/base/map_reader.h"
 
 namespace mtbo {
+namespace {
+
+struct BudgetKey {
+  const char* name;
+  int Budget::* member;
+  double least;
+};
+
+constexpr std::array<BudgetKey, 6> kBudgetKeys{{{"initial_online", &Budget::initial_online, 1},
+                                                {"initial_offline", &Budget::initial_offline, 0},
+                                                {"rounds", &Budget::rounds, 0},
+                                                {"candidates", &Budget::candidates, 0},
+                                                {"online_per_round", &Budget::online_per_round, 1},
+                                                {"anchors", &Budget::anchors, 0}}};
+
+}  // namespace
 
 Budget read_budget(const std::vector<const Node*>& layers, Budget budget) {
   Node merged{.kind = Node::Kind::kMap};
@@ -20,16 +37,10 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget) {
     for (const Node& item : layer->items) merged.at(item.key) = item;
   }
   MapReader reader(merged, "budget");
-  const auto read = [&](const char* key, int& value, int least) {
-    value = reader.integer(key, value, {1.0 * least, limits::kObservations});
-  };
-  read("initial_online", budget.initial_online, 1);
-  read("initial_offline", budget.initial_offline, 0);
-  read("rounds", budget.rounds, 0);
-  read("candidates", budget.candidates, 0);
-  read("online_per_round", budget.online_per_round, 1);
-  budget.anchors = std::min(budget.anchors, budget.initial_offline);
-  read("anchors", budget.anchors, 0);
+  for (const BudgetKey& key : kBudgetKeys) {
+    if (key.member == &Budget::anchors) budget.anchors = std::min(budget.anchors, budget.initial_offline);
+    budget.*key.member = reader.integer(key.name, budget.*key.member, {key.least, limits::kObservations});
+  }
   static_cast<void>(reader.finish());
 
   if (budget.anchors > budget.initial_offline) {
@@ -43,22 +54,20 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget) {
             "online_per_round ({}) cannot exceed candidates ({}), from which the online arms are chosen",
             budget.online_per_round, budget.candidates));
   }
-  const int observations = budget.initial_online + budget.initial_offline +
-                           budget.rounds * (budget.candidates + budget.anchors + budget.online_per_round);
+  const double observations = budget.num_arms();
   if (observations > limits::kObservations) {
     merged.refuse(fmt::format("the budget gives a run {} observations of each metric, past the limit of {}",
                               observations, limits::kObservations));
   }
+  budget.validate();
   return budget;
 }
 
-Json budget_as_json(const Budget& budget) {
-  return {{"initial_online", budget.initial_online},
-          {"initial_offline", budget.initial_offline},
-          {"rounds", budget.rounds},
-          {"candidates", budget.candidates},
-          {"online_per_round", budget.online_per_round},
-          {"anchors", budget.anchors}};
+Settings settings_of(const Budget& budget, const Budget& usual) {
+  Settings settings;
+  for (const BudgetKey& key : kBudgetKeys)
+    settings.set({key.name, budget.*key.member, budget.*key.member == usual.*key.member});
+  return settings;
 }
 
 }  // namespace mtbo

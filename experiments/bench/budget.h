@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "experiments/base/json.h"
+#include "experiments/base/settings.h"
 #include "experiments/base/yaml.h"
 #include "mtbo/problem.h"
 
@@ -10,6 +10,7 @@ namespace mtbo {
 
 /// Each layer, where not null, overrides those before it. Throws InputError for an impossible budget.
 Budget read_budget(const std::vector<const Node*>& layers, Budget budget);
-Json budget_as_json(const Budget& budget);
+/// Against the scenario's own budget, `usual`.
+Settings settings_of(const Budget& budget, const Budget& usual = {});
 
 }  // namespace mtbo

@@ -15,7 +15,7 @@ namespace {
 class External final : public Method {
  public:
   External(const MethodContext& context, const std::vector<std::string>& command, double timeout)
-      : problem_(context.problem), child_(command, ChildProcess::Seconds(timeout)) {
+      : problem_(context.problem), child_(command, ChildProcess::Seconds(timeout), ".", context.stop) {
     child_.send(protocol::start(context));
   }
 
@@ -84,22 +84,16 @@ MethodFactory configure_external(OptionReader& reader) {
     reader.refuse("command",
                   "there is no script " + excerpt(command[1]) + "; paths start from the current folder");
   }
-  return [=](const MethodContext& context) { return std::make_unique<External>(context, command, timeout); };
-}
-
-Json command_files(const Json& method_settings) {
-  Json files = Json::object();
-  const auto command = method_settings.value("command", std::vector<std::string>());
-  if (!command.empty()) files[command[0]] = digest_of(read_file(find_program(command[0])));
+  // It changes no finished run, so runs that passed it may be tried again with a longer one.
+  reader.exempt("timeout");
+  reader.program_file(command[0], find_program(command[0]));
   for (const std::string& word : command) {
     for (const std::string& name : {word, word.substr(word.find('=') + 1)}) {
       std::error_code ignored;
-      if (!files.contains(name) && std::filesystem::is_regular_file(name, ignored)) {
-        files[name] = digest_of(read_file(name));
-      }
+      if (std::filesystem::is_regular_file(name, ignored)) reader.program_file(name, name);
     }
   }
-  return files;
+  return [=](const MethodContext& context) { return std::make_unique<External>(context, command, timeout); };
 }
 
 }  // namespace mtbo

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "experiments/data/problem_file.h"
+#include "experiments/bench/problem_format.h"
 #include "mtbo/errors.h"
 #include "scenarios/measure.h"
 

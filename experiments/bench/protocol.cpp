@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "experiments/base/settings_json.h"
 #include "experiments/base/text.h"
 #include "experiments/bench/arm_check.h"
 #include "experiments/bench/budget.h"
-#include "experiments/data/problem_file.h"
+#include "experiments/bench/problem_format.h"
 #include "mtbo/errors.h"
 
 namespace mtbo::protocol {
@@ -22,7 +23,7 @@ const Json& member(const Json& object, const std::string& key, const char* what)
 std::string start(const MethodContext& context) {
   Json message{{"type", "start"}, {"protocol", 1}, {"seed", context.seed}, {"constraints", Json::array()}};
   message.update(problem_as_json(context.problem));
-  message["budget"] = budget_as_json(context.budget);
+  message["budget"] = settings_as_json(settings_of(context.budget));
   return message.dump() + '\n';
 }
 
@@ -52,7 +53,7 @@ std::string ask(const Request& request) {
 }
 
 std::vector<Point> read_arms(std::string_view line, const Problem& problem, int count) {
-  const Json answer = parse_json(line);
+  const Json answer = parse_json(with_null_for_nan(line));
   const Json& entries = member(answer, "arms", "the answer to 'ask'");
   if (!entries.is_array()) throw InputError("'arms' must be a list");
   std::vector<Point> arms;
@@ -70,7 +71,7 @@ std::vector<Point> read_arms(std::string_view line, const Problem& problem, int 
 }
 
 Recommendation read_recommendation(std::string_view line) {
-  const Json answer = parse_json(line);
+  const Json answer = parse_json(with_null_for_nan(line));
   const Json& name = member(answer, "arm_name", "the answer to 'recommend'");
   if (!name.is_string() && !name.is_null()) throw InputError("'arm_name' must be text or null");
   Recommendation recommendation;

@@ -66,6 +66,11 @@ Arguments parse_arguments(const Command& command, const Texts& words, const Exte
         options::command_line_style::default_style & ~options::command_line_style::allow_guessing;
     for (const options::option& option :
          options::command_line_parser(words).options(description).style(style).run().options) {
+      // Boost takes the next word for a value, even if that is a flag. `--out=--odd` still gives such a
+      // value.
+      if (option.original_tokens.size() > 1 && option.original_tokens[1].starts_with("--"))
+        throw InputError(fmt::format("--{} needs a value, but is followed by {}{}", option.string_key,
+                                     excerpt(option.original_tokens[1]), hint));
       Texts& values = option.position_key >= 0 ? arguments.positional : arguments.flags[option.string_key];
       values.insert(values.end(), option.value.begin(), option.value.end());
     }

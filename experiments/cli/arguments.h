@@ -6,9 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "experiments/base/table.h"
 #include "experiments/cli/exit_status.h"
+#include "mtbo/control.h"
 #include "mtbo/study.h"
+#include "mtbo/table.h"
 
 namespace mtbo {
 
@@ -25,6 +26,8 @@ struct Arguments {
   Texts positional;
   std::map<std::string, Texts> flags;
   const Extensions& extensions;
+  /// From --threads and --quiet.
+  Control control{};
 
   [[nodiscard]] bool has(const std::string& flag) const { return flags.contains(flag); }
   /// Every value of a flag that may repeat.

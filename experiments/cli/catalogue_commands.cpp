@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "experiments/base/table_text.h"
 #include "experiments/cli/commands.h"
 #include "experiments/study/config/config.h"
 #include "experiments/study/plan.h"

@@ -1,7 +1,9 @@
 #include "experiments/cli/cluster.h"
 
+#include <algorithm>
 #include <cstdlib>
 
+#include "experiments/base/text.h"
 #include "mtbo/errors.h"
 
 #ifdef MTBO_HAS_MPI
@@ -21,12 +23,28 @@ namespace {
 // Open MPI sets these before the program starts, so a plain run never pays for MPI_Init.
 int from_environment(const char* name, int fallback) {
   const char* value = std::getenv(name);
-  return value == nullptr ? fallback : std::stoi(value);
+  return value == nullptr ? fallback
+                          : static_cast<int>(std::clamp(parse_number(value).value_or(fallback), 0.0, 1e9));
 }
 
 }  // namespace
 
 int rank() { return from_environment("OMPI_COMM_WORLD_RANK", 0); }
+int size() { return from_environment("OMPI_COMM_WORLD_SIZE", 1); }
+
+void require_usable_launcher() {
+  if (is_spread()) return;
+  if (size() > 1) throw InputError("this build has no MPI; build with Open MPI installed, or use --shard");
+  if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) return;
+  // Those of MPICH and Intel MPI, MVAPICH, srun, and PMIx, which tells only the rank.
+  for (const auto& [name, most] : {std::pair("PMI_SIZE", 1), std::pair("MV2_COMM_WORLD_SIZE", 1),
+                                   std::pair("SLURM_STEP_NUM_TASKS", 1), std::pair("PMIX_RANK", 0)}) {
+    if (from_environment(name, 0) <= most) continue;
+    throw InputError(std::string(name) +
+                     " shows one of several MPI tasks, each of which would do every run; start them with "
+                     "Open MPI's mpirun, or give each its own --shard");
+  }
+}
 
 #ifdef MTBO_HAS_MPI
 
@@ -43,7 +61,8 @@ void join(const std::string& identity) {
   std::string leaders = identity;
   MPI_Bcast(leaders.data(), static_cast<int>(leaders.size()), MPI_CHAR, 0, MPI_COMM_WORLD);
   if (leaders != identity) {
-    throw InputError("rank " + std::to_string(rank()) + " has another config or build of mtbo than rank 0");
+    throw InputError("rank " + std::to_string(rank()) +
+                     " has another config, --out, --shard or build of mtbo than rank 0");
   }
 }
 
@@ -108,7 +127,7 @@ void serve(WorkQueue& queue) {
 
 }  // namespace
 
-int size() { return from_environment("OMPI_COMM_WORLD_SIZE", 1); }
+bool is_spread() { return size() > 1; }
 
 void lead(const std::string& identity, WorkQueue& queue, const std::function<void()>& work) {
   join(identity);
@@ -128,12 +147,7 @@ void follow(const std::string& identity, const std::function<void(WorkQueue&)>& 
 
 #else
 
-int size() {
-  if (from_environment("OMPI_COMM_WORLD_SIZE", 1) > 1) {
-    throw InputError("this build has no MPI; build with Open MPI installed, or use --shard");
-  }
-  return 1;
-}
+bool is_spread() { return false; }
 
 void lead(const std::string& /*identity*/, WorkQueue& /*queue*/, const std::function<void()>& work) {
   work();

@@ -3,15 +3,22 @@
 #include <functional>
 #include <string>
 
-#include "experiments/study/work_queue.h"
+#include "experiments/study/execution.h"
 
 /// Spreads runs over the ranks of an Open MPI job. Rank 0 alone touches the result folder, and
 /// the others ask it for one run at a time, which balances the load.
 namespace mtbo::cluster {
 
-/// Of this process's job: 1 and 0 outside mpirun. Throws InputError under mpirun if the build has no MPI.
+/// Of this process's job: 1 and 0 outside mpirun.
 int size();
 int rank();
+
+/// Throws InputError if this is one of several processes that cannot share out the runs, so that each would
+/// do them all: the launcher is not Open MPI's, or the build has no MPI.
+void require_usable_launcher();
+
+/// Whether the runs are to be spread over ranks.
+bool is_spread();
 
 /// On rank 0: calls `work`, and meanwhile serves `queue` to the other ranks until they are done.
 void lead(const std::string& identity, WorkQueue& queue, const std::function<void()>& work);

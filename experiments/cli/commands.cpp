@@ -3,13 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <iostream>
 
 #include "engine/numerics/parallel.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/program.h"
+#include "experiments/base/session.h"
+#include "experiments/base/table_text.h"
 #include "experiments/base/text.h"
 #include "experiments/cli/cluster.h"
+#include "experiments/cli/terminal.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
@@ -23,7 +27,7 @@ std::string overview() {
          as_plain_text(table) +
          "\nStart with: mtbo run default --out results/default\n"
          "Exit status: 0 success, 1 regression, 2 bad usage or input, 3 inconclusive comparison,\n"
-         "4 some runs failed or are missing, 130 interrupted.\n";
+         "4 some runs failed or are missing, 70 internal error, 130 interrupted.\n";
 }
 
 ExitStatus dispatch(const Texts& words, const Extensions& extensions) {
@@ -42,14 +46,18 @@ ExitStatus dispatch(const Texts& words, const Extensions& extensions) {
     for (const Command& known : commands()) names.push_back(known.name);
     throw InputError(fmt::format("unknown command {}; {}", excerpt(words[0]), suggestion(words[0], names)));
   }
-  const Arguments arguments = parse_arguments(*command, {words.begin() + 1, words.end()}, extensions);
+  Arguments arguments = parse_arguments(*command, {words.begin() + 1, words.end()}, extensions);
   ExitStatus status = ExitStatus::kSuccess;
   if (arguments.has("help")) {
     std::cout << help_of(*command);
   } else {
-    const int usual_threads = cluster::size() > 1 ? 1 : std::min(available_threads(), limits::kThreads);
-    with_threads(arguments.integer("threads", {1, limits::kThreads}, usual_threads),
-                 [&] { status = command->run(arguments); });
+    // The ranks of an MPI job share their machines.
+    Terminal terminal(arguments.has("quiet"));
+    const int threads = arguments.integer("threads", {1, limits::kThreads}, cluster::size() > 1 ? 1 : 0);
+    Session(terminal.control(threads)).with_allowed_threads([&] {
+      arguments.control = terminal.control(available_threads());
+      status = command->run(arguments);
+    });
   }
   if (!std::cout.flush()) throw InputError("cannot write to standard output");
   return status;
@@ -145,12 +153,24 @@ const std::vector<Command>& commands() {
 }
 
 int run_command(const std::vector<std::string>& arguments, const Extensions& extensions) {
+  // While it is ignored, the system keeps no child's exit status.
+  if (const auto previous = std::signal(SIGCHLD, SIG_DFL); previous != SIG_IGN)
+    std::signal(SIGCHLD, previous);
+  ExitStatus status = ExitStatus::kBadInput;
   try {
-    return static_cast<int>(dispatch(arguments, extensions));
+    status = dispatch(arguments, extensions);
+  } catch (const InputError& error) {
+    say(error.what());
+  } catch (const std::system_error& error) {
+    say(error.what());
   } catch (const std::exception& error) {
-    std::cerr << fmt::format("mtbo: {}\n", error.what());
-    return static_cast<int>(ExitStatus::kBadInput);
+    say(fmt::format("internal error: {}", error.what()));
+    status = ExitStatus::kInternalError;
+  } catch (...) {
+    say("internal error: an exception of unknown type");
+    status = ExitStatus::kInternalError;
   }
+  return static_cast<int>(status);
 }
 
 }  // namespace mtbo

@@ -10,6 +10,7 @@ enum class ExitStatus : std::uint8_t {
   kBadInput = 2,
   kInconclusive = 3,
   kIncomplete = 4,
+  kInternalError = 70,
   kInterrupted = 130
 };
 

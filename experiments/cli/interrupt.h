@@ -5,7 +5,7 @@
 
 namespace mtbo {
 
-/// While this lives, SIGINT, SIGTERM and SIGHUP kill every child, say how to resume and end the
+/// While this lives, SIGINT, SIGTERM, SIGHUP and SIGQUIT kill every child, say how to resume and end the
 /// process with status 130. Records are atomic, so nothing needs to be wound down.
 class InterruptGuard {
  public:
@@ -15,7 +15,7 @@ class InterruptGuard {
   ~InterruptGuard();
 
  private:
-  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
+  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
   std::array<void (*)(int), kSignals.size()> previous_{};
 };
 

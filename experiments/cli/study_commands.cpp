@@ -5,18 +5,18 @@
 #include <algorithm>
 #include <iostream>
 
+#include "experiments/base/program.h"
+#include "experiments/base/text.h"
 #include "experiments/cli/cluster.h"
 #include "experiments/cli/commands.h"
 #include "experiments/cli/interrupt.h"
+#include "experiments/cli/terminal.h"
 #include "experiments/study/config/config.h"
 #include "experiments/study/dry_run.h"
-#include "experiments/study/merge.h"
 #include "experiments/study/reproduce/paper_studies.h"
 #include "experiments/study/reproduce/reproduction.h"
 #include "experiments/study/runner.h"
 #include "experiments/study/study_page.h"
-#include "experiments/study/tabulate.h"
-#include "mtbo/errors.h"
 
 namespace mtbo {
 namespace {
@@ -40,29 +40,44 @@ void read_shard(const std::string& text, RunOptions& options) {
   options.num_shards = static_cast<int>(count);
 }
 
-bool draw(const Page& page, const Path& folder) {
-  const bool drawn = write_report(page, folder, "mtbo report " + shell_word(folder.string()));
-  std::cout << "Report: " << (folder / "report.html").string() << '\n';
+bool draw(const Page& page, const Path& folder, const Arguments& arguments) {
+  Session session(arguments.control);
+  const bool drawn = draw_page(page, folder, session);
+  print("Report: " + (folder / "report.html").string() + '\n');
   return drawn;
 }
 
-ExitStatus status_of(const Completeness& completeness) {
-  for (const std::string& problem : completeness.problems) std::cerr << "mtbo: " << problem << '\n';
-  if (completeness.whole()) return ExitStatus::kSuccess;
-  std::cerr << fmt::format(
-      "mtbo: {} runs finished, {} failed and {} are missing. `mtbo run` into this folder does the rest.\n",
-      completeness.finished, completeness.failed, completeness.missing);
-  return ExitStatus::kIncomplete;
+ExitStatus status_of(const Results& results) {
+  for (const std::string& problem : results.problems) say(problem);
+  if (!results.problems.empty()) {
+    say(fmt::format(
+        "{} runs finished, {} failed and {} are missing. `mtbo run` into this folder does the rest.",
+        results.num_finished, results.num_failed, results.num_missing));
+  }
+  return results.status == Results::Status::kComplete ? ExitStatus::kSuccess : ExitStatus::kIncomplete;
 }
 
-ExitStatus publish(const Path& folder, bool with_report) {
-  const FolderLock lock(folder);
-  const Manifest manifest = read_manifest(folder);
-  const Completeness completeness = derive_tables(folder, manifest);
-  const Page page = study_page(folder, manifest);
-  std::cout << as_plain_text(page);
-  if (with_report) draw(page, folder);
-  return status_of(completeness);
+ExitStatus publish(const Results& results, const Arguments& arguments) {
+  const Page page = study_page(results);
+  print(as_plain_text(page));
+  if (!arguments.has("no-report")) draw(page, results.folder, arguments);
+  return status_of(results);
+}
+
+// None on the ranks that only work for rank 0.
+std::optional<Results> run_on_ranks(const Plan& plan, const RunOptions& options) {
+  if (!cluster::is_spread()) return run_plan(plan, options);
+  const std::string identity =
+      digest_of(fmt::format("{} {} {} {}/{}", program_digest(), plan.config.dump(),
+                            options.folder.lexically_normal().string(), options.shard, options.num_shards));
+  if (cluster::rank() == 0) {
+    return run_plan(plan, options,
+                    [&](WorkQueue& queue, const auto& work) { cluster::lead(identity, queue, work); });
+  }
+  Worlds worlds(plan);
+  for (int cell = 0; cell < std::ssize(plan.cells); ++cell) worlds.build(cell);
+  cluster::follow(identity, [&](WorkQueue& queue) { work_through(worlds, queue, {}); });
+  return std::nullopt;
 }
 
 // A full disk, say: nothing is damaged, and the study is merely incomplete.
@@ -71,8 +86,7 @@ ExitStatus resumable(const std::function<ExitStatus()>& work) {
   try {
     return work();
   } catch (const std::system_error& error) {
-    std::cerr << fmt::format("mtbo: {}. Finished runs are saved; run the same command to resume.\n",
-                             error.what());
+    say(fmt::format("{}. Finished runs are saved; run the same command to resume.", error.what()));
     return ExitStatus::kIncomplete;
   }
 }
@@ -82,28 +96,30 @@ ExitStatus resumable(const std::function<ExitStatus()>& work) {
 ExitStatus command_run(const Arguments& arguments) {
   const Plan plan = plan_from(load_config(arguments.positional.empty() ? "default" : arguments.positional[0]),
                               arguments.all("set"), arguments);
-  RunOptions options{.folder = {}, .quiet = arguments.has("quiet")};
+  RunOptions options{.control = arguments.control};
   if (arguments.has("shard")) read_shard(arguments.text("shard"), options);
   if (arguments.has("dry-run")) {
-    std::cout << describe_plan(plan, options.num_shards);
+    std::ranges::for_each(plan.warnings, arguments.control.on_warning);
+    print(describe_plan(plan, options.num_shards));
     return ExitStatus::kSuccess;
   }
   options.folder = arguments.text("out");
+  if (options.num_shards == 1) cluster::require_usable_launcher();
   return resumable([&] {
-    const std::size_t failures = run_plan(plan, options);
-    if (cluster::rank() > 0) return ExitStatus::kSuccess;
-    if (options.num_shards == 1) return publish(options.folder, !arguments.has("no-report"));
-    const FolderLock lock(options.folder);
-    derive_tables(options.folder, read_manifest(options.folder));
-    std::cout << fmt::format(
+    const std::optional<Results> results = run_on_ranks(plan, options);
+    if (!results) return ExitStatus::kSuccess;
+    if (options.num_shards == 1) return publish(*results, arguments);
+    const bool whole = results->status == Results::Status::kComplete;
+    print(fmt::format(
         "Shard {}/{} is done{}. Join the shards with `mtbo merge`.\n", options.shard, options.num_shards,
-        failures > 0 ? fmt::format(", but {} runs failed (see failures.csv)", failures) : "");
-    return failures > 0 ? ExitStatus::kIncomplete : ExitStatus::kSuccess;
+        whole ? "" : fmt::format(", but {} runs failed (see failures.csv)", results->num_failed)));
+    return whole ? ExitStatus::kSuccess : ExitStatus::kIncomplete;
   });
 }
 
 ExitStatus command_reproduce(const Arguments& arguments) {
   if (cluster::size() > 1) throw InputError("only `mtbo run` works under mpirun");
+  cluster::require_usable_launcher();
   const Texts only = arguments.all("only");
   Texts names;
   std::vector<std::pair<std::string, Plan>> plans;
@@ -122,7 +138,7 @@ ExitStatus command_reproduce(const Arguments& arguments) {
       throw InputError(fmt::format("--only: unknown study {}; {}", excerpt(name), suggestion(name, names)));
   }
   if (arguments.has("dry-run")) {
-    for (const auto& [name, plan] : plans) std::cout << describe_plan(plan, 1) << '\n';
+    for (const auto& [name, plan] : plans) print(describe_plan(plan, 1) + '\n');
     return ExitStatus::kSuccess;
   }
   const Path folder = arguments.text("out");
@@ -133,19 +149,19 @@ ExitStatus command_reproduce(const Arguments& arguments) {
       const auto& [name, plan] = plans[i];
       if (!arguments.has("quiet"))
         std::cerr << fmt::format("Study {} of {}: {}\n", i + 1, plans.size(), name);
-      run_plan(plan, {.folder = folder / name, .quiet = arguments.has("quiet")});
-      const FolderLock lock(folder / name);
+      status = std::max(status,
+                        status_of(run_plan(plan, {.folder = folder / name, .control = arguments.control})));
       write_file(folder / name / "config.yaml", plan.config.dump(2) + '\n');
-      status = std::max(status, status_of(derive_tables(folder / name, read_manifest(folder / name))));
     }
-    const FolderLock lock(folder);
-    const Page page = judge_reproduction(folder);
+    const Page page = judge_reproduction(folder, arguments.control);
     Section claims = page.sections[0];
-    for (Texts& row : claims.table.rows)
-      row = {row[0], row[4], row[3], row[1].substr(0, row[1].find_first_of(":,")) + ": " + row[2]};
+    for (std::vector<Field>& row : claims.table.rows) {
+      const std::string paper = row[1].text();
+      row = {row[0], row[4], row[3], paper.substr(0, paper.find_first_of(":,")) + ": " + row[2].text()};
+    }
     claims.table.columns = {"verdict", "measured [95%]", "holds if", "section and statistic"};
-    std::cout << as_plain_text(Page{"", "", {claims}});
-    draw(page, folder);
+    print(as_plain_text(Page{"", "", {claims}}));
+    draw(page, folder, arguments);
     return status;
   });
 }
@@ -153,22 +169,19 @@ ExitStatus command_reproduce(const Arguments& arguments) {
 ExitStatus command_merge(const Arguments& arguments) {
   const Path folder = arguments.text("out");
   return resumable([&] {
-    merge_folders({arguments.positional.begin(), arguments.positional.end()}, folder);
-    return publish(folder, !arguments.has("no-report"));
+    std::vector<Results> shards;
+    for (const std::string& shard : arguments.positional)
+      shards.push_back(load_results(shard, arguments.control));
+    return publish(merge(shards, folder, arguments.extensions, arguments.control), arguments);
   });
 }
 
 ExitStatus command_report(const Arguments& arguments) {
   const Path folder = arguments.positional[0];
-  if (is_reproduction(folder))
-    return draw(judge_reproduction(folder), folder) ? ExitStatus::kSuccess : ExitStatus::kBadInput;
-  const Manifest manifest = read_manifest(folder);
-  const FolderLock lock(folder);
-  // An interrupted study has records, but no tables yet.
-  if (!std::filesystem::exists(folder / "timings.csv")) derive_tables(folder, manifest);
-  const Page page = study_page(folder, manifest);
-  std::cout << as_plain_text(page);
-  return draw(page, folder) ? ExitStatus::kSuccess : ExitStatus::kBadInput;
+  const Page page = is_reproduction(folder) ? judge_reproduction(folder, arguments.control)
+                                            : study_page(refresh(folder, arguments.control));
+  if (!is_reproduction(folder)) print(as_plain_text(page));
+  return draw(page, folder, arguments) ? ExitStatus::kSuccess : ExitStatus::kBadInput;
 }
 
 }  // namespace mtbo

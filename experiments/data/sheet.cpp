@@ -51,11 +51,14 @@ Sheet::Sheet(std::string_view text, std::string origin) : origin_(std::move(orig
   if (header_.size() > limits::kColumns)
     refuse(header_line_, fmt::format("more columns than the limit of {}", limits::kColumns));
   std::size_t num_cells = 0;
-  parse_csv(text, separator_, origin_, [&](int line, Texts& cells) {
+  CsvReader reader(text, separator_, origin_);
+  while (std::optional<CsvLine> read = reader.next()) {
+    const int line = read->number;
+    Texts& cells = read->fields;
     const std::size_t written = cells.size();
     if (line <= header_line_ || !tidy(cells) ||
         std::ranges::equal(cells, header_, {}, normalized, normalized))
-      return true;
+      continue;
     if (cells.size() > header_.size()) {
       refuse(line, fmt::format("{} cells under {} columns; quote a cell that holds the separator",
                                cells.size(), header_.size()));
@@ -67,8 +70,7 @@ Sheet::Sheet(std::string_view text, std::string origin) : origin_(std::move(orig
              fmt::format("past the limit of {} rows or {} cells", limits::kDataRows, limits::kDataCells));
     }
     lines_.push_back({line, std::move(cells)});
-    return true;
-  });
+  }
 }
 
 bool Sheet::find_header(std::string_view text) {
@@ -76,14 +78,17 @@ bool Sheet::find_header(std::string_view text) {
   for (const char separator : {',', ';', '\t'}) {
     int skipped = 0;
     try {
-      parse_csv(text, separator, origin_, [&](int line, Texts& cells) {
-        if (!tidy(cells)) return true;
-        if (cells.size() < 2 || std::ranges::count(cells, "arm_name", normalized) == 0)
-          return ++skipped <= kMostLinesAboveHeader;
-        header_ = cells;
-        header_line_ = line;
-        return false;
-      });
+      CsvReader reader(text, separator, origin_);
+      for (std::optional<CsvLine> line;
+           header_.empty() && skipped <= kMostLinesAboveHeader && (line = reader.next());) {
+        if (!tidy(line->fields)) continue;
+        if (line->fields.size() < 2 || std::ranges::count(line->fields, "arm_name", normalized) == 0) {
+          ++skipped;
+          continue;
+        }
+        header_ = line->fields;
+        header_line_ = line->number;
+      }
     } catch (const InputError& error) {
       broken = error;
     }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "experiments/base/table.h"
+#include "mtbo/table.h"
 
 namespace mtbo {
 

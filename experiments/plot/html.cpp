@@ -5,6 +5,8 @@
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
 
+#include "experiments/base/table_text.h"
+
 namespace mtbo {
 namespace {
 
@@ -32,9 +34,9 @@ std::string base64(const std::string& bytes) {
 std::string table_html(const Table& table) {
   std::string html = "<div class=\"scroll\"><table><tr>";
   for (const std::string& column : table.columns) html += "<th>" + escape_markup(column) + "</th>";
-  for (const Texts& row : table.rows) {
+  for (const auto& row : table.rows) {
     html += "</tr>\n<tr>";
-    for (const std::string& cell : row) {
+    for (const std::string& cell : texts_of(row)) {
       const std::string kind = cell.ends_with("reproduced") ? slug(cell) : (cell.size() > 36 ? "long" : "");
       html +=
           fmt::format("<td{}>{}</td>", kind.empty() ? "" : " class=\"" + kind + "\"", escape_markup(cell));

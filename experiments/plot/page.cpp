@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <iostream>
 #include <set>
 
 #include "experiments/base/child_process.h"
 #include "experiments/base/csv.h"
+#include "experiments/base/table_text.h"
 #include "experiments/plot/gnuplot.h"
 #include "experiments/plot/html.h"
 
@@ -44,7 +44,7 @@ std::string as_plain_text(const Page& page) {
   return text;
 }
 
-bool write_report(Page page, const Path& folder, const std::string& redraw) {
+std::optional<std::string> write_report(Page page, const Path& folder, const std::string& redraw) {
   make_folder(folder / "figures");
   std::vector<Figure> figures;
   std::set<std::string> names;
@@ -67,20 +67,19 @@ bool write_report(Page page, const Path& folder, const std::string& redraw) {
       figures.push_back(figure);
     }
   }
-  bool drawn = true;
+  std::optional<std::string> warning;
   try {
     draw_figures(figures, folder / "figures");
   } catch (const ChildError& error) {
-    std::cerr << fmt::format(
-        "mtbo: warning: gnuplot drew no figures: {}. The tables are complete. Once gnuplot works, redraw "
-        "with: {}\n",
+    warning = fmt::format(
+        "gnuplot drew no figures: {}. The tables are complete. Once gnuplot works, redraw "
+        "with: {}",
         error.what(), redraw);
     for (Section& section : page.sections) section.figures.clear();
     page.subtitle += " The figures could not be drawn; redraw with: " + redraw;
-    drawn = false;
   }
   write_file(folder / "report.html", as_html(page, folder / "figures"));
-  return drawn;
+  return warning;
 }
 
 }  // namespace mtbo

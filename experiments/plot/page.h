@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/numerics/statistics.h"
 #include "experiments/base/files.h"
-#include "experiments/base/table.h"
 #include "experiments/base/text.h"
+#include "mtbo/table.h"
 
 namespace mtbo {
 
@@ -71,8 +72,9 @@ inline std::string format_estimate(const Estimate& estimate) {
 /// The tables and notes, for a terminal.
 std::string as_plain_text(const Page& page);
 
-/// Writes figures/ and report.html. If the figures cannot be drawn, writes the page without them,
-/// warns with `redraw` as the command to repeat, and returns false.
-bool write_report(Page page, const Path& folder, const std::string& redraw);
+/// Writes figures/ and report.html. If the figures cannot be drawn, writes the page without them and gives a
+/// warning, with `redraw` as the command to repeat.
+[[nodiscard]] std::optional<std::string> write_report(Page page, const Path& folder,
+                                                      const std::string& redraw);
 
 }  // namespace mtbo

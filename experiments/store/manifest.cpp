@@ -3,85 +3,48 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
-#include "engine/numerics/statistics.h"
 #include "experiments/base/text.h"
-#include "experiments/data/problem_file.h"
-#include "experiments/study/plan.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
 namespace {
 
-constexpr const char* kManifestFile = "manifest.json";
-
-Json cell_as_json(const StoredCell& cell) {
-  Json methods = Json::array();
-  for (const StoredMethod& method : cell.methods) {
-    Json seeds = Json::array();
-    for (const SeedRange& range : method.seed_ranges) seeds.push_back({range.first, range.last});
-    methods.push_back({{"label", method.label},
-                       {"settings", method.settings},
-                       {"files", method.files},
-                       {"digest", method.digest},
-                       {"seeds", seeds}});
-  }
-  return {{"scenario", cell.scenario}, {"swept", cell.swept},   {"settings", cell.settings},
-          {"version", cell.version},   {"margin", cell.margin}, {"methods", methods},
-          {"survey", cell.survey}};
+std::string plain_spelling(const Node& node) {
+  const std::optional<double> number = parse_number(node.text);
+  std::string text = number ? format_number(*number) : lower_case(node.text);
+  if (text == "yes" || text == "no") text = text == "yes" ? "true" : "false";
+  Texts parts;
+  for (const Node& item : node.items) parts.push_back(item.key + ":" + plain_spelling(item));
+  if (node.kind == Node::Kind::kMap) std::ranges::sort(parts);
+  return fmt::format("{}[{}]", text, joined(parts));
 }
 
-StoredCell read_cell(const Json& entry) {
-  StoredCell cell{entry.at("scenario"), entry.at("swept"),  entry.at("settings"),
-                  entry.at("version"),  entry.at("margin"), entry.at("survey")};
-  for (const Json& stored : entry.at("methods")) {
-    StoredMethod method{
-        stored.at("label"), stored.at("settings"), stored.at("files"), stored.at("digest"), {}};
-    for (const Json& ends : stored.at("seeds")) {
-      const SeedRange range{ends.at(0), ends.at(1)};
-      if (range.first < 0 || range.last < range.first || range.last > limits::kSeed ||
-          range.size() > 100 * limits::kRuns) {
-        throw InputError("a range of seeds is impossible");
-      }
-      method.seed_ranges.push_back(range);
-    }
-    cell.methods.push_back(std::move(method));
+bool spelled_alike(const std::string& first, const std::string& second) {
+  try {
+    return first == second || plain_spelling(parse_yaml(first, "")) == plain_spelling(parse_yaml(second, ""));
+  } catch (const InputError&) {
+    return false;
   }
-  if (cell.methods.empty() || cell.survey.at("worlds").empty())
-    throw InputError("a scenario has no methods or no worlds");
-  return cell;
-}
-
-// A sweep that changes a scenario's problem gives LABEL.yaml, LABEL_2.yaml and so on.
-void write_problems(const Path& folder, const Manifest& manifest) {
-  make_folder(folder);
-  std::map<std::string, std::string> files;
-  for (const StoredCell& cell : manifest.cells) {
-    const std::string text =
-        problem_as_yaml(read_problem(parse_yaml(cell.survey["problem"].dump(), kManifestFile)));
-    const bool usable = cell.scenario.find('/') == std::string::npos && !cell.scenario.starts_with('.');
-    const std::string stem = usable ? cell.scenario : slug(cell.scenario);
-    std::string name = stem;
-    for (int copy = 2; files.try_emplace(name, text).first->second != text; ++copy)
-      name = fmt::format("{}_{}", stem, copy);
-  }
-  for (const auto& [name, text] : files) write_file(folder / (name + ".yaml"), text);
 }
 
 }  // namespace
 
-std::vector<int> StoredMethod::seeds() const {
-  std::vector<int> all;
-  for (const SeedRange& range : seed_ranges) {
-    for (int seed = range.first; seed <= range.last; ++seed) all.push_back(seed);
+std::optional<std::string> difference(const Conditions& first, const Conditions& second,
+                                      const std::string& first_name, const std::string& second_name) {
+  for (const auto& [prefix, part] :
+       {std::pair("scenario.", &Conditions::scenario), std::pair("budget.", &Conditions::budget),
+        std::pair("", &Conditions::study)}) {
+    if (const auto found = difference(first.*part, second.*part, first_name, second_name))
+      return prefix + *found;
   }
-  return all;
-}
-
-double StoredCell::world_fact(int seed, const std::string& name) const {
-  const Json& worlds = survey.at("worlds");
-  return number_in(worlds.at(seed % worlds.size()).value(name, Json()));
+  if (first.version != second.version) {
+    return fmt::format("scenario.version is {} in {} and {} in {}", first.version, first_name, second.version,
+                       second_name);
+  }
+  if (first.inputs != second.inputs)
+    return fmt::format("its input files have other contents in {} than in {}", first_name, second_name);
+  return std::nullopt;
 }
 
 const StoredMethod* StoredCell::find(const std::string& label) const {
@@ -95,13 +58,25 @@ Texts StoredCell::key() const {
   return values;
 }
 
-const StoredCell* Manifest::find(const Texts& key) const {
-  const auto found = std::ranges::find(cells, key, &StoredCell::key);
+const StoredCell* Manifest::find(const StoredCell& like) const {
+  auto found = std::ranges::find_if(cells, [&](const StoredCell& cell) {
+    return cell.scenario == like.scenario && cell.swept == like.swept;
+  });
+  if (found != cells.end()) return &*found;
+  // Letter case counts in some values, such as a command's words, so the settings have the last word.
+  found = std::ranges::find_if(cells, [&](const StoredCell& cell) {
+    return cell.scenario == like.scenario && std::ranges::equal(cell.swept, like.swept, spelled_alike) &&
+           !difference(cell.conditions, like.conditions, "", "");
+  });
   return found == cells.end() ? nullptr : &*found;
 }
 
 std::string Manifest::title(const StoredCell& cell) const {
   return cell_title(cell.scenario, swept_keys, cell.swept);
+}
+
+std::string Manifest::title(const StoredCell& cell, const StoredMethod& method) const {
+  return title(cell) + (method.label.empty() ? "" : ", " + method.label);
 }
 
 Texts Manifest::columns(const Texts& more) const {
@@ -111,49 +86,13 @@ Texts Manifest::columns(const Texts& more) const {
   return names;
 }
 
-bool has_manifest(const Path& folder) {
-  std::error_code ignored;
-  return std::filesystem::exists(folder / kManifestFile, ignored);
-}
-
-Manifest read_manifest(const Path& folder) {
-  if (!has_manifest(folder))
-    throw InputError(fmt::format("{}: not a result folder, as it has no {}", folder.string(), kManifestFile));
-  const Path path = folder / kManifestFile;
-  const std::string text = read_file(path);
-  try {
-    const Json stored = parse_json(text);
-    if (const int version = stored.at("format_version"); version > kFormatVersion) {
-      throw InputError(
-          fmt::format("format version {} is newer than this mtbo, which reads up to {}; upgrade mtbo",
-                      version, kFormatVersion));
-    }
-    Manifest manifest{stored.at("program"),
-                      study_named(stored.at("study")).name,
-                      stored.at("config"),
-                      stored.at("swept_keys"),
-                      {}};
-    for (const Json& cell : stored.at("cells")) {
-      manifest.cells.push_back(read_cell(cell));
-      if (manifest.cells.back().swept.size() != manifest.swept_keys.size())
-        throw InputError("a swept value is missing");
-    }
-    if (manifest.cells.empty()) throw InputError("it has no scenario");
-    return manifest;
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  } catch (const Json::exception& error) {
-    throw InputError(fmt::format("{}: damaged: {}", path.string(), error.what()));
+std::string cell_title(const std::string& label, const Texts& swept_keys, const Texts& swept) {
+  Texts parts;
+  for (std::size_t i = 0; i < swept.size(); ++i) {
+    const std::string& key = swept_keys[i];
+    parts.push_back(fmt::format("{} = {}", key.substr(key.find('.') + 1), swept[i]));
   }
-}
-
-void write_manifest(const Path& folder, const Manifest& manifest) {
-  Json stored{{"format_version", kFormatVersion},  {"program", manifest.program},
-              {"study", manifest.study},           {"config", manifest.config},
-              {"swept_keys", manifest.swept_keys}, {"cells", Json::array()}};
-  for (const StoredCell& cell : manifest.cells) stored["cells"].push_back(cell_as_json(cell));
-  write_file(folder / kManifestFile, stored.dump(1) + '\n');
-  write_problems(folder / "problems", manifest);
+  return parts.empty() ? label : fmt::format("{} ({})", label, joined(parts));
 }
 
 }  // namespace mtbo

@@ -1,69 +1,102 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
-#include "experiments/base/files.h"
 #include "experiments/base/json.h"
-#include "experiments/base/table.h"
+#include "experiments/base/settings.h"
+#include "experiments/bench/survey.h"
+#include "experiments/store/schema.h"
 #include "experiments/store/seeds.h"
 
 namespace mtbo {
 
-inline constexpr int kFormatVersion = 1;
+/// The digest of each file, by the name that the user gave.
+using FileDigests = std::map<std::string, std::string>;
+
+/// All that a run depends on besides its method and its seed.
+struct Conditions {
+  Settings scenario{};
+  Settings budget{};
+  /// `study`, and the keys of its kind.
+  Settings study{};
+  /// The scenario's.
+  int version = 1;
+  FileDigests inputs{};
+};
+
+/// The first difference that makes results incomparable, in words.
+std::optional<std::string> difference(const Conditions& first, const Conditions& second,
+                                      const std::string& first_name, const std::string& second_name);
+
+/// The code that is known to give a method's stored runs. It is no part of a folder's identity.
+struct Stamp {
+  std::string program{};
+  FileDigests files{};
+};
 
 struct StoredMethod {
   /// Empty in a study without methods.
-  std::string label;
-  Json settings;
-  /// The digest of each file that its command names.
-  Json files;
-  /// What each of its records carries.
-  std::string digest;
-  /// All that were ever planned.
-  std::vector<SeedRange> seed_ranges;
+  std::string label{};
+  Settings settings{};
+  int version = 1;
+  FileDigests inputs{};
+  Stamp stamp{};
+  /// Each of its records carries one of these, and new ones the last.
+  Texts digests{};
+  /// The runs that the folder should hold.
+  std::vector<SeedRange> seeds{};
 
-  [[nodiscard]] std::vector<int> seeds() const;
-  [[nodiscard]] std::string name() const { return settings.value("name", ""); }
+  [[nodiscard]] std::string name() const { return settings.text("name"); }
 };
 
+/// One scenario at one point of the sweep.
 struct StoredCell {
   std::string scenario{};
   Texts swept{};
-  Json settings{};
-  int version = 1;
+  Conditions conditions{};
   double margin = 0;
-  /// What was measured on the built worlds: `problem`, `unit`, `worlds` and `effects`. Null until then.
-  Json survey{};
+  Survey survey{};
+  /// Whether the stored survey fails its check, and must be made again.
+  bool survey_altered = false;
   std::vector<StoredMethod> methods{};
 
-  /// A number about the world that a seed meets; NaN if it was not measured.
-  [[nodiscard]] double world_fact(int seed, const std::string& name) const;
   [[nodiscard]] const StoredMethod* find(const std::string& label) const;
   /// Its values in the leading columns of a table.
   [[nodiscard]] Texts key() const;
+  [[nodiscard]] int last_round() const { return static_cast<int>(conditions.budget.number("rounds")); }
+};
+
+struct ProgramName {
+  std::string version{};
+  std::string build{};
+  std::string digest{};
 };
 
 /// What a result folder is meant to hold.
 struct Manifest {
-  /// `version`, `build` and `digest`.
-  Json program;
-  std::string study;
-  /// Of the latest `mtbo run`.
-  Json config;
-  Texts swept_keys;
-  std::vector<StoredCell> cells;
+  ProgramName program{};
+  std::string study{};
+  /// Of the latest `mtbo run`, for people.
+  Json config{};
+  Texts swept_keys{};
+  std::vector<StoredCell> cells{};
+  /// Of each table as last written, and as written before: a kill may fall between the two.
+  std::map<std::string, Texts> table_digests{};
+  /// Of the file that it was read from.
+  int format_version = kFormatVersion;
 
-  [[nodiscard]] const StoredCell* find(const Texts& key) const;
+  /// The cell of the same key, or else one whose swept values are only spelled otherwise, as 0.1 and 0.10.
+  [[nodiscard]] const StoredCell* find(const StoredCell& like) const;
   [[nodiscard]] std::string title(const StoredCell& cell) const;
+  /// With the method's label, if it has one.
+  [[nodiscard]] std::string title(const StoredCell& cell, const StoredMethod& method) const;
   /// `scenario` and the swept keys, then the given ones.
   [[nodiscard]] Texts columns(const Texts& more = {}) const;
 };
 
-bool has_manifest(const Path& folder);
-/// Throws InputError if the folder has none, or one that is damaged or of a newer format.
-Manifest read_manifest(const Path& folder);
-/// Also writes the problem files.
-void write_manifest(const Path& folder, const Manifest& manifest);
+/// "label (key = value)", for people.
+std::string cell_title(const std::string& label, const Texts& swept_keys, const Texts& swept);
 
 }  // namespace mtbo

@@ -13,8 +13,8 @@ namespace {
 // In the newer order if that has every entry, so that growing a study gives the tables of running
 // it whole; otherwise the older entries come first.
 template <typename Entry, typename Key, typename Join>
-std::vector<Entry> united(const std::vector<Entry>& older, const std::vector<Entry>& newer, const Key& key,
-                          const Join& join) {
+std::vector<Entry> in_one_order(const std::vector<Entry>& older, const std::vector<Entry>& newer,
+                                const Key& key, const Join& join) {
   const auto find = [&](const std::vector<Entry>& entries, const Entry& entry) {
     return std::ranges::find(entries, std::invoke(key, entry), key);
   };
@@ -34,41 +34,66 @@ std::vector<Entry> united(const std::vector<Entry>& older, const std::vector<Ent
 
 }  // namespace
 
+void refuse_to_mix(const std::string& subject, const std::string& reason) {
+  throw InputError(
+      fmt::format("{} differs: {}. Results are never mixed; use another folder", subject, reason));
+}
+
+void adopt_spelling(Manifest& manifest, const Manifest& model) {
+  for (StoredCell& cell : manifest.cells) {
+    const StoredCell* twin = model.find(cell);
+    if (twin != nullptr && std::ranges::count(manifest.cells, twin->key(), &StoredCell::key) == 0)
+      cell.swept = twin->swept;
+  }
+}
+
 Manifest unite(const Manifest& older, const Manifest& newer, const std::string& older_name,
                const std::string& newer_name) {
-  const auto refuse = [&](const std::string& subject, const std::string& reason) {
-    throw InputError(
-        fmt::format("{} differs: {}. Results are never mixed; use another folder", subject, reason));
+  const auto require_same = [&](const std::string& subject, const auto& first, const auto& second) {
+    if (const auto found = difference(first, second, older_name, newer_name)) refuse_to_mix(subject, *found);
   };
-  const auto require_same = [&](const std::string& subject, const Json& first, const Json& second) {
-    if (const auto found = difference(first, second, older_name, newer_name)) refuse(subject, *found);
+  const auto outline = [](const Manifest& manifest) {
+    return Settings{{{"study", manifest.study}, {"sweep", joined(manifest.swept_keys)}}};
   };
-  require_same("the study", {{"study", older.study}, {"sweep", joined(older.swept_keys)}},
-               {{"study", newer.study}, {"sweep", joined(newer.swept_keys)}});
-  require_same("the program", older.program, newer.program);
+  require_same("the study", outline(older), outline(newer));
 
-  const auto join_methods = [&](StoredMethod method, const StoredMethod& added) {
+  const auto join_methods = [&](const StoredMethod& old, StoredMethod method) {
     const std::string subject = "the method " + excerpt(method.label);
-    require_same(subject, method.settings, added.settings);
-    // A file that did not exist at first is the client's output, not its input.
-    for (const auto& file : method.files.items()) {
-      if (added.files.value(file.key(), Json()) != file.value()) {
-        refuse(subject, fmt::format("the file {} has changed between {} and {}", excerpt(file.key()),
-                                    older_name, newer_name));
-      }
+    require_same(subject, old.settings, method.settings);
+    require_same(subject, Settings{{{"its version", old.version}}},
+                 Settings{{{"its version", method.version}}});
+    if (old.inputs != method.inputs) refuse_to_mix(subject, "its input files have other contents");
+    for (const std::string& digest : old.digests) {
+      if (std::ranges::count(method.digests, digest) == 0)
+        method.digests.insert(method.digests.begin(), digest);
     }
-    method.seed_ranges.insert(method.seed_ranges.end(), added.seed_ranges.begin(), added.seed_ranges.end());
-    method.seed_ranges = coalesced(method.seed_ranges);
+    method.seeds = united(method.seeds, old.seeds);
     return method;
   };
   Manifest result = newer;
+  result.table_digests = older.table_digests;
   result.cells =
-      united(older.cells, newer.cells, &StoredCell::key, [&](StoredCell cell, const StoredCell& added) {
-        require_same("the scenario " + excerpt(older.title(cell)), cell.settings, added.settings);
-        cell.methods = united(cell.methods, added.methods, &StoredMethod::label, join_methods);
+      in_one_order(older.cells, newer.cells, &StoredCell::key, [&](const StoredCell& old, StoredCell cell) {
+        require_same("the scenario " + excerpt(older.title(old)), old.conditions, cell.conditions);
+        cell.methods = in_one_order(old.methods, cell.methods, &StoredMethod::label, join_methods);
+        if (cell.survey.worlds.empty()) {
+          cell.survey = old.survey;
+          cell.survey_altered = old.survey_altered;
+        }
         return cell;
       });
   return result;
+}
+
+std::optional<std::string> change_between(const Stamp& older, const Stamp& newer) {
+  // A file that did not exist at first is the client's output, not its code.
+  for (const auto& [name, digest] : older.files) {
+    const auto now = newer.files.find(name);
+    if (now == newer.files.end() || now->second != digest)
+      return fmt::format("the file {} has changed", excerpt(name));
+  }
+  if (older.program != newer.program) return "the program differs";
+  return std::nullopt;
 }
 
 }  // namespace mtbo

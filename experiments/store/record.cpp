@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "experiments/base/text.h"
+#include <algorithm>
+
+#include "experiments/base/files.h"
+#include "experiments/base/json.h"
+#include "experiments/base/table_text.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
@@ -20,9 +24,12 @@ std::string encode_record(const RunRecord& record) {
             {"cpu_seconds", record.cpu_seconds},
             {"wall_seconds", record.wall_seconds},
             {"tables", Json::object()}};
+  if (record.seed) body["seed"] = *record.seed;
+  if (record.partial) body["partial"] = true;
   if (record.failure) body["failure"] = *record.failure;
   for (const auto& [name, table] : record.output.tables) {
-    body["tables"][name] = {{"columns", table.columns}, {"rows", table.rows}};
+    Json& rows = (body["tables"][name] = {{"columns", table.columns}, {"rows", Json::array()}})["rows"];
+    for (const auto& row : table.rows) rows.push_back(texts_of(row));
   }
   // A failure may quote bytes that are not UTF-8.
   return wrap(body.dump(-1, ' ', false, Json::error_handler_t::replace));
@@ -36,15 +43,17 @@ std::optional<RunRecord> decode_record(std::string_view text) {
   try {
     const Json body = parse_json(content);
     RunRecord record{.digest = body.at("digest"),
-                     .cpu_seconds = body.at("cpu_seconds"),
-                     .wall_seconds = body.at("wall_seconds"),
-                     .output = {.round = body.at("round")}};
+                     .cpu_seconds = number_in(body.at("cpu_seconds")),
+                     .wall_seconds = number_in(body.at("wall_seconds")),
+                     .output = {.round = body.at("round")},
+                     .partial = body.value("partial", false)};
+    if (body.contains("seed")) record.seed = body["seed"].get<int>();
     if (body.contains("failure")) record.failure = body["failure"].get<std::string>();
     for (const auto& item : body.at("tables").items()) {
-      const Table& table = record.output.tables[item.key()] = {item.value().at("columns"),
-                                                               item.value().at("rows"), "a run record"};
-      for (const Texts& row : table.rows) {
+      Table& table = record.output.tables[item.key()] = {item.value().at("columns"), {}, "a run record"};
+      for (const Json& row : item.value().at("rows")) {
         if (row.size() != table.columns.size()) return std::nullopt;
+        table.add(row.get<Texts>(), {});
       }
     }
     return record;
@@ -55,29 +64,21 @@ std::optional<RunRecord> decode_record(std::string_view text) {
   }
 }
 
-Path record_path(const Path& folder, const StoredCell& cell, const StoredMethod& method, int seed) {
-  // Slugs are for people; the digest keeps apart the labels and sweep points that share one.
-  const std::string identity = digest_of(Json{cell.key(), method.label}.dump());
-  const std::string stem = slug(method.label.empty() ? cell.scenario : cell.scenario + "_" + method.label);
-  return folder / "runs" / (stem + "_" + identity) / fmt::format("{}.json", seed);
-}
-
-std::optional<RunRecord> read_record(const Path& folder, const StoredCell& cell, const StoredMethod& method,
-                                     int seed) {
-  const Path path = record_path(folder, cell, method, seed);
-  if (!std::filesystem::exists(path)) return std::nullopt;
-  std::optional<RunRecord> record = decode_record(read_file(path));
-  if (record && record->digest != method.digest) {
-    throw InputError(path.string() +
-                     ": its digest differs from the manifest's, so it comes from other settings, files or "
-                     "another program");
+bool same_results(const RunRecord& first, const RunRecord& second) {
+  if (first.failure || second.failure) return first.failure && second.failure;
+  for (const auto& [name, one] : first.output.tables) {
+    if (!second.output.tables.contains(name)) continue;
+    const Table& other = second.output.tables.at(name);
+    if (one.rows.size() != other.rows.size()) return false;
+    for (const std::string& column : one.columns) {
+      if (!other.has(column)) continue;
+      const auto in = [&](const Table& table) {
+        return [place = table.index(column)](const auto& row) { return row[place]; };
+      };
+      if (!std::ranges::equal(one.rows, other.rows, {}, in(one), in(other))) return false;
+    }
   }
-  return record;
-}
-
-void write_record(const Path& path, const RunRecord& record) {
-  std::filesystem::create_directories(path.parent_path());
-  write_file(path, encode_record(record));
+  return true;
 }
 
 }  // namespace mtbo

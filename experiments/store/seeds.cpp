@@ -7,10 +7,21 @@
 
 #include "experiments/base/limits.h"
 #include "experiments/base/text.h"
+#include "mtbo/table.h"
 
 namespace mtbo {
 
-std::string SeedRange::text() const { return fmt::format("{}-{}", first, last); }
+std::string text_of(const SeedRange& range) { return fmt::format("{}-{}", range.first, range.last); }
+
+std::string list_seeds(const std::vector<SeedRange>& ranges) {
+  constexpr std::size_t kMostShown = 20;
+  Texts parts;
+  for (const SeedRange& range : ranges) {
+    if (parts.size() == kMostShown) return joined(parts) + " and more";
+    parts.push_back(range.size() == 1 ? std::to_string(range.first) : text_of(range));
+  }
+  return joined(parts);
+}
 
 SeedRange read_seeds(const Node& node) {
   const auto whole = [&](const std::string& text) {
@@ -30,7 +41,8 @@ SeedRange read_seeds(const Node& node) {
   return seeds;
 }
 
-std::vector<SeedRange> coalesced(std::vector<SeedRange> ranges) {
+std::vector<SeedRange> united(std::vector<SeedRange> ranges, const std::vector<SeedRange>& more) {
+  ranges.insert(ranges.end(), more.begin(), more.end());
   std::ranges::sort(ranges, {}, &SeedRange::first);
   std::vector<SeedRange> joined_ranges;
   for (const SeedRange& range : ranges) {
@@ -38,6 +50,14 @@ std::vector<SeedRange> coalesced(std::vector<SeedRange> ranges) {
     joined_ranges.back().last = std::max(joined_ranges.back().last, range.last);
   }
   return joined_ranges;
+}
+
+std::vector<int> seeds_in(const std::vector<SeedRange>& ranges) {
+  std::vector<int> all;
+  for (const SeedRange& range : ranges) {
+    for (int seed = range.first; seed <= range.last; ++seed) all.push_back(seed);
+  }
+  return all;
 }
 
 }  // namespace mtbo

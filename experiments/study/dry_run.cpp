@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/numerics/parallel.h"
+#include "experiments/base/table_text.h"
 #include "experiments/base/text.h"
 
 namespace mtbo {
@@ -15,11 +16,11 @@ namespace {
 double seconds_per_arm(const Cell& cell) { return 1e-5 + 4e-5 * cell.scenario.megabytes; }
 
 double relative_cost(const Entrant& entrant) {
-  const std::string name = entrant.settings.value("name", "");
+  const std::string name = entrant.settings.text("name");
   if (name == "sobol") return 0.02;
   if (name == "online_only") return 0.1;
   if (name == "adaptive") return 3;
-  return entrant.settings.value("inference", "") == "slice" ? 8 : 1;
+  return entrant.settings.text("inference") == "slice" ? 8 : 1;
 }
 
 }  // namespace
@@ -35,14 +36,14 @@ std::string describe_plan(const Plan& plan, int num_shards) {
     Texts labels;
     for (const Entrant& entrant : cell.entrants) {
       labels.push_back(entrant.label);
-      external |= entrant.settings.contains("command");
+      external |= !entrant.program_files.empty();
       run_seconds += cell.seeds.size() * (cell.study.arms_evaluated * seconds_per_arm(cell) +
                                           cell.study.model_seconds * relative_cost(entrant));
     }
-    const Json& scenario = cell.settings["scenario"];
-    if (worlds.insert(scenario.dump()).second) {
+    const Settings& scenario = cell.conditions.scenario;
+    if (worlds.insert(scenario.identity()).second) {
       const int arms =
-          300 + (plan.study == kOptimization ? 3000 : 0) + (scenario.contains("target_rho2") ? 3000 : 0);
+          300 + (plan.kind->has_methods ? 3000 : 0) + (scenario.find("target_rho2") != nullptr ? 3000 : 0);
       world_seconds += cell.num_worlds * arms * seconds_per_arm(cell);
     }
     runs += labels.size() * cell.seeds.size();
@@ -51,7 +52,7 @@ std::string describe_plan(const Plan& plan, int num_shards) {
                labels.size() * cell.seeds.size()});
   }
   return fmt::format("{}\n{} study of {} runs. Estimated time{} on {} threads: about {}{}.\n",
-                     as_plain_text(table), plan.study, runs, num_shards > 1 ? " of one shard" : "",
+                     as_plain_text(table), plan.kind->name, runs, num_shards > 1 ? " of one shard" : "",
                      available_threads(),
                      format_duration((world_seconds + run_seconds / num_shards) / available_threads()),
                      external ? ", plus that of the external programs" : "");

@@ -1,38 +1,16 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <string>
 #include <vector>
 
-#include "experiments/base/map_reader.h"
-#include "experiments/base/table.h"
-#include "mtbo/method.h"
-#include "mtbo/scenario.h"
+#include "experiments/bench/schedule.h"
+#include "experiments/plot/page.h"
+#include "experiments/store/run_store.h"
+#include "experiments/store/stored_tables.h"
+#include "mtbo/results.h"
 
 namespace mtbo {
-
-/// A method as a config gives it. Studies without methods have one, with an empty label.
-struct Entrant {
-  std::string label{};
-  /// With `name`, and with all defaults.
-  Json settings = Json::object();
-  MethodFactory factory{};
-  int method_seed = 0;
-};
-
-struct RunInput {
-  const Scenario& scenario;
-  const Budget& budget;
-  const Entrant& entrant;
-  int seed;
-};
-
-struct RunOutput {
-  std::map<std::string, Table> tables{};
-  /// The one under way, which a failure is recorded with.
-  int round = 0;
-};
 
 struct StudyRecipe {
   /// Fills the study's tables, which come with their columns.
@@ -42,24 +20,29 @@ struct StudyRecipe {
   double model_seconds = 0;
 };
 
-struct StudyEntry {
+/// All of one kind of study. Each folder of kinds/ defines one, and kind.cpp has a row for it.
+struct StudyKind {
   std::string name;
-  /// Each table of a run, without rows.
-  std::map<std::string, Table> tables;
+  /// Those that each run adds rows to.
+  std::vector<TableSchema> tables;
+  /// Reads the kind's own keys.
   StudyRecipe (*configure)(MapReader& reader, const Budget& budget);
+  std::vector<Section> (*sections)(const StoredTables& tables);
+  /// Whether it runs the config's methods, and so needs each world's best score.
+  bool has_methods = false;
+  /// The columns that follow a table's own in its file.
+  Texts (*added_columns)(const Manifest& manifest, const std::string& table) = nullptr;
+  /// Gives a finished run's tables those columns, and reads its trace. Throws InputError if it is not whole.
+  std::vector<TracePoint> (*interpret)(const Manifest& manifest, const RunAddress& run,
+                                       Tables& tables) = nullptr;
+  /// The tables of statistics over runs.
+  Tables (*derive)(const Manifest& manifest, const std::vector<CellResults>& cells) = nullptr;
 };
 
-inline constexpr const char* kOptimization = "optimization";
-
-StudyRecipe configure_optimization(MapReader& reader, const Budget& budget);
-StudyRecipe configure_bias(MapReader& reader, const Budget& budget);
-StudyRecipe configure_drift(MapReader& reader, const Budget& budget);
-StudyRecipe configure_cross_validation(MapReader& reader, const Budget& budget);
-StudyRecipe configure_learning_curves(MapReader& reader, const Budget& budget);
-
-const std::vector<StudyEntry>& studies();
+/// The first is the default.
+const std::vector<StudyKind>& study_kinds();
 /// Throws InputError if there is none.
-const StudyEntry& study_named(const std::string& name);
+const StudyKind& kind_named(const std::string& name);
 
 /// Roughly, for one metric with this many observations.
 double seconds_to_fit(int observations);

@@ -6,26 +6,18 @@
 #include <map>
 #include <set>
 
-#include "engine/methods/method_table.h"
 #include "experiments/base/limits.h"
+#include "experiments/base/program.h"
+#include "experiments/base/settings_json.h"
 #include "experiments/base/text.h"
 #include "experiments/bench/budget.h"
-#include "experiments/bench/external_method.h"
+#include "experiments/store/manifest_file.h"
 #include "experiments/study/config/config.h"
 #include "experiments/study/sweep.h"
 #include "mtbo/errors.h"
-#include "scenarios/scenario_table.h"
 
 namespace mtbo {
 namespace {
-
-template <typename Entry>
-const Entry& choose(MapReader& reader, const std::string& key, const std::string& fallback,
-                    const std::vector<Entry>& entries) {
-  Texts names;
-  for (const Entry& entry : entries) names.push_back(entry.name);
-  return *std::ranges::find(entries, reader.choice(key, fallback, names), &Entry::name);
-}
 
 void require_new_label(std::set<std::string>& labels, const std::string& label, const Node& entry) {
   if (!labels.insert(label).second) {
@@ -42,25 +34,30 @@ std::vector<Node> entries_of(MapReader& reader, const std::string& key, std::siz
   return entries;
 }
 
-std::vector<Entrant> read_entrants(MapReader& top, const Extensions& known) {
+std::vector<Entrant> read_entrants(MapReader& top, const Extensions& known, Texts& warnings) {
   static const Node usual = parse_config(shipped_config("default"), "default");
   std::vector<Entrant> entrants;
   std::set<std::string> labels;
   for (const Node& entry : entries_of(top, "methods", limits::kMethods, usual.find("methods")->items)) {
     MapReader reader(entry, "a method");
-    const MethodEntry& method = choose(reader, "name", reader.name("name"), known.methods);
-    Entrant entrant{.label = reader.name("label", method.name), .factory = method.configure(reader)};
-    entrant.method_seed = reader.integer("method_seed", 0, {0, limits::kSeed});
-    entrant.settings = reader.finish();
+    Entrant entrant = read_entrant(reader, known);
+    std::ranges::copy(reader.warnings(), std::back_inserter(warnings));
     require_new_label(labels, entrant.label, entry);
     entrants.push_back(std::move(entrant));
   }
   return entrants;
 }
 
-Cell read_cell(const Node& entry, MapReader top, const StudyEntry& study, const Extensions& known) {
+FileDigests digests_of(const NamedFiles& files) {
+  FileDigests digests;
+  for (const auto& [name, path] : files) digests[name] = digest_of(MappedFile(path).text());
+  return digests;
+}
+
+Cell read_cell(const Node& entry, MapReader top, const StudyKind& study, const Extensions& known,
+               Texts& warnings) {
   MapReader reader(entry, "the scenario");
-  const ScenarioEntry& scenario = choose(reader, "name", "recommender", known.scenarios);
+  const ScenarioEntry& scenario = choose_entry(reader, "name", "recommender", known.scenarios);
   Cell cell{.label = reader.name("label", scenario.name), .scenario = scenario.configure(reader)};
   cell.first_world = reader.integer("world_seed", 0, {0, limits::kSeed});
   cell.num_worlds = reader.integer("worlds", 1, {1, limits::kWorlds});
@@ -69,41 +66,47 @@ Cell read_cell(const Node& entry, MapReader top, const StudyEntry& study, const 
   for (const Node* seeds : {top.node("seeds"), reader.node("seeds")}) {
     if (seeds != nullptr) cell.seeds = read_seeds(*seeds);
   }
-  cell.settings["scenario"] = reader.finish();
+  Conditions& conditions = cell.conditions;
+  conditions = {.scenario = reader.finish(),
+                .version = cell.scenario.version,
+                .inputs = digests_of(reader.input_files())};
+  conditions.scenario.set({"name", scenario.name});
+  std::ranges::copy(reader.warnings(), std::back_inserter(warnings));
   cell.budget = read_budget({top.node("budget"), own_budget}, cell.scenario.budget);
-  cell.settings["budget"] = budget_as_json(cell.budget);
+  conditions.budget = settings_of(cell.budget, cell.scenario.budget);
   cell.study = study.configure(top, cell.budget);
-  cell.settings.update(top.finish());
+  conditions.study = top.finish();
+  conditions.study.set({"study", study.name});
   return cell;
 }
 
-std::vector<Cell> read_cells(const Node& config, const Extensions& known) {
+std::vector<Cell> read_cells(const Node& config, const Extensions& known, Texts& warnings) {
   MapReader top(config, "the config");
-  const StudyEntry& study = choose(top, "study", kOptimization, studies());
+  const StudyKind& study = choose_entry(top, "study", study_kinds()[0].name, study_kinds());
   top.node("sweep");
   const Node* single = top.node("scenario");
   if (single != nullptr && top.node("scenarios") != nullptr)
     top.refuse("scenarios", "give this or 'scenario', not both");
   const std::vector<Node> entries = entries_of(top, "scenarios", limits::kCells,
                                                {single != nullptr ? *single : Node{.place = config.place}});
-  const std::vector<Entrant> entrants = read_entrants(top, known);
+  const std::vector<Entrant> entrants = read_entrants(top, known, warnings);
   std::vector<Cell> cells;
   std::set<std::string> labels;
   for (const Node& entry : entries) {
-    cells.push_back(read_cell(entry, top, study, known));
-    cells.back().entrants = study.name == kOptimization ? entrants : std::vector<Entrant>(1);
+    cells.push_back(read_cell(entry, top, study, known, warnings));
+    cells.back().entrants = study.has_methods ? entrants : std::vector<Entrant>(1);
     require_new_label(labels, cells.back().label, entry);
   }
   return cells;
 }
 
 Json resolved_config(const std::vector<Cell>& cells, bool is_list) {
-  Json config = cells[0].settings;
+  Json config = conditions_as_json(cells[0].conditions);
   for (const Cell& cell : cells) {
-    Json scenario = cell.settings["scenario"];
+    Json scenario = settings_as_json(cell.conditions.scenario);
     scenario["label"] = cell.label;
-    (is_list ? scenario : config)["seeds"] = cell.seeds.text();
-    if (is_list) scenario["budget"] = cell.settings["budget"];
+    (is_list ? scenario : config)["seeds"] = text_of(cell.seeds);
+    if (is_list) scenario["budget"] = settings_as_json(cell.conditions.budget);
     (is_list ? config["scenarios"].emplace_back() : config["scenario"]) = scenario;
   }
   if (is_list) {
@@ -111,19 +114,20 @@ Json resolved_config(const std::vector<Cell>& cells, bool is_list) {
     config.erase("budget");
   }
   for (const Entrant& entrant : cells[0].entrants) {
-    if (!entrant.label.empty()) config["methods"].emplace_back(entrant.settings)["label"] = entrant.label;
+    if (!entrant.label.empty())
+      config["methods"].emplace_back(settings_as_json(entrant.settings))["label"] = entrant.label;
   }
   return config;
 }
 
 // A swept key becomes a column of every table.
 void check_swept_columns(const Plan& plan, const Node& config) {
-  for (const auto& [name, table] : study_named(plan.study).tables) {
+  for (const TableSchema& table : plan.kind->tables) {
     const auto clash = std::ranges::find_first_of(plan.swept_keys, table.columns);
     if (clash == plan.swept_keys.end()) continue;
     config.find("sweep")->refuse(
         fmt::format("{} cannot be swept, since {}.csv has such a column; run a study for each value",
-                    excerpt(*clash), name));
+                    excerpt(*clash), table.name));
   }
 }
 
@@ -150,16 +154,6 @@ void check_size(const Plan& plan, const Node& config) {
   check(megabytes, limits::kWorldMegabytes, "megabytes of worlds");
 }
 
-template <typename Entry>
-void append(std::vector<Entry>& entries, const std::vector<Entry>& more) {
-  for (const Entry& entry : more) {
-    if (std::ranges::count(entries, entry.name, &Entry::name) > 0) {
-      throw InputError(fmt::format("the name {} is taken", excerpt(entry.name)));
-    }
-    entries.push_back(entry);
-  }
-}
-
 }  // namespace
 
 std::vector<RunKey> Plan::runs() const {
@@ -173,29 +167,22 @@ std::vector<RunKey> Plan::runs() const {
   return keys;
 }
 
-Extensions catalogue(const Extensions& extensions) {
-  Extensions known{built_in_methods(), built_in_scenarios()};
-  known.methods.push_back(
-      {"external", "any program that speaks the JSON-lines protocol", configure_external});
-  append(known.methods, extensions.methods);
-  append(known.scenarios, extensions.scenarios);
-  return known;
-}
-
 Plan make_plan(const Node& config, const Extensions& extensions) {
   const Extensions known = catalogue(extensions);
   const Sweep sweep(config);
   std::vector<std::vector<Cell>> grid;
+  Texts warnings;
   for (int point = 0; point < sweep.size(); ++point) {
-    grid.push_back(read_cells(sweep.config_at(point), known));
+    grid.push_back(read_cells(sweep.config_at(point), known, warnings));
     if (grid[0].size() * sweep.size() > limits::kCells) {
       config.refuse(fmt::format("scenarios times sweep points are past the limit of {}", limits::kCells));
     }
   }
-  Plan plan{grid[0][0].settings["study"],
+  Plan plan{&kind_named(grid[0][0].conditions.study.text("study")),
             sweep.keys(),
             {},
-            resolved_config(grid[0], config.find("scenarios") != nullptr)};
+            resolved_config(grid[0], config.find("scenarios") != nullptr),
+            warnings};
   if (!plan.swept_keys.empty()) plan.config["sweep"] = sweep.as_json();
   for (std::size_t scenario = 0; scenario < grid[0].size(); ++scenario) {
     for (int point = 0; point < sweep.size(); ++point) {
@@ -207,13 +194,45 @@ Plan make_plan(const Node& config, const Extensions& extensions) {
   return plan;
 }
 
-std::string cell_title(const std::string& label, const Texts& swept_keys, const Texts& swept) {
-  Texts parts;
-  for (std::size_t i = 0; i < swept.size(); ++i) {
-    const std::string& key = swept_keys[i];
-    parts.push_back(fmt::format("{} = {}", key.substr(key.find('.') + 1), swept[i]));
+Plan plan_of(const StoredCell& cell, const StoredMethod& method, const Extensions& extensions) {
+  Json config = conditions_as_json(cell.conditions);
+  config["scenario"]["label"] = cell.scenario;
+  if (!method.label.empty())
+    config["methods"].emplace_back(settings_as_json(method.settings))["label"] = method.label;
+  return make_plan(parse_config(config.dump(), kManifestFile), extensions);
+}
+
+Manifest manifest_of(const Plan& plan) {
+  Manifest manifest{
+      {program_version(), program_build(), program_digest()}, plan.kind->name, plan.config, plan.swept_keys};
+  std::map<NamedFiles, FileDigests> known_files;
+  const auto digests = [&](const NamedFiles& files) {
+    return known_files.contains(files) ? known_files[files] : known_files[files] = digests_of(files);
+  };
+  for (const Cell& cell : plan.cells) {
+    const Conditions& conditions = cell.conditions;
+    StoredCell stored{cell.label, cell.swept, conditions, cell.scenario.margin};
+    for (const Entrant& entrant : cell.entrants) {
+      const FileDigests inputs = digests(entrant.input_files);
+      const Json identity{conditions.scenario.identity(),
+                          conditions.budget.identity(),
+                          conditions.study.identity(),
+                          conditions.version,
+                          conditions.inputs,
+                          entrant.settings.identity(),
+                          entrant.version,
+                          inputs};
+      stored.methods.push_back({entrant.label,
+                                entrant.settings,
+                                entrant.version,
+                                inputs,
+                                {program_digest(), digests(entrant.program_files)},
+                                {digest_of(identity.dump())},
+                                {cell.seeds}});
+    }
+    manifest.cells.push_back(std::move(stored));
   }
-  return parts.empty() ? label : fmt::format("{} ({})", label, joined(parts));
+  return manifest;
 }
 
 }  // namespace mtbo

@@ -3,9 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/store/seeds.h"
 #include "experiments/study/kind.h"
-#include "mtbo/study.h"
 
 namespace mtbo {
 
@@ -14,8 +12,7 @@ struct Cell {
   std::string label{};
   /// A value for each swept key.
   Texts swept{};
-  /// All that a run depends on besides its method and seed: scenario, budget and study keys.
-  Json settings{};
+  Conditions conditions{};
   ScenarioRecipe scenario{};
   int first_world = 0;
   /// A run meets world `first_world + seed % num_worlds`.
@@ -33,22 +30,24 @@ struct RunKey {
 };
 
 struct Plan {
-  std::string study;
+  const StudyKind* kind;
   Texts swept_keys;
   std::vector<Cell> cells;
   /// With all defaults filled in, at the first point of the sweep.
   Json config;
+  /// Of what is odd in the config.
+  Texts warnings{};
 
   [[nodiscard]] std::vector<RunKey> runs() const;
 };
 
-/// The built-in methods and scenarios, then the given ones.
-Extensions catalogue(const Extensions& extensions);
-
 /// Checks the whole config, and builds no world. Throws InputError.
 Plan make_plan(const Node& config, const Extensions& extensions = {});
 
-/// "label (key = value)", for people.
-std::string cell_title(const std::string& label, const Texts& swept_keys, const Texts& swept);
+/// Of one stored method in one cell. Throws InputError if this program does not have them.
+Plan plan_of(const StoredCell& cell, const StoredMethod& method, const Extensions& extensions);
+
+/// Without surveys.
+Manifest manifest_of(const Plan& plan);
 
 }  // namespace mtbo

@@ -1,67 +1,27 @@
 #include "experiments/study/runner.h"
 
+#include <algorithm>
 #include <atomic>
-#include <ctime>
-#include <iostream>
 #include <set>
 
 #include "engine/numerics/parallel.h"
-#include "experiments/base/program.h"
-#include "experiments/bench/external_method.h"
-#include "experiments/cli/cluster.h"
-#include "experiments/cli/progress.h"
-#include "experiments/store/manifest_union.h"
-#include "experiments/study/merge.h"
-#include "experiments/study/worlds.h"
-#include "mtbo/errors.h"
+#include "experiments/study/collection.h"
+#include "experiments/study/folder/resumption.h"
 
 namespace mtbo {
 namespace {
 
-Manifest manifest_of(const Plan& plan) {
-  Manifest manifest{
-      {{"version", program_version()}, {"build", program_build()}, {"digest", program_digest()}},
-      plan.study,
-      plan.config,
-      plan.swept_keys,
-      {}};
-  for (const Cell& cell : plan.cells) {
-    StoredCell stored{cell.label, cell.swept, cell.settings, cell.scenario.version, cell.scenario.margin};
-    for (const Entrant& entrant : cell.entrants) {
-      const Json files = command_files(entrant.settings);
-      // It changes no finished run, so runs that passed it may be tried again with a longer one.
-      Json settings = entrant.settings;
-      if (settings.contains("command")) settings.erase("timeout");
-      const std::string digest = digest_of(Json{program_digest(), cell.settings, settings, files}.dump());
-      stored.methods.push_back({entrant.label, settings, files, digest, {cell.seeds}});
-    }
-    manifest.cells.push_back(std::move(stored));
-  }
-  return manifest;
+RunAddress address_of(const Manifest& planned, const RunKey& run) {
+  return {planned.cells[run.cell], planned.cells[run.cell].methods[run.entrant], run.seed};
 }
 
-// Gives `planned` the surveys and digests that the folder already has, and returns their union.
-Manifest reconcile(Manifest& planned, const Path& folder) {
-  require_result_folder_or_unused(folder);
-  if (!has_manifest(folder)) return planned;
-  Manifest both = unite(read_manifest(folder), planned, folder.string(), "this run");
-  for (StoredCell& cell : planned.cells) {
-    const StoredCell& stored = *both.find(cell.key());
-    cell.survey = stored.survey;
-    for (StoredMethod& method : cell.methods) method.digest = stored.find(method.label)->digest;
-  }
-  return both;
-}
-
-std::vector<RunKey> pending_runs(const Plan& plan, const Manifest& planned, const RunOptions& options) {
+std::vector<RunKey> pending_runs(const Plan& plan, const Manifest& planned, const RunStore& store,
+                                 const RunOptions& options) {
   const std::vector<RunKey> runs = plan.runs();
   std::vector<char> needed(runs.size());
   parallel_for(static_cast<int>(runs.size()), [&](int i) {
-    if (i % options.num_shards != options.shard) return;
-    const StoredCell& cell = planned.cells[runs[i].cell];
-    const std::optional<RunRecord> record =
-        read_record(options.folder, cell, cell.methods[runs[i].entrant], runs[i].seed);
-    needed[i] = static_cast<char>(!record || record->failure);
+    if (i % options.num_shards == options.shard)
+      needed[i] = static_cast<char>(!is_done(planned, store, address_of(planned, runs[i])));
   });
   std::vector<RunKey> pending;
   for (std::size_t i = 0; i < runs.size(); ++i) {
@@ -75,31 +35,31 @@ std::vector<RunKey> pending_runs(const Plan& plan, const Manifest& planned, cons
   return pending;
 }
 
-void prepare_worlds(Worlds& worlds, Manifest& planned, const std::vector<RunKey>& pending, bool quiet) {
-  std::set<int> cells;
-  for (const RunKey& run : pending) cells.insert(run.cell);
+// Gives false if the session was stopped.
+bool survey_worlds(Worlds& worlds, Manifest& planned, Session& session) {
+  std::vector<int> cells;
   for (int cell = 0; cell < std::ssize(planned.cells); ++cell) {
-    if (planned.cells[cell].survey.is_null()) cells.insert(cell);
+    if (planned.cells[cell].survey.worlds.empty()) cells.push_back(cell);
   }
-  Progress progress("worlds", 2 * cells.size(), quiet);
+  session.begin("worlds", 2 * cells.size());
   // All are built first, so that a target out of reach is refused early.
-  for (const int cell : cells) {
-    worlds.build(cell);
-    progress.advance();
+  for (const bool surveying : {false, true}) {
+    for (const int cell : cells) {
+      if (session.stop().stop_requested()) return false;
+      worlds.build(cell);
+      if (surveying) planned.cells[cell].survey = worlds.survey(cell);
+      session.advance();
+    }
   }
-  for (const int cell : cells) {
-    if (planned.cells[cell].survey.is_null()) planned.cells[cell].survey = worlds.survey(cell);
-    progress.advance();
-  }
+  return true;
 }
 
-class FolderQueue final : public WorkQueue {
+class StoreQueue final : public WorkQueue {
  public:
-  FolderQueue(const Manifest& planned, std::vector<RunKey> pending, const RunOptions& options)
-      : planned_(planned),
-        pending_(std::move(pending)),
-        folder_(options.folder),
-        progress_("runs", pending_.size(), options.quiet) {}
+  StoreQueue(const Manifest& planned, std::vector<RunKey> pending, RunStore& store, Session& session)
+      : planned_(planned), pending_(std::move(pending)), store_(store), session_(session) {
+    session_.begin("runs", pending_.size());
+  }
 
   std::optional<RunKey> next() override {
     const std::size_t position = position_++;
@@ -107,97 +67,66 @@ class FolderQueue final : public WorkQueue {
   }
 
   void store(const RunKey& run, RunRecord record) override {
-    const StoredCell& cell = planned_.cells[run.cell];
-    const StoredMethod& method = cell.methods[run.entrant];
-    record.digest = method.digest;
     try {
       // Another process may have finished what failed here.
-      const std::optional<RunRecord> present = read_record(folder_, cell, method, run.seed);
-      if (!present || present->failure) {
-        write_record(record_path(folder_, cell, method, run.seed), record);
-        if (record.failure) ++failures_;
-      }
+      const bool failed = record.failure.has_value();
+      if (store_.write(address_of(planned_, run), std::move(record)) && failed) ++failures_;
+      ++ended_;
+      session_.advance();
     } catch (...) {
       position_ = pending_.size();
       throw;
     }
-    progress_.advance();
   }
 
-  [[nodiscard]] std::size_t failures() const { return failures_; }
+  [[nodiscard]] Results::Status status() const {
+    return ended_ < pending_.size() ? Results::Status::kStopped
+           : failures_ > 0          ? Results::Status::kIncomplete
+                                    : Results::Status::kComplete;
+  }
 
  private:
   const Manifest& planned_;
   std::vector<RunKey> pending_;
-  Path folder_;
-  Progress progress_;
+  RunStore& store_;
+  Session& session_;
   std::atomic<std::size_t> position_ = 0;
+  std::atomic<std::size_t> ended_ = 0;
   std::atomic<std::size_t> failures_ = 0;
 };
 
-double seconds_on(clockid_t clock) {
-  timespec time{};
-  clock_gettime(clock, &time);
-  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
-
-RunRecord execute(const Plan& plan, const Worlds& worlds, const RunKey& run) {
-  const Cell& cell = plan.cells[run.cell];
-  RunRecord record{.cpu_seconds = -seconds_on(CLOCK_THREAD_CPUTIME_ID),
-                   .wall_seconds = -seconds_on(CLOCK_MONOTONIC),
-                   .output = {study_named(plan.study).tables}};
-  try {
-    cell.study.run({worlds.of(run), cell.budget, cell.entrants[run.entrant], run.seed}, record.output);
-  } catch (const std::exception& error) {
-    record.failure = error.what();
-    record.output.tables.clear();
+Results run_in_session(const Plan& plan, const RunOptions& options, const Leader& lead, Session& session) {
+  Worlds worlds(plan);
+  Manifest planned = manifest_of(plan);
+  std::optional<Resumption> folder;
+  std::shared_ptr<RunStore> store = std::make_shared<MemoryStore>();
+  if (!options.folder.empty()) {
+    store = folder.emplace(options.folder, planned, session).store();
+    require_writable(options.folder);
   }
-  record.cpu_seconds += seconds_on(CLOCK_THREAD_CPUTIME_ID);
-  record.wall_seconds += seconds_on(CLOCK_MONOTONIC);
-  return record;
-}
+  if (!survey_worlds(worlds, planned, session) || (folder && !folder->verify(worlds)))
+    return {.status = Results::Status::kStopped, .study = planned.study};
+  std::vector<RunKey> pending = pending_runs(plan, planned, *store, options);
+  for (const RunKey& run : pending) {
+    if (!session.stop().stop_requested()) worlds.build(run.cell);
+  }
+  if (folder) folder->begin();
 
-// A thread that finds the queue empty goes on to help with the work nested in other runs.
-void work_through(const Plan& plan, const Worlds& worlds, WorkQueue& queue) {
-  parallel_for(available_threads(), [&](int /*thread*/) {
-    while (const std::optional<RunKey> run = queue.next()) queue.store(*run, execute(plan, worlds, *run));
-  });
+  StoreQueue queue(planned, std::move(pending), *store, session);
+  const auto work = [&] { work_through(worlds, queue, session.stop()); };
+  lead ? lead(queue, work) : work();
+  Results results = folder ? folder->finish() : collect(planned, store);
+  results.status = queue.status();
+  return results;
 }
 
 }  // namespace
 
-std::size_t run_plan(const Plan& plan, const RunOptions& options) {
-  Worlds worlds(plan);
-  const bool spread = cluster::size() > 1;
-  const std::string identity = digest_of(program_digest() + plan.config.dump());
-  if (spread && cluster::rank() > 0) {
-    for (int cell = 0; cell < std::ssize(plan.cells); ++cell) worlds.build(cell);
-    cluster::follow(identity, [&](WorkQueue& queue) { work_through(plan, worlds, queue); });
-    return 0;
-  }
-
-  Manifest planned = manifest_of(plan);
-  reconcile(planned, options.folder);
-  const bool existed = std::filesystem::exists(options.folder);
-  make_folder(options.folder);
-  std::vector<RunKey> pending = pending_runs(plan, planned, options);
-  try {
-    prepare_worlds(worlds, planned, pending, options.quiet);
-  } catch (const InputError&) {
-    std::error_code not_empty;
-    if (!existed) std::filesystem::remove(options.folder, not_empty);
-    throw;
-  }
-  {
-    const FolderLock lock(options.folder);
-    write_manifest(options.folder, reconcile(planned, options.folder));
-  }
-  if (pending.empty() && !options.quiet) std::cerr << "Every run is already done.\n";
-
-  FolderQueue queue(planned, std::move(pending), options);
-  const auto work = [&] { work_through(plan, worlds, queue); };
-  spread ? cluster::lead(identity, queue, work) : work();
-  return queue.failures();
+Results run_plan(const Plan& plan, const RunOptions& options, const Leader& lead) {
+  options.validate();
+  Session session(options.control);
+  session.warn_of(plan.warnings);
+  return session.perform([&] { return run_in_session(plan, options, lead, session); });
 }
 
 }  // namespace mtbo

@@ -1,20 +1,16 @@
 #pragma once
 
-#include "experiments/base/files.h"
-#include "experiments/study/plan.h"
+#include <functional>
+
+#include "experiments/study/execution.h"
+#include "mtbo/run.h"
 
 namespace mtbo {
 
-struct RunOptions {
-  Path folder;
-  int shard = 0;
-  int num_shards = 1;
-  bool quiet = false;
-};
+/// Calls `work`, and meanwhile may let other machines take runs from `queue`.
+using Leader = std::function<void(WorkQueue& queue, const std::function<void()>& work)>;
 
-/// Does this shard's missing and failed runs, on the available threads and MPI ranks, and gives the
-/// number that failed. Throws InputError, before any run starts, if the folder holds other results;
-/// and std::system_error if a record cannot be written.
-std::size_t run_plan(const Plan& plan, const RunOptions& options);
+/// What `run` does with a checked config.
+Results run_plan(const Plan& plan, const RunOptions& options, const Leader& lead = {});
 
 }  // namespace mtbo

@@ -2,24 +2,19 @@
 
 #include <vector>
 
-#include "experiments/plot/page.h"
-#include "experiments/store/manifest.h"
+#include "engine/numerics/statistics.h"
+#include "experiments/base/session.h"
+#include "experiments/study/kind.h"
 
 namespace mtbo {
 
 /// Cells past this many get tables, but no figures of their own.
 inline constexpr std::size_t kMostCellsDrawn = 24;
 
-/// The report of a result folder, from its manifest and tables alone.
-Page study_page(const Path& folder, const Manifest& manifest);
+Page study_page(const Results& results);
 
-std::vector<Section> optimization_sections(const Path& folder, const Manifest& manifest);
-/// What only several cells together show; it has no figures if there is one cell.
-Section overview_section(const Path& folder, const Manifest& manifest);
-std::vector<Section> bias_sections(const Path& folder, const Manifest& manifest);
-std::vector<Section> drift_sections(const Path& folder, const Manifest& manifest);
-std::vector<Section> cross_validation_sections(const Path& folder, const Manifest& manifest);
-std::vector<Section> learning_curve_sections(const Path& folder, const Manifest& manifest);
+/// Writes a page into a result folder. Gives false, and a warning, if it has to go without its figures.
+bool draw_page(const Page& page, const Path& folder, Session& session);
 
 std::string objective_of(const StoredCell& cell);
 std::string unit_of(const StoredCell& cell);

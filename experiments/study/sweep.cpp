@@ -12,7 +12,7 @@
 namespace mtbo {
 namespace {
 
-std::string text_of(const Node& value) {
+std::string spelling_of(const Node& value) {
   return value.kind == Node::Kind::kScalar ? value.text : value.flow();
 }
 
@@ -42,7 +42,8 @@ void check_axis(const Node& axis) {
   std::set<std::string> seen;
   for (const Node& value : axis.items) {
     if (!seen.insert(to_json(value).dump()).second) {
-      value.refuse(fmt::format("the sweep of {} has {} twice", excerpt(axis.key), excerpt(text_of(value))));
+      value.refuse(
+          fmt::format("the sweep of {} has {} twice", excerpt(axis.key), excerpt(spelling_of(value))));
     }
   }
 }
@@ -84,7 +85,7 @@ std::vector<const Node*> Sweep::nodes_at(int point) const {
 
 Texts Sweep::values_at(int point) const {
   Texts values;
-  for (const Node* value : nodes_at(point)) values.push_back(text_of(*value));
+  for (const Node* value : nodes_at(point)) values.push_back(spelling_of(*value));
   return values;
 }
 

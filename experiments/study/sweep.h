@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "experiments/base/json.h"
-#include "experiments/base/table.h"
 #include "experiments/base/yaml.h"
+#include "mtbo/table.h"
 
 namespace mtbo {
 

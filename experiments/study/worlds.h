@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "experiments/study/plan.h"
@@ -13,12 +14,14 @@ class Worlds {
  public:
   explicit Worlds(const Plan& plan) : plan_(plan), built_(plan.cells.size()) {}
 
-  /// Builds a cell's worlds, if that is still to do. Throws InputError if one cannot be calibrated.
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  /// Builds a cell's worlds, if that is still to do. Throws InputError if one cannot be calibrated, or if its
+  /// problem is impossible.
   void build(int cell);
   /// Safe from several threads, once the cell is built.
   [[nodiscard]] const Scenario& of(const RunKey& run) const;
   /// What the manifest records of a built cell.
-  Json survey(int cell);
+  const Survey& survey(int cell);
 
  private:
   const Plan& plan_;
@@ -26,7 +29,7 @@ class Worlds {
   std::vector<std::vector<std::shared_ptr<const Scenario>>> built_;
   std::map<std::string, int> first_cells_;
   std::map<std::string, double> best_objectives_;
-  std::map<std::string, Json> surveys_;
+  std::map<std::string, Survey> surveys_;
 };
 
 }  // namespace mtbo

@@ -1,3 +1,5 @@
+import json
+
 from harness import QUICK, SMALL_WORLD, Case
 
 BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
@@ -71,8 +73,6 @@ class BadInput(Case):
 
     def test_a_newer_format_is_refused(self):
         self.study(QUICK, "out")
-        self.write(
-            "out/manifest.json", self.text("out/manifest.json").replace('"format_version": 1', '"format_version": 99')
-        )
+        self.write("out/manifest.json", json.dumps(self.json("out/manifest.json") | {"format_version": 99}))
         for command in (["report", "out"], ["compare", "out", "out"], ["merge", "out", "--out", "merged"]):
             self.refused(*command, saying="newer")

@@ -14,7 +14,7 @@ for line in sys.stdin:
     if message["type"] == "start":
         seed, names = message["seed"], [parameter["name"] for parameter in message["parameters"]]
     elif message["type"] == "recommend":
-        print('{"arm_name": null, "unknown": 1, "diagnostics": {"=answer": 42}}', flush=True)
+        print('{"arm_name": null, "unknown": 1, "diagnostics": {"=answer": 42, "lost": NaN}}', flush=True)
     elif message["type"] == "ask":
         arms = [dict.fromkeys(names, 0.3)]
         if seed == 1:
@@ -77,14 +77,31 @@ class External(Case):
             self.wait_until(lambda: not alive(marker.stem))
             marker.unlink()
 
+    def test_sigquit_leaves_no_grandchild(self):
+        fault = "os.symlink('.', str(subprocess.Popen(['sleep', '999']).pid) + '.pid'); time.sleep(999)"
+        process = self.start("run", self.write("study.yaml", self.config(fault)), "--out", "out")
+        self.wait_until(lambda: list(self.folder.glob("*.pid")))
+        process.send_signal(signal.SIGQUIT)
+        self.wait_until(lambda: not alive(next(self.folder.glob("*.pid")).stem))
+
+    def test_the_gate_does_not_pass_on_a_few_survivors(self):
+        self.study(self.config("sys.exit(1)"), "out", status=4)
+        done = self.mtbo("compare", "out", "out", "--junit", "gate.xml", status=4)
+        self.assertIn("1 of 3 runs failed", done.stdout)
+        self.assertIn(">1 of 3 runs failed", self.text("gate.xml"))
+
     def test_a_failed_run_is_done_again_and_a_changed_script_is_refused(self):
         config = self.config("assert os.path.exists('fixed')")
         self.study(config, "out", status=4)
         self.write("fixed", "")
         self.study(config, "out")
         self.assertEqual(self.rows("out/diagnostics.csv")[0]["name"], "'=answer")
-        self.write("client.py", CLIENT + "# changed\n")
-        self.refused("run", "study.yaml", "--out", "out", saying="client.py")
+        kept = self.records("out")
+        self.write("client.py", CLIENT + "# a comment\n")
+        self.mtbo("run", "study.yaml", "--out", "out", "--no-report")
+        self.write("client.py", CLIENT.replace("0.3", "0.4"))
+        self.refused("run", "study.yaml", "--out", "out", saying=["'external'", "client.py"])
+        self.assertEqual(self.records("out"), kept)
 
     def test_a_longer_timeout_keeps_the_folder(self):
         self.study(self.config("assert os.path.exists('fixed')"), "out", status=4)
@@ -99,7 +116,7 @@ class External(Case):
         run = ["run", "study.yaml", "--out", "out", "--no-report"]
         environment = dict(os.environ, PATH=str(client.parent))
         self.mtbo(*run, env=environment)
-        client.write_text(client.read_text() + "# changed\n")
+        client.write_text(client.read_text().replace("0.3", "0.4"))
         self.assertIn("'mine' has changed", self.mtbo(*run, env=environment, status=2).stderr)
 
     def test_the_example_client_improves_on_its_initial_design(self):

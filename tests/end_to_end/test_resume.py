@@ -58,18 +58,25 @@ class Resume(Case):
         self.assertEqual([process.wait() for process in processes], [0, 0])
         self.assert_resumes(LONG)
 
-    def test_changed_settings_or_program_are_refused(self):
+    def test_changed_settings_are_refused(self):
         self.study(QUICK, "out")
         before = self.tables("out")
         self.refused("run", "study.yaml", "--out", "out", "--set", "budget.rounds=1", saying="budget.rounds")
         self.refused("run", "study.yaml", "--out", "out", "--set", "methods.mtbo.kernel=matern52", saying="kernel")
+        self.assertEqual(self.tables("out"), before)
+
+    def test_a_rebuilt_program_goes_on_and_merges_if_it_repeats_a_run(self):
         other = shutil.copy(PROGRAM, self.folder / "other")
         with open(other, "ab") as file:
             file.write(b"changed")
-        self.assertIn(
-            "program differs", self.mtbo("run", "study.yaml", "--out", "out", status=2, executable=other).stderr
-        )
-        self.assertEqual(self.tables("out"), before)
+        self.study(QUICK, "out", "--seeds", 2)
+        kept = self.records("out")
+        run = ["run", "study.yaml", "--no-report", "--out"]
+        self.assertIn("checks 2/2", self.mtbo(*run, "out", "--seeds", 3, executable=other).stderr)
+        self.assertLessEqual(kept.items(), self.records("out").items())
+        self.mtbo(*run, "more", "--seeds", "3-3")
+        self.assertIn("checks 2/2", self.mtbo("merge", "more", "--out", "out", "--no-report").stderr)
+        self.assert_resumes(QUICK)
 
     def test_shards_merge_to_the_unbroken_bytes(self):
         for shard in range(3):
@@ -83,14 +90,14 @@ class Resume(Case):
         self.refused("merge", "shard0", "foreign", "--out", "mixed", saying="noise_sd")
         self.assertFalse((self.folder / "mixed").exists())
 
-    def on_two_ranks(self, first, second):
+    def on_two_ranks(self, first, second, *more):
         if not os.environ.get("MTBO_MPIRUN") and not os.environ.get("MTBO_REQUIRE_MPI"):
             self.skipTest("built without MPI")
         # Open MPI refuses root, which a CI container often is, unless told.
         environment = dict(os.environ, OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
         rank = ["-n", "1", PROGRAM, "run", "--out", "out"]
         command = [os.environ["MTBO_MPIRUN"], "--oversubscribe"]
-        command += [*rank, self.write("first.yaml", first), ":", *rank, self.write("second.yaml", second)]
+        command += [*rank, self.write("first.yaml", first), ":", *rank, self.write("second.yaml", second), *more]
         return subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True)
 
     def test_two_mpi_ranks_give_the_unbroken_bytes(self):
@@ -102,3 +109,4 @@ class Resume(Case):
         done = self.on_two_ranks(QUICK, QUICK.replace("rounds: 2", "rounds: 1"))
         self.assertEqual(done.returncode, 2)
         self.assertIn("another config", done.stderr)
+        self.assertEqual(self.on_two_ranks(QUICK, QUICK, "--shard", "1/2").returncode, 2)

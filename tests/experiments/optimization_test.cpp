@@ -1,5 +1,6 @@
 #include <array>
 
+#include "experiments/base/table_text.h"
 #include "experiments/bench/budget.h"
 #include "experiments/study/kind.h"
 #include "tests/support/catch.h"
@@ -41,15 +42,18 @@ class InOrder final : public Method {
 
 TEST_CASE("best_tested skips infeasible arms, and the score charges for violations") {
   const Budget budget{1, 0, 4, 0, 1, 0};
-  MapReader reader({}, "study");
   const Entrant entrant{.factory = [](const MethodContext&) { return std::make_unique<InOrder>(); }};
-  RunOutput output{study_named(kOptimization).tables};
-  configure_optimization(reader, budget).run({Lookup(), budget, entrant, 0}, output);
-  CHECK(output.tables["trace"].rows == std::vector<Texts>{{"0", "1", "0", "", "0", "0", "0"},
-                                                          {"1", "2", "0", "", "9", "0", "7"},
-                                                          {"2", "3", "0", "1", "1", "1", "1"},
-                                                          {"3", "4", "0", "1", "8", "0", "7.8"},
-                                                          {"4", "5", "0", "2", "2", "1", "2"}});
+  RunLog log;
+  run_schedule({Lookup(), budget, entrant, 0}, log);
+  std::vector<Texts> rows;
+  for (const TracePoint& point : log.trace)
+    rows.push_back(texts_of({point.num_online, point.best_tested, point.recommended,
+                             *point.recommended_feasible ? 1 : 0, point.score}));
+  CHECK(rows == std::vector<Texts>{{"1", "", "0", "0", "0"},
+                                   {"2", "", "9", "0", "7"},
+                                   {"3", "1", "1", "1", "1"},
+                                   {"4", "1", "8", "0", "7.8"},
+                                   {"5", "2", "2", "1", "2"}});
 }
 
 }  // namespace

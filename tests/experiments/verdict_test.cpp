@@ -1,5 +1,6 @@
 #include "experiments/study/gate/verdict.h"
 
+#include "engine/numerics/statistics.h"
 #include "experiments/study/reproduce/claims.h"
 #include "experiments/study/statistics/bootstrap.h"
 #include "mtbo/random_stream.h"
@@ -41,6 +42,8 @@ TEST_CASE("failures, infeasibility and missing runs count even when the score ho
   CHECK(with(&Pairing::newly_infeasible, 3) == Verdict::kPass);
   CHECK(with(&Pairing::newly_infeasible, 12) == Verdict::kRegression);
   CHECK(with(&Pairing::missing, 1) == Verdict::kMissing);
+  CHECK(with(&Pairing::baseline_failed, 2) == Verdict::kPass);
+  CHECK(with(&Pairing::baseline_failed, 40) == Verdict::kMissing);
 }
 
 TEST_CASE("a share has Wilson's interval") {

@@ -20,10 +20,9 @@ TEST_CASE("cells come back from CSV as they were written") {
     const Texts cells{awkward_text(random), "", awkward_text(random)};
     const char separator = ",;\t"[i % 3];
     std::vector<Texts> read;
-    parse_csv(csv_line(cells, separator), separator, "text", [&](int, Texts& line) {
-      read.push_back(line);
-      return true;
-    });
+    const std::string text = csv_line(cells, separator);
+    CsvReader reader(text, separator, "text");
+    while (const std::optional<CsvLine> line = reader.next()) read.push_back(line->fields);
     REQUIRE(read == std::vector<Texts>{cells});
   }
 }
@@ -72,7 +71,7 @@ TEST_CASE("the config in a manifest plans the same study again") {
     const Plan first = make_plan(parse_config(std::string(config.text), "first"));
     const Plan second = make_plan(parse_config(first.config.dump(2), "second"));
     INFO(config.name);
-    CHECK_FALSE(difference(first.config, second.config, "first", "second"));
+    CHECK(first.config == second.config);
     CHECK(first.runs().size() == second.runs().size());
     CHECK(first.cells.back().swept == second.cells.back().swept);
   }

@@ -59,7 +59,7 @@ TEST_CASE("A GP sample has the chosen correlation on average, and a feasible sta
     const auto scenario =
         built(configure_gp_sample, {{"rho", std::to_string(rho)}, {"lengthscale", "0.15"}}, world);
     correlations.push_back(true_correlation(*scenario));
-    const Standing standing = judge(*scenario, scenario->online({*scenario->description().status_quo})[0]);
+    const Standing standing = Judge(*scenario)(scenario->online({*scenario->description().status_quo})[0]);
     CHECK(standing.feasible());
     CHECK(standing.improvement == 0);
   }
@@ -69,10 +69,10 @@ TEST_CASE("A GP sample has the chosen correlation on average, and a feasible sta
 
 TEST_CASE("The score is the improvement less twice the violation, and never negative") {
   const auto scenario = built(configure_hartmann6);
-  CHECK(judge(*scenario, {{-3}, {1.25}}).feasible());
-  CHECK(judge(*scenario, {{-3}, {1.25}}).score == 3);
-  CHECK(judge(*scenario, {{-3}, {1.75}}).score == 2);
-  CHECK(judge(*scenario, {{-0.5}, {1.75}}).score == 0);
+  CHECK(Judge(*scenario)({{-3}, {1.25}}).feasible());
+  CHECK(Judge(*scenario)({{-3}, {1.25}}).score == 3);
+  CHECK(Judge(*scenario)({{-3}, {1.75}}).score == 2);
+  CHECK(Judge(*scenario)({{-0.5}, {1.75}}).score == 0);
 }
 
 }  // namespace

@@ -12,9 +12,9 @@ namespace mtbo::testing {
 using Options = std::map<std::string, std::string>;
 
 /// Options from a map, without the checks of the config reader.
-class MapReader final : public OptionReader {
+class PlainOptions final : public OptionReader {
  public:
-  explicit MapReader(Options options) : options_(std::move(options)) {}
+  explicit PlainOptions(Options options) : options_(std::move(options)) {}
 
   double number(const std::string& key, double fallback, Range range) override {
     return optional_number(key, range).value_or(fallback);
@@ -44,7 +44,7 @@ class MapReader final : public OptionReader {
 /// What a method's or a scenario's configure function makes of the options.
 template <typename Configure>
 auto configured(const Configure& configure, Options options = {}) {
-  MapReader reader(std::move(options));
+  PlainOptions reader(std::move(options));
   return configure(reader);
 }
 

@@ -7,9 +7,9 @@
 #include <string_view>
 
 #include "experiments/base/csv.h"
+#include "experiments/bench/problem_format.h"
 #include "experiments/bench/protocol.h"
-#include "experiments/data/experiment.h"
-#include "experiments/data/problem_file.h"
+#include "experiments/data/user_data.h"
 #include "experiments/store/record.h"
 #include "experiments/study/config/config.h"
 #include "experiments/study/plan.h"
@@ -46,7 +46,7 @@ inline void read_as_problem(const std::string& text) {
 
 inline void read_as_data(const std::string& text) {
   Sheet sheet(text, "text");
-  for (const Observation& row : read_experiment(small_problem(), sheet, {}).observations) {
+  for (const Observation& row : read_user_data(small_problem(), sheet, {}).observations) {
     promise(row.parameters.size() == 2 && row.parameters[0] >= 0 && row.parameters[0] <= 1);
     promise(std::isnan(row.sem) || row.sem >= 0);
   }

@@ -59,7 +59,7 @@ class PlainLoop {
         observations.push_back({name, source, trial, metric, value + sem * noise.normal(), sem, arms[arm]});
       }
       if (source == Source::kOffline) continue;
-      const Standing standing = standings_[name] = judge(scenario_, readings[arm]);
+      const Standing standing = standings_[name] = Judge(scenario_)(readings[arm]);
       if (standing.feasible()) best_improvement_ = std::max(best_improvement_, standing.improvement);
     }
     method_->tell(observations);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,8 @@ struct MethodContext {
   RandomStream random{0};
   /// For a method that brings its own generator. It changes whenever `random` does.
   int seed = 0;
+  /// The run ends at its next step once this is requested. A method that waits long should look at it.
+  std::stop_token stop{};
 };
 
 /// Called once for each run, from several threads at once.
@@ -54,6 +57,8 @@ struct MethodEntry {
   std::string summary;
   /// Reads the method's options, before any run starts.
   std::function<MethodFactory(OptionReader&)> configure;
+  /// Rises when its choices change on purpose. A result folder never mixes two versions.
+  int version = 1;
 };
 
 }  // namespace mtbo

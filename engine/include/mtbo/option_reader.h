@@ -28,6 +28,17 @@ class OptionReader {
   virtual std::vector<std::string> texts(const std::string& key) = 0;
   /// Throws InputError, with the place of `key` before the reason.
   [[noreturn]] virtual void refuse(const std::string& key, const std::string& reason) const = 0;
+
+  /// Tells the user of something odd about `key`, before any run starts.
+  virtual void warn(const std::string& /*key*/, const std::string& /*reason*/) {}
+  /// Says that `key`, which was read before, changes no finished run: a limit on time, for one. A
+  /// result folder then takes another value of it.
+  virtual void exempt(const std::string& /*key*/) {}
+  /// Names a file of data that results depend on. A result folder refuses other contents.
+  virtual void input_file(const std::string& /*path*/) {}
+  /// Names a file of code, by the word that the user gave and by its path. If it has changed, a result
+  /// folder repeats one stored run, and goes on if that gives the same bytes.
+  virtual void program_file(const std::string& /*name*/, const std::string& /*path*/) {}
 };
 
 }  // namespace mtbo

@@ -55,6 +55,8 @@ struct Problem {
   [[nodiscard]] Point to_unit(const Point& point) const;
   /// The reverse, within bounds and with integer parameters rounded.
   [[nodiscard]] Point from_unit(const Point& unit) const;
+  /// Throws InputError, naming the cause, unless methods can work on this problem.
+  void validate() const;
 };
 
 /// One metric of one arm in one trial.
@@ -80,6 +82,17 @@ struct Budget {
   int online_per_round = 10;
   /// Arms of the initial offline design that are run again with every simulator batch.
   int anchors = 5;
+
+  /// The most arms that one run tests, in both sources.
+  [[nodiscard]] double num_arms() const;
+  /// Throws InputError.
+  void validate() const;
+};
+
+struct NamedArm {
+  std::string name;
+  /// In the parameters' own units.
+  Point parameters;
 };
 
 struct NamedValue {

@@ -1,15 +1,17 @@
-#include "experiments/study/gate/comparison.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
+#include "engine/numerics/statistics.h"
+#include "experiments/base/csv.h"
 #include "experiments/base/text.h"
-#include "experiments/study/config/config.h"
-#include "experiments/study/plan.h"
-#include "experiments/study/tabulate.h"
+#include "experiments/store/manifest_file.h"
+#include "experiments/store/table_index.h"
+#include "experiments/study/collection.h"
+#include "experiments/study/gate/verdict.h"
 #include "mtbo/errors.h"
+#include "mtbo/gate.h"
 
 namespace mtbo {
 namespace {
@@ -28,15 +30,13 @@ struct Side {
   std::map<std::pair<Texts, std::string>, std::map<int, FinalRun>> runs{};
 };
 
-Side read_side(const Path& folder) {
-  Side side{folder.string(), read_manifest(folder)};
-  if (side.manifest.study != kOptimization) {
+Side read_side(const std::string& side_name, const StoredTables& stored) {
+  Side side{side_name, stored.manifest};
+  if (!kind_named(side.manifest.study).has_methods) {
     throw InputError(fmt::format("{}: a {} study has no scores to compare", side.name, side.manifest.study));
   }
-  // An interrupted study has no tables yet, so its runs count as missing.
   const auto for_each_row = [&](const std::string& name, const auto& visit) {
-    if (!std::filesystem::exists(folder / (name + ".csv"))) return;
-    const std::vector<Table> tables = read_by_cell(folder, side.manifest, name);
+    const std::vector<Table> tables = stored.by_cell(name);
     for (std::size_t c = 0; c < tables.size(); ++c) {
       for (std::size_t row = 0; row < tables[c].rows.size(); ++row) {
         const double seed = tables[c].number("seed", row);
@@ -51,7 +51,7 @@ Side read_side(const Path& folder) {
                [](auto& runs, int seed, const StoredCell&, const Table&, std::size_t) { runs[seed] = {}; });
   for_each_row("trace",
                [](auto& runs, int seed, const StoredCell& cell, const Table& table, std::size_t row) {
-                 if (cell.settings.at("budget").at("rounds") != table.number("round", row)) return;
+                 if (cell.last_round() != table.number("round", row)) return;
                  runs[seed] = {table.number("score", row), table.number("recommended_feasible", row) == 0};
                });
   for_each_row("timings", [](auto& runs, int seed, const StoredCell&, const Table& table, std::size_t row) {
@@ -60,34 +60,42 @@ Side read_side(const Path& folder) {
   return side;
 }
 
-// With the defaults of any keys that were added since the folder was written.
-Json conditions_of(const StoredCell& cell) {
-  Json settings = cell.settings;
-  try {
-    settings = make_plan(parse_config(settings.dump(), "manifest.json")).cells[0].settings;
-  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
-    // Another program's scenario is compared as stored.
-  }
-  settings["scenario"]["version"] = cell.version;
-  return settings;
+Side read_folder_side(const Path& folder, Texts& notes) {
+  const Manifest manifest = read_manifest(folder);
+  return read_side(
+      folder.string(),
+      {manifest, [&](const std::string& name) {
+         const Path path = folder / (name + ".csv");
+         // An interrupted study has no tables yet, so its runs count as missing.
+         if (!std::filesystem::exists(path)) return Table();
+         if (fails_digest(manifest, name, MappedFile(path).text()))
+           notes.push_back(
+               path.string() +
+               " has changed since it was written; `mtbo report` on its folder restores it from the runs.");
+         return read_table(path);
+       }});
 }
 
 ComparedCell pair_runs(Side& baseline, Side& candidate, const StoredCell& cell, const StoredMethod& method) {
+  const StoredCell* twin = candidate.manifest.find(cell);
   ComparedCell compared{baseline.manifest.title(cell), method.label};
   Pairing& pairing = compared.pairing;
   const auto& before = baseline.runs[{cell.key(), method.label}];
-  const auto& after = candidate.runs[{cell.key(), method.label}];
+  const auto& after = candidate.runs[{twin == nullptr ? cell.key() : twin->key(), method.label}];
   std::vector<double> old_scores;
   double old_seconds = 0;
   double new_seconds = 0;
-  for (const int seed : method.seeds()) {
+  for (const int seed : seeds_in(method.seeds)) {
     if (!before.contains(seed) || !after.contains(seed)) {
       ++pairing.missing;
       continue;
     }
     const FinalRun& old_run = before.at(seed);
     const FinalRun& new_run = after.at(seed);
-    if (std::isnan(old_run.score)) continue;
+    if (std::isnan(old_run.score)) {
+      ++pairing.baseline_failed;
+      continue;
+    }
     if (std::isnan(new_run.score)) {
       ++pairing.newly_failed;
       continue;
@@ -108,10 +116,10 @@ ComparedCell pair_runs(Side& baseline, Side& candidate, const StoredCell& cell, 
 Texts unpaired(const Manifest& baseline, const Manifest& candidate) {
   Texts notes;
   for (const StoredCell& cell : candidate.cells) {
-    const StoredCell* old_cell = baseline.find(cell.key());
+    const StoredCell* old_cell = baseline.find(cell);
     for (const StoredMethod& method : cell.methods) {
       const StoredMethod* old_method = old_cell == nullptr ? nullptr : old_cell->find(method.label);
-      if (old_method != nullptr && std::ranges::includes(old_method->seeds(), method.seeds())) continue;
+      if (old_method != nullptr && united(old_method->seeds, method.seeds) == old_method->seeds) continue;
       notes.push_back(fmt::format("{}, {}: the baseline lacks {}, which cannot be compared.",
                                   candidate.title(cell), method.label,
                                   old_method == nullptr ? "these runs" : "some seeds"));
@@ -120,29 +128,25 @@ Texts unpaired(const Manifest& baseline, const Manifest& candidate) {
   return notes;
 }
 
-}  // namespace
-
-Comparison compare_folders(const Path& baseline_folder, const Path& candidate_folder,
-                           std::optional<double> margin) {
-  Side baseline = read_side(baseline_folder);
-  Side candidate = read_side(candidate_folder);
-  const auto require_same = [&](const std::string& subject, const Json& first, const Json& second) {
+Comparison compare_sides(Side baseline, Side candidate, const GateOptions& options) {
+  options.validate();
+  const auto require_same = [&](const std::string& subject, const auto& first, const auto& second) {
     if (const auto found = difference(first, second, baseline.name, candidate.name)) {
       throw InputError(fmt::format("cannot compare {}: {}", subject, *found));
     }
   };
-  require_same("the studies", {{"sweep", joined(baseline.manifest.swept_keys)}},
-               {{"sweep", joined(candidate.manifest.swept_keys)}});
+  require_same("the studies", Settings{{{"sweep", joined(baseline.manifest.swept_keys)}}},
+               Settings{{{"sweep", joined(candidate.manifest.swept_keys)}}});
   Comparison comparison{.cells = {}, .notes = unpaired(baseline.manifest, candidate.manifest)};
   bool overlap = false;
   for (const StoredCell& cell : baseline.manifest.cells) {
-    const StoredCell* twin = candidate.manifest.find(cell.key());
+    const StoredCell* twin = candidate.manifest.find(cell);
     if (twin != nullptr)
-      require_same(excerpt(baseline.manifest.title(cell)), conditions_of(cell), conditions_of(*twin));
+      require_same(excerpt(baseline.manifest.title(cell)), cell.conditions, twin->conditions);
     for (const StoredMethod& method : cell.methods) {
       overlap |= twin != nullptr && twin->find(method.label) != nullptr;
       comparison.cells.push_back(pair_runs(baseline, candidate, cell, method));
-      comparison.cells.back().pairing.margin = margin.value_or(cell.margin);
+      comparison.cells.back().pairing.margin = options.margin.value_or(cell.margin);
     }
   }
   if (!overlap) {
@@ -159,6 +163,26 @@ Comparison compare_folders(const Path& baseline_folder, const Path& candidate_fo
     cell.judgement = judge_pairing(cell.pairing, static_cast<int>(comparison.cells.size()));
     comparison.verdict = std::max(comparison.verdict, cell.judgement.verdict);
   }
+  return comparison;
+}
+
+}  // namespace
+
+void GateOptions::validate() const {
+  if (margin && !(*margin >= 0 && std::isfinite(*margin)))
+    throw InputError(fmt::format("the margin must be 0 or more, but is {}", *margin));
+}
+
+Comparison compare(const Results& baseline, const Results& candidate, const GateOptions& options) {
+  return compare_sides(read_side("the baseline", tables_of(baseline)),
+                       read_side("the candidate", tables_of(candidate)), options);
+}
+
+Comparison compare_folders(const Path& baseline, const Path& candidate, const GateOptions& options) {
+  Texts notes;
+  Side before = read_folder_side(baseline, notes);
+  Comparison comparison = compare_sides(std::move(before), read_folder_side(candidate, notes), options);
+  comparison.notes.insert(comparison.notes.end(), notes.begin(), notes.end());
   return comparison;
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "experiments/base/json.h"
+#include "experiments/base/table_text.h"
 #include "experiments/base/text.h"
 
 namespace mtbo {
@@ -59,7 +60,8 @@ std::string as_junit(const Comparison& comparison) {
                        escape_markup(cell.method));
     if (cell.judgement.verdict != Verdict::kPass) {
       constexpr std::array kElements{"", "skipped", "error", "failure"};
-      xml += fmt::format(R"(<{} message="{}; difference {}"/>)",
+      // Some readers show the attribute, and others the content.
+      xml += fmt::format(R"(<{0} message="{1}; difference {2}">{1}; difference {2}</{0}>)",
                          kElements[static_cast<int>(cell.judgement.verdict)],
                          escape_markup(cell.judgement.reason), interval_of(cell.judgement));
     }
@@ -88,6 +90,7 @@ std::string as_json(const Comparison& comparison) {
          {"newly_infeasible", cell.pairing.newly_infeasible},
          {"newly_feasible", cell.pairing.newly_feasible},
          {"newly_failed", cell.pairing.newly_failed},
+         {"baseline_failed", cell.pairing.baseline_failed},
          {"num_missing", cell.pairing.missing},
          {"seeds_needed", judgement.seeds_needed > 0 ? Json(judgement.seeds_needed) : Json()},
          {"cpu_ratio", cell.cpu_ratio}});

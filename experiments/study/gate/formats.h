@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "experiments/study/gate/comparison.h"
+#include "mtbo/gate.h"
 
 namespace mtbo {
 

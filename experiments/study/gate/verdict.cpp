@@ -6,12 +6,16 @@
 #include <array>
 #include <cmath>
 
+#include "engine/numerics/statistics.h"
+
 namespace mtbo {
 namespace {
 
 // The chances, over all cells, that noise alone looks like a lower score or like more infeasibility.
 constexpr double kScoreAlarm = 0.015;
 constexpr double kFeasibilityAlarm = 0.005;
+// Beyond it, the runs that survive are no fair sample.
+constexpr double kMostFailedShare = 0.25;
 
 // For an 80% chance of the nearer verdict, if the mean and the sd stay as they are.
 int seeds_to_settle(const Pairing& pairing, double alarm) {
@@ -53,11 +57,17 @@ Judgement judge_pairing(const Pairing& pairing, int num_cells) {
     return found(Verdict::kRegression, fmt::format("{} recommendations became infeasible, and {} feasible",
                                                    pairing.newly_infeasible, pairing.newly_feasible));
   }
-  if (pairing.missing > 0 || pairing.differences.empty()) {
-    return found(Verdict::kMissing, pairing.missing > 0 ? fmt::format("{} runs are missing", pairing.missing)
-                                                        : "no seed finished in both");
-  }
-  if (within_margin) return found(Verdict::kPass, "");
+  if (pairing.missing > 0)
+    return found(Verdict::kMissing, fmt::format("{} runs are missing", pairing.missing));
+  const int total = pairing.baseline_failed + static_cast<int>(pairing.differences.size());
+  const std::string failed =
+      pairing.baseline_failed == 0
+          ? ""
+          : fmt::format("{} of {} runs failed in the baseline", pairing.baseline_failed, total);
+  if (pairing.baseline_failed > kMostFailedShare * total)
+    return found(Verdict::kMissing, failed + ", which leaves too few to judge by");
+  if (pairing.differences.empty()) return found(Verdict::kMissing, "no seed finished in both");
+  if (within_margin) return found(Verdict::kPass, failed);
   const int seeds = seeds_to_settle(pairing, alarm);
   return {Verdict::kInconclusive, difference, seeds,
           seeds > 0 ? fmt::format("about {} seeds in both folders would settle it", seeds)

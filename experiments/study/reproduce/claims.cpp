@@ -15,9 +15,9 @@ constexpr bool kBelow = false;
 
 using Measurement = std::function<double(const Cells&)>;
 
-Measurement averaged(Statistic statistic, std::size_t cell = 0) {
-  return [statistic = std::move(statistic), cell](const Cells& cells) {
-    return over_seeds(cells.at(cell), statistic).value;
+Measurement averaged(Statistic statistic) {
+  return [statistic = std::move(statistic)](const Cells& cells) {
+    return over_seeds(cells.at(0), statistic).value;
   };
 }
 
@@ -39,15 +39,20 @@ void add_simulator_claims(std::vector<Claim>& list) {
                   "2.1: event models err more away from the logging policy", "bias", "policies",
                   "correlation of their error with the distance from the status quo", kAbove, 0,
                   averaged([](const Table& rows) {
-                    return correlation(rows.where("name", "distance").numbers("value"),
-                                       rows.where("name", "logit_rmse").numbers("value"));
+                    const std::vector<double> distances = rows.where("name", "distance").numbers("value");
+                    const std::vector<double> errors = rows.where("name", "logit_rmse").numbers("value");
+                    return distances.size() == errors.size() ? correlation(distances, errors) : kNaN;
                   })});
-  std::size_t cell = 0;
   for (const char* mechanism : {"model_error", "cascade", "satiation", "elasticity", "habit"}) {
-    list.push_back({fmt::format("{}_adds_bias", mechanism), "2.1: replay misses how users respond",
-                    "mechanisms", "bias",
-                    fmt::format("RMS bias of the objective over its sd, with {} alone", mechanism), kAbove,
-                    0.02, averaged(of_objective(bias_size), cell++)});
+    list.push_back({fmt::format("{}_adds_bias", mechanism),
+                    "2.1: replay misses how users respond",
+                    "mechanisms",
+                    "bias",
+                    fmt::format("RMS bias of the objective over its sd, with {} alone", mechanism),
+                    kAbove,
+                    0.02,
+                    averaged(of_objective(bias_size)),
+                    {{"label", fmt::format("{} alone", mechanism)}}});
   }
   list.push_back({"batches_differ", "4.3, Fig. 11: simulator batches differ", "drift", "drift",
                   "RMS difference between batches over the sd, objective", kAbove, 0.02,
@@ -99,9 +104,15 @@ void add_curve_claims(std::vector<Claim>& list, const std::string& prior) {
   };
   const auto add = [&](const std::string& name, const char* paper, const std::string& statistic, bool side,
                        double threshold, Measurement measure) {
-    list.push_back({name + (prior == "best" ? "_best_prior" : ""), paper, "learning_curves", "curves",
-                    statistic + (prior == "best" ? "; best priors" : "; maximum likelihood"), side, threshold,
-                    std::move(measure)});
+    list.push_back({name + (prior == "best" ? "_best_prior" : ""),
+                    paper,
+                    "learning_curves",
+                    "curves",
+                    statistic + (prior == "best" ? "; best priors" : "; maximum likelihood"),
+                    side,
+                    threshold,
+                    std::move(measure),
+                    {{"target_rho2", 0.95}, {"target_rho2", 0.8}, {"target_rho2", 0.09}}});
   };
   const std::array levels{"0.95", "0.80", "0.09"};
   const auto help = [=](const Table& cell) {
@@ -153,7 +164,7 @@ void add_curve_claims(std::vector<Claim>& list, const std::string& prior) {
 }
 
 void add_optimization_claims(std::vector<Claim>& list) {
-  const auto add = [&](const std::string& name, const char* paper, const char* study, std::size_t cell,
+  const auto add = [&](const std::string& name, const char* paper, const char* study, const Setting& cell,
                        const char* method, const char* other, const char* where) {
     // On Hartmann6 the paper measures the best value tested, which is minimized and 0 if there is none.
     const bool by_score = std::string(study) != "hartmann6";
@@ -161,29 +172,32 @@ void add_optimization_claims(std::vector<Claim>& list) {
       const double value = rows.number(by_score ? "score" : "best_tested", rows.rows.size() - 1);
       return by_score ? value : (std::isnan(value) ? 0 : -value);
     };
-    list.push_back({name, paper, study, "trace",
+    list.push_back({name,
+                    paper,
+                    study,
+                    "trace",
                     fmt::format("lead of {} over {} in final {}, {}", method, other,
                                 by_score ? "score" : "best_tested", where),
-                    kAbove, 0,
-                    averaged(
-                        [=](const Table& rows) {
-                          return last(rows.where("method", method)) - last(rows.where("method", other));
-                        },
-                        cell)});
+                    kAbove,
+                    0,
+                    averaged([=](const Table& rows) {
+                      return last(rows.where("method", method)) - last(rows.where("method", other));
+                    }),
+                    {cell}});
   };
   const char* pooling = "4.3: a task per batch beats pooling the batches";
-  add("task_per_batch_beats_pooling", pooling, "pooling", 0, "mtbo", "pooled_batches",
-      "baseline from the same window");
-  add("task_per_batch_beats_pooling_stale", pooling, "pooling", 1, "mtbo", "pooled_batches",
-      "stale baseline");
+  add("task_per_batch_beats_pooling", pooling, "pooling", {"baseline", "same_window"}, "mtbo",
+      "pooled_batches", "baseline from the same window");
+  add("task_per_batch_beats_pooling_stale", pooling, "pooling", {"baseline", "stale"}, "mtbo",
+      "pooled_batches", "stale baseline");
   for (const char* method : {"mtbo_2019", "mtbo"}) {
     const char* paper = "4.2: Algorithm 1 finds better policies than online-only search";
-    add(fmt::format("{}_wins_in_10_dimensions", method), paper, "optimization", 0, method, "online_only",
-        "10 dimensions");
-    add(fmt::format("{}_wins_in_20_dimensions", method), paper, "optimization", 1, method, "online_only",
-        "20 dimensions");
-    add(fmt::format("{}_wins_on_hartmann6", method), "Appendix: the same on Hartmann6", "hartmann6", 0,
-        method, "online_only", "Hartmann6");
+    add(fmt::format("{}_wins_in_10_dimensions", method), paper, "optimization", {"dimensions", 10}, method,
+        "online_only", "10 dimensions");
+    add(fmt::format("{}_wins_in_20_dimensions", method), paper, "optimization", {"dimensions", 20}, method,
+        "online_only", "20 dimensions");
+    add(fmt::format("{}_wins_on_hartmann6", method), "Appendix: the same on Hartmann6", "hartmann6",
+        {"name", "hartmann6"}, method, "online_only", "Hartmann6");
   }
 }
 

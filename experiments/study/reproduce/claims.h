@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "engine/numerics/statistics.h"
-#include "experiments/base/table.h"
+#include "experiments/base/settings.h"
+#include "mtbo/table.h"
 
 namespace mtbo {
 
@@ -23,6 +24,8 @@ struct Claim {
   bool above;
   double threshold;
   std::function<double(const Cells&)> measure;
+  /// The scenario setting that picks each cell which `measure` gets, or `label`. Empty takes the first cell.
+  std::vector<Setting> cells{};
 };
 
 const std::vector<Claim>& claims();

@@ -9,7 +9,7 @@ struct PaperStudy {
   /// Of its folder.
   std::string name;
   std::string heading;
-  /// A config. The claims rely on the order of its scenarios.
+  /// A config.
   std::string text;
 };
 

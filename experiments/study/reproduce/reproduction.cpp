@@ -6,25 +6,42 @@
 
 #include "engine/numerics/parallel.h"
 #include "experiments/base/csv.h"
+#include "experiments/store/manifest_file.h"
+#include "experiments/study/collection.h"
 #include "experiments/study/reproduce/claims.h"
 #include "experiments/study/reproduce/paper_studies.h"
 #include "experiments/study/study_page.h"
-#include "experiments/study/tabulate.h"
 #include "mtbo/errors.h"
+#include "mtbo/run.h"
 
 namespace mtbo {
 namespace {
 
 constexpr const char* kMarkerFile = "reproduce.json";
 
-bool has_tables(const Path& folder) {
-  return has_manifest(folder) && std::filesystem::exists(folder / "timings.csv");
+using Studies = std::map<std::string, Results>;
+
+// The positions of a claim's cells; none if the study, as `--set` changed it, lacks one.
+std::vector<std::size_t> cells_for(const Claim& claim, const Manifest& manifest) {
+  if (claim.cells.empty()) return {0};
+  std::vector<std::size_t> positions;
+  for (const Setting& wanted : claim.cells) {
+    const auto found = std::ranges::find_if(manifest.cells, [&](const StoredCell& cell) {
+      Settings settings = cell.conditions.scenario;
+      settings.set({"label", cell.scenario});
+      const Setting* own = settings.find(wanted.key);
+      return own != nullptr && own->value == wanted.value;
+    });
+    if (found == manifest.cells.end()) return {};
+    positions.push_back(found - manifest.cells.begin());
+  }
+  return positions;
 }
 
-Cells evidence_for(const Claim& claim, const Path& folder, const Manifest& manifest) {
-  Cells cells = read_by_cell(folder, manifest, claim.table);
-  if (claim.table != "curves") return cells;
-  const Cells bounds = read_by_cell(folder, manifest, "bounds");
+Cells evidence_in(const std::string& table_name, const StoredTables& stored) {
+  Cells cells = stored.by_cell(table_name);
+  if (table_name != "curves") return cells;
+  const Cells bounds = stored.by_cell("bounds");
   for (std::size_t c = 0; c < cells.size(); ++c) {
     Table both{{"model", "prior", "seed", "num_online", "num_offline", "true_mse"}};
     const auto append = [&](const Table& table, const char* name, const char* value) {
@@ -40,16 +57,30 @@ Cells evidence_for(const Claim& claim, const Path& folder, const Manifest& manif
   return cells;
 }
 
-Section judge_claims(const Path& folder) {
+Section judge_claims(const Path& folder, const Studies& studies) {
   std::vector<Claim> testable;
-  std::ranges::copy_if(claims(), std::back_inserter(testable),
-                       [&](const Claim& claim) { return has_tables(folder / claim.study); });
+  Texts untested;
+  std::map<Texts, Cells> evidence;
+  for (const Claim& claim : claims()) {
+    if (!studies.contains(claim.study)) continue;
+    const Results& results = studies.at(claim.study);
+    if (std::ranges::count(results.table_names(), claim.table) == 0 ||
+        cells_for(claim, results.state->manifest).empty()) {
+      untested.push_back(claim.name);
+      continue;
+    }
+    testable.push_back(claim);
+    Cells& cells = evidence[{claim.study, claim.table}];
+    if (cells.empty()) cells = evidence_in(claim.table, tables_of(results));
+  }
   std::vector<Estimate> measured(testable.size());
   parallel_for(static_cast<int>(testable.size()), [&](int i) {
-    const Path study = folder / testable[i].study;
-    const Manifest manifest = read_manifest(study);
-    measured[i] = measure_claim(testable[i], evidence_for(testable[i], study, manifest),
-                                static_cast<int>(manifest.cells[0].survey.at("worlds").size()));
+    const Claim& claim = testable[i];
+    const Manifest& manifest = studies.at(claim.study).state->manifest;
+    Cells cells;
+    for (const std::size_t cell : cells_for(claim, manifest))
+      cells.push_back(evidence.at({claim.study, claim.table})[cell]);
+    measured[i] = measure_claim(claim, cells, static_cast<int>(manifest.cells[0].survey.worlds.size()));
   });
   Table stored{{"claim", "paper", "measured", "low", "high", "verdict", "statistic", "rule", "study"}};
   Section section{"Claims", {{"verdict", "the paper finds", "statistic", "holds if", "measured [95%]"}}};
@@ -69,6 +100,9 @@ Section judge_claims(const Path& folder) {
       "A verdict needs the whole interval on one side of the threshold. Intervals are over independent "
       "worlds, each with "
       "its own designs. A share of a gap is left empty where the MTGP is no better than the online kernel."};
+  if (!untested.empty())
+    section.notes.push_back("Not tested, since these settings lack their scenarios: " + joined(untested) +
+                            ".");
   return section;
 }
 
@@ -81,19 +115,23 @@ void start_reproduction(const Path& folder) {
   if (!is_unused(folder))
     throw InputError(folder.string() + ": holds other files; choose a new or empty folder");
   make_folder(folder);
-  write_file(folder / kMarkerFile, Json{{"format_version", kFormatVersion}}.dump() + '\n');
+  write_file(folder / kMarkerFile, Json{{"format_version", 1}}.dump() + '\n');
 }
 
-Page judge_reproduction(const Path& folder) {
+Page judge_reproduction(const Path& folder, const Control& control) {
+  Studies studies;
+  for (const PaperStudy& study : paper_studies(false)) {
+    if (has_manifest(folder / study.name)) studies[study.name] = refresh(folder / study.name, control);
+  }
   Page page{"Letham and Bakshy (2019) on a synthetic recommender",
             "The paper's data are private, so this tests its findings and does not match its numbers. "
             "Section numbers are those of "
             "Bayesian Optimization for Policy Search via Online-Offline Experimentation, JMLR 20(145).",
-            {judge_claims(folder)}};
+            {judge_claims(folder, studies)}};
   for (const PaperStudy& study : paper_studies(false)) {
     const Path own = folder / study.name;
-    if (!has_tables(own)) continue;
-    for (Section& section : study_page(own, read_manifest(own)).sections) {
+    if (!studies.contains(study.name)) continue;
+    for (Section& section : study_page(studies.at(study.name)).sections) {
       section.title = study.heading + ": " + section.title;
       section.command =
           fmt::format("mtbo run {} --out {} && mtbo report {}", shell_word((own / "config.yaml").string()),

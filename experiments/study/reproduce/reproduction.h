@@ -1,6 +1,7 @@
 #pragma once
 
 #include "experiments/plot/page.h"
+#include "mtbo/control.h"
 
 namespace mtbo {
 
@@ -11,6 +12,6 @@ void start_reproduction(const Path& folder);
 
 /// Judges the claims of the studies that the folder has, writes claims.csv, and gives the report,
 /// whose first section is the claims.
-Page judge_reproduction(const Path& folder);
+Page judge_reproduction(const Path& folder, const Control& control);
 
 }  // namespace mtbo

@@ -5,13 +5,13 @@
 namespace mtbo {
 
 Estimate measure_claim(const Claim& claim, const Cells& cells, int num_worlds) {
-  const auto unit_of = [&](const Table& table, const Texts& row) {
-    const int seed = std::stoi(row[table.index("seed")]);
+  const auto unit_of = [&](const Table& table, const std::vector<Field>& row) {
+    const auto seed = static_cast<int>(row[table.index("seed")].number().value());
     return num_worlds > 1 ? seed % num_worlds : seed;
   };
   std::set<int> units;
   for (const Table& table : cells) {
-    for (const Texts& row : table.rows) units.insert(unit_of(table, row));
+    for (const std::vector<Field>& row : table.rows) units.insert(unit_of(table, row));
   }
   if (units.empty()) return {};
   const double whole = claim.measure(cells);
@@ -21,7 +21,7 @@ Estimate measure_claim(const Claim& claim, const Cells& cells, int num_worlds) {
   for (const int unit : units) {
     Cells rest = cells;
     for (Table& table : rest)
-      std::erase_if(table.rows, [&](const Texts& row) { return unit_of(table, row) == unit; });
+      std::erase_if(table.rows, [&](const std::vector<Field>& row) { return unit_of(table, row) == unit; });
     pseudo_values.push_back(count * whole - (count - 1) * claim.measure(rest));
   }
   const Estimate spread = estimate_mean(pseudo_values);

@@ -21,7 +21,7 @@ double against_first_batch(const Table& rows, double (*compare)(Values later, Va
   const std::vector<double> first = rows.where("trial_index", 0).numbers("offline");
   const std::vector<double> values = by_group(
       rows, "trial_index", [&](const Table& batch) { return compare(batch.numbers("offline"), first); });
-  return mean_of(Values(values).subspan(1));
+  return values.empty() ? kNaN : mean_of(Values(values).subspan(1));
 }
 
 }  // namespace

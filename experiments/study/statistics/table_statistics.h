@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/numerics/statistics.h"
-#include "experiments/base/table.h"
+#include "mtbo/table.h"
 
 /// Statistics of stored rows, which reports and claims share. Each takes the rows of one seed and
 /// one metric, unless it says otherwise.

@@ -1,60 +1,18 @@
-// The cross-validation and learning-curve studies, which model the initial design of a seed.
-
+// How the error of models falls with online and offline points, against its bounds.
 #include "engine/diagnostics/learning_curves.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "engine/diagnostics/cross_validation.h"
-#include "engine/methods/history.h"
-#include "experiments/bench/laboratory.h"
-#include "experiments/study/kind.h"
-#include "scenarios/measure.h"
+#include "experiments/base/text.h"
+#include "experiments/study/kinds/initial_data.h"
+#include "experiments/study/statistics/table_statistics.h"
+#include "experiments/study/study_page.h"
 
 namespace mtbo {
 namespace {
-
-struct Pool {
-  /// Its online rows come first, in the order of `arm_names` and `truth`.
-  Dataset data;
-  std::vector<std::string> arm_names;
-  std::vector<double> truth;
-  /// Between the noiseless sources, over the offline arms.
-  double correlation;
-};
-
-std::vector<Pool> pools_of(const RunInput& input, const std::vector<std::string>& metrics) {
-  Laboratory laboratory(input.scenario, input.seed);
-  const std::vector<Point> offline_arms =
-      laboratory.initial_design(Source::kOffline, input.budget.initial_offline);
-  const Trial online = laboratory.run(
-      Source::kOnline, 0, laboratory.initial_design(Source::kOnline, input.budget.initial_online));
-  const Trial offline = laboratory.run(Source::kOffline, 0, offline_arms);
-  const Readings offline_arms_online = input.scenario.online(offline_arms);
-  History history(input.scenario.description().problem);
-  history.add(online.observations);
-  history.add(offline.observations);
-  std::vector<Pool> pools;
-  for (const std::string& metric : metrics) {
-    const int m = metric_index(input.scenario, metric);
-    pools.push_back({history.dataset(metric), online.arm_names, values_of(online.readings, m),
-                     correlation(values_of(offline_arms_online, m), values_of(offline.readings, m))});
-  }
-  return pools;
-}
-
-void require_pool(const MapReader& reader, const Budget& budget) {
-  if (budget.initial_online < 4 || budget.initial_offline < 4) {
-    reader.refuse("budget", "this study needs an initial_online and an initial_offline of at least 4");
-  }
-}
-
-std::vector<std::string> chosen_metrics(const RunInput& input, bool all) {
-  std::vector<std::string> metrics = input.scenario.description().problem.metrics();
-  if (!all) metrics.resize(1);
-  return metrics;
-}
 
 // Two points of the pool are always left to score on.
 std::vector<int> read_grid(MapReader& reader, const std::string& key, std::vector<int> usual, int least,
@@ -65,40 +23,8 @@ std::vector<int> read_grid(MapReader& reader, const std::string& key, std::vecto
   return grid;
 }
 
-}  // namespace
-
-StudyRecipe configure_cross_validation(MapReader& reader, const Budget& budget) {
-  require_pool(reader, budget);
-  const bool all = reader.choice("metrics", "all", {"objective", "all"}) == "all";
-  const ModelOptions multi_task = read_model_options(reader, {.correlation = CorrelationPrior::kFree});
-  const int folds = reader.integer("folds", 20, {2, 1000});
-  const auto run = [=](const RunInput& input, RunOutput& output) {
-    const std::vector<std::string> metrics = chosen_metrics(input, all);
-    const std::vector<Pool> pools = pools_of(input, metrics);
-    ModelOptions single_task = kOnlineOnlyModel;
-    single_task.kernel = multi_task.kernel;
-    for (std::size_t m = 0; m < metrics.size(); ++m) {
-      const Pool& pool = pools[m];
-      const RandomStream random = RandomStream(input.seed).child("fit").child(metrics[m]);
-      const auto add = [&](const char* model, const std::vector<HeldOut>& results) {
-        for (std::size_t i = 0; i < results.size(); ++i) {
-          const Row& row = pool.data.rows[i];
-          output.tables["cross_validation"].add({model, pool.arm_names[i], metrics[m], row.value,
-                                                 std::sqrt(row.noise_variance), pool.truth[i],
-                                                 results[i].prediction.mean, results[i].prediction.sd});
-        }
-      };
-      add("online_only", cross_validate(pool.data, single_task, folds, random));
-      add("multi_task", cross_validate(pool.data, multi_task, folds, random));
-      add("affine", cross_validate_affine(pool.data, single_task, random));
-    }
-  };
-  const int arms = budget.initial_online + budget.initial_offline;
-  return {run, 2.0 * arms, (all ? 3 : 1) * std::min(folds, budget.initial_online) * seconds_to_fit(arms)};
-}
-
 StudyRecipe configure_learning_curves(MapReader& reader, const Budget& budget) {
-  require_pool(reader, budget);
+  require_initial_data(reader, budget);
   const bool all = reader.choice("metrics", "objective", {"objective", "all"}) == "all";
   const CurveGrid grid{
       .online = read_grid(reader, "num_online", {2, 4, 6, 10, 14, 18}, 2, budget.initial_online),
@@ -106,7 +32,7 @@ StudyRecipe configure_learning_curves(MapReader& reader, const Budget& budget) {
       .draws = reader.integer("draws", 20, {1, 10000})};
   const auto run = [=](const RunInput& input, RunOutput& output) {
     const std::vector<std::string> metrics = chosen_metrics(input, all);
-    const std::vector<Pool> pools = pools_of(input, metrics);
+    const std::vector<InitialData> pools = initial_data_of(input, metrics);
     for (std::size_t m = 0; m < metrics.size(); ++m) {
       for (const auto& [prior, inference] : {std::pair("maximum_likelihood", Inference::kMaximumLikelihood),
                                              std::pair("best", Inference::kMap)}) {
@@ -132,6 +58,95 @@ StudyRecipe configure_learning_curves(MapReader& reader, const Budget& budget) {
   }
   return {run, 2.0 * (budget.initial_online + budget.initial_offline),
           (all ? 3 : 1) * 3 * grid.draws * seconds};
+}
+
+Series curve_of(const std::string& label, const Table& rows, const char* column,
+                Series::Style style = Series::Style::kLine) {
+  Series series{label, style};
+  for (const Table& point : rows.split_by({"num_online"})) {
+    Estimate value = over_seeds(point, mean_in(column));
+    if (style == Series::Style::kDashed) value = {value.value};
+    series.marks.push_back({point.number("num_online"), value});
+  }
+  return series;
+}
+
+// `curves` and `bounds` are of one cell, prior and metric.
+Section curves_section(const Table& curves, const Table& bounds, const std::string& cell_title) {
+  const std::string prior = curves.text("prior") == "best" ? "best priors" : "maximum likelihood";
+  const int most = static_cast<int>(std::ranges::max(curves.numbers("num_offline")));
+  const Table fullest = curves.where("num_offline", most);
+  Section section{fmt::format("{}: {}, {}", cell_title, curves.text("metric_name"), prior),
+                  {{"online points"}}};
+  const auto figure = [&](const char* kind, const std::string& y_label, const std::string& caption) {
+    return Figure{fmt::format("{}_{}_{}", kind, curves.text("prior"), cell_title),
+                  fmt::format("{}, {}", cell_title, prior), "online points", y_label,
+                  fmt::format("{} Fitted by {}; bands are 95% intervals over seeds.", caption, prior)};
+  };
+  Figure by_offline =
+      figure("curves", kErrorAxis,
+             "The multi-task model's error on held-out policies, for each number of offline points.");
+  for (const Table& rows : curves.where("model", "multi_task").split_by({"num_offline"})) {
+    by_offline.series.push_back(curve_of(rows.text("num_offline") + " offline", rows, "true_mse"));
+  }
+  Figure ablation = figure(
+      "ablation", kErrorAxis,
+      fmt::format(
+          "With {} offline points. offline_kernel takes only its lengthscales from them, so its lead over "
+          "online_kernel is the worth of kernel inference.",
+          most));
+  Figure lengthscales = figure(
+      "lengthscales", "fitted lengthscale (unit cube)",
+      "The median over draws of the geometric mean lengthscale. Few online points pin it down poorly.");
+  // Without a prior they span decades.
+  lengthscales.log_y = curves.text("prior") != "best";
+  for (const char* model : {"online_kernel", "offline_kernel", "multi_task"}) {
+    const Series& series =
+        ablation.series.emplace_back(curve_of(model, fullest.where("model", model), "true_mse"));
+    lengthscales.series.push_back(curve_of(model, fullest.where("model", model), "lengthscale"));
+    section.table.columns.push_back(fmt::format("{} MSE", model));
+    section.table.rows.resize(series.marks.size());
+    for (std::size_t row = 0; row < series.marks.size(); ++row) {
+      if (section.table.rows[row].empty()) section.table.rows[row].emplace_back(series.marks[row].x);
+      section.table.rows[row].emplace_back(format_estimate(series.marks[row].y));
+    }
+  }
+  const auto bound = [&](const char* curve) {
+    return curve_of(curve, bounds.where("num_offline", most).where("curve", curve), "mse",
+                    Series::Style::kDashed);
+  };
+  Figure bounded = figure("bounds", kErrorAxis,
+                          "offline_single_task is the simulator's own curve, which should follow "
+                          "online_kernel. plug_in is Chai's "
+                          "bound estimated from it. true_bound takes the hyperparameters as known.");
+  bounded.series = {ablation.series[0], ablation.series[2], bound("offline_single_task"), bound("plug_in"),
+                    bound("true_bound")};
+  section.figures = {by_offline, ablation, lengthscales, bounded};
+  return section;
+}
+
+std::vector<Section> learning_curve_sections(const StoredTables& stored) {
+  const Manifest& manifest = stored.manifest;
+  const std::vector<Table> curves = stored.by_cell("curves");
+  const std::vector<Table> bounds = stored.by_cell("bounds");
+  std::vector<Section> sections;
+  for (std::size_t c = 0; c < curves.size(); ++c) {
+    for (const Table& rows : curves[c].split_by({"metric_name", "prior"})) {
+      sections.push_back(curves_section(
+          rows, bounds[c].where("metric_name", rows.text("metric_name")).where("prior", rows.text("prior")),
+          manifest.title(manifest.cells[c])));
+    }
+  }
+  return sections;
+}
+
+}  // namespace
+
+StudyKind learning_curves_kind() {
+  return {"learning_curves",
+          {{"curves", frozen_columns("curves"), false, 2}, {"bounds", frozen_columns("bounds"), false, 2}},
+          configure_learning_curves,
+          learning_curve_sections};
 }
 
 }  // namespace mtbo

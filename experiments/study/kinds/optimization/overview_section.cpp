@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "experiments/study/kinds/optimization/parts.h"
 #include "experiments/study/plan.h"
 #include "experiments/study/study_page.h"
-#include "experiments/study/tabulate.h"
 
 namespace mtbo {
 namespace {
@@ -15,14 +15,16 @@ Series& series_for(Figure& figure, const std::string& label, Series::Style style
   return found != figure.series.end() ? *found : figure.series.emplace_back(Series{label, style});
 }
 
-double mean_fact(const StoredCell& cell, const char* name) {
-  std::vector<double> values(cell.survey.at("worlds").size());
-  for (int world = 0; world < std::ssize(values); ++world) values[world] = cell.world_fact(world, name);
+double mean_correlation(const StoredCell& cell, bool is_signed) {
+  std::vector<double> values;
+  for (const WorldFacts& world : cell.survey.worlds)
+    values.push_back(is_signed ? world.rho : square(world.rho));
   return mean_of(values);
 }
 
 // One figure for each scenario and each value of the other swept keys.
-std::vector<Figure> gains_against_correlation(const Path& folder, const Manifest& manifest) {
+std::vector<Figure> gains_against_correlation(const StoredTables& stored) {
+  const Manifest& manifest = stored.manifest;
   const Texts dials{"scenario.target_rho2", "scenario.blindness", "scenario.rho", "scenario.strength"};
   const auto dial = std::ranges::find_first_of(dials, manifest.swept_keys);
   if (dial == dials.end()) return {};
@@ -32,7 +34,7 @@ std::vector<Figure> gains_against_correlation(const Path& folder, const Manifest
     return values;
   };
   const bool is_signed = *dial == "scenario.rho";
-  const std::vector<Table> comparisons = read_by_cell(folder, manifest, "comparisons");
+  const std::vector<Table> comparisons = stored.by_cell("comparisons");
   std::map<std::string, Figure> figures;
   for (std::size_t c = 0; c < manifest.cells.size(); ++c) {
     const StoredCell& cell = manifest.cells[c];
@@ -54,7 +56,7 @@ std::vector<Figure> gains_against_correlation(const Path& folder, const Manifest
     const Table rows = comparisons[c].where("measure", "score").where("versus", baseline->label);
     for (std::size_t row = 0; row < rows.rows.size(); ++row) {
       std::vector<Mark>& marks = series_for(figure, rows.text("method", row), Series::Style::kLine).marks;
-      marks.push_back({mean_fact(cell, is_signed ? "rho" : "rho2"), estimate_in(rows, "difference", row)});
+      marks.push_back({mean_correlation(cell, is_signed), estimate_in(rows, "difference", row)});
       std::ranges::sort(marks, {}, &Mark::x);
     }
   }
@@ -65,8 +67,9 @@ std::vector<Figure> gains_against_correlation(const Path& folder, const Manifest
   return result;
 }
 
-void add_mean_ranks(const Path& folder, const Manifest& manifest, Section& section) {
-  const std::vector<Table> tables = read_by_cell(folder, manifest, "ranks");
+void add_mean_ranks(const StoredTables& stored, Section& section) {
+  const Manifest& manifest = stored.manifest;
+  const std::vector<Table> tables = stored.by_cell("ranks");
   std::map<std::string, std::vector<double>> ranks;
   Texts solved;
   for (std::size_t c = 0; c < tables.size(); ++c) {
@@ -99,7 +102,7 @@ void add_mean_ranks(const Path& folder, const Manifest& manifest, Section& secti
                             ".");
 }
 
-Figure estimated_correlations(const Path& folder, const Manifest& manifest) {
+Figure estimated_correlations(const StoredTables& stored) {
   Figure figure{.name = "correlation",
                 .title = "Estimated against true correlation",
                 .x_label = "true ρ of the objective, over 512 policies",
@@ -109,7 +112,7 @@ Figure estimated_correlations(const Path& folder, const Manifest& manifest) {
                     "which can differ from the correlation over the box. Methods are set a little apart.",
                 .diagonal = true,
                 .spread_series = true};
-  for (const Table& rows : read_by_cell(folder, manifest, "correlation")) {
+  for (const Table& rows : stored.by_cell("correlation")) {
     for (std::size_t row = 0; row < rows.rows.size(); ++row) {
       series_for(figure, rows.text("method", row), Series::Style::kPoints)
           .marks.push_back(
@@ -122,10 +125,10 @@ Figure estimated_correlations(const Path& folder, const Manifest& manifest) {
 
 }  // namespace
 
-Section overview_section(const Path& folder, const Manifest& manifest) {
-  Section section{.title = "Across scenarios", .figures = gains_against_correlation(folder, manifest)};
-  add_mean_ranks(folder, manifest, section);
-  section.figures.push_back(estimated_correlations(folder, manifest));
+Section overview_section(const StoredTables& stored) {
+  Section section{.title = "Across scenarios", .figures = gains_against_correlation(stored)};
+  add_mean_ranks(stored, section);
+  section.figures.push_back(estimated_correlations(stored));
   return section;
 }
 

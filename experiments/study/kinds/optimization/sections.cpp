@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "experiments/study/kinds/optimization/parts.h"
 #include "experiments/study/study_page.h"
-#include "experiments/study/tabulate.h"
 
 namespace mtbo {
 namespace {
@@ -75,7 +75,7 @@ Texts findings(const CellTables& tables, const Texts& ranked) {
   }
   const double best = tables.last(ranked[0], "score").value + tables.last(ranked[0], "regret").value;
   if (!std::isnan(best)) {
-    const bool published = tables.cell.survey.at("worlds").at(0).value("best_known_is", "") == "published";
+    const bool published = tables.cell.survey.worlds[0].best_is_published;
     notes.push_back(
         fmt::format("The best known policy scores {} ({}).", format_rounded(best),
                     published ? "the published optimum" : "a lower bound, from a search of the truth"));
@@ -140,26 +140,25 @@ Figure effects(const CellTables& tables) {
   const std::string unit = unit_of(tables.cell);
   Figure figure{.name = "effects_" + tables.title,
                 .title = fmt::format("Simulator against truth, objective ρ² = {:.2f}",
-                                     tables.cell.world_fact(0, "rho2")),
+                                     square(tables.cell.survey.worlds[0].rho)),
                 .x_label = fmt::format("simulated ({})", unit),
                 .y_label = fmt::format("online ({})", unit),
                 .caption =
                     "Noiseless values of 64 space-filling policies in the first world. An unbiased simulator "
                     "would put them on the dotted line.",
                 .diagonal = true};
-  for (const auto& metric : tables.cell.survey.at("effects").items()) {
-    figure.series.push_back(cloud_of(metric.key(), metric.value().at("offline").get<std::vector<double>>(),
-                                     metric.value().at("online").get<std::vector<double>>()));
-  }
+  for (const Effects& metric : tables.cell.survey.effects)
+    figure.series.push_back(cloud_of(metric.metric, metric.offline, metric.online));
   return figure;
 }
 
 }  // namespace
 
-std::vector<Section> optimization_sections(const Path& folder, const Manifest& manifest) {
-  const std::vector<Table> summaries = read_by_cell(folder, manifest, "summary");
-  const std::vector<Table> comparisons = read_by_cell(folder, manifest, "comparisons");
-  const std::vector<Table> saved = read_by_cell(folder, manifest, "savings");
+std::vector<Section> optimization_sections(const StoredTables& stored) {
+  const Manifest& manifest = stored.manifest;
+  const std::vector<Table> summaries = stored.by_cell("summary");
+  const std::vector<Table> comparisons = stored.by_cell("comparisons");
+  const std::vector<Table> saved = stored.by_cell("savings");
   std::vector<Section> sections;
   for (std::size_t c = 0; c < manifest.cells.size(); ++c) {
     const StoredCell& cell = manifest.cells[c];
@@ -179,7 +178,7 @@ std::vector<Section> optimization_sections(const Path& folder, const Manifest& m
                         "The true objective of the best truly feasible arm tested online so far."),
           effects(tables), differences(tables, ranked), infeasible_shares(tables, ranked), savings(tables)}});
   }
-  Section overview = overview_section(folder, manifest);
+  Section overview = overview_section(stored);
   if (manifest.cells.size() > 1) {
     sections.insert(sections.begin(), std::move(overview));
   } else {

@@ -1,0 +1,1 @@
+mtbo_add_folder(mtbo_advisor mtbo_plot mtbo_data)

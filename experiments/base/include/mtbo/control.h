@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <stop_token>
+#include <string>
+
+namespace mtbo {
+
+struct Progress {
+  /// What is counted: "worlds", "checks" or "runs".
+  std::string stage;
+  std::size_t done = 0;
+  std::size_t total = 0;
+};
+
+/// How long work shares the machine and speaks to its caller. The library itself prints nothing, and
+/// handles no signal. Callbacks come from any thread, but one at a time; an exception from one ends the
+/// work and is passed on.
+struct Control {
+  /// 0 takes the cores that the process may use, within a container's quota.
+  int threads = 0;
+  std::function<void(const Progress&)> on_progress{};
+  std::function<void(const std::string&)> on_warning{};
+  /// Ends a study at the next step of each run. Finished runs are kept.
+  std::stop_token stop{};
+
+  /// Throws InputError.
+  void validate() const;
+};
+
+}  // namespace mtbo

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "mtbo/table.h"
+
+namespace mtbo {
+
+struct Setting {
+  using Value = std::variant<bool, int, double, std::string, Texts, std::vector<int>>;
+
+  std::string key;
+  Value value;
+  bool is_default = false;
+  bool affects_results = true;
+};
+
+/// The options of one thing, with their defaults filled in, in the order of reading.
+struct Settings {
+  std::vector<Setting> entries{};
+
+  [[nodiscard]] const Setting* find(const std::string& key) const;
+  /// Replaces an entry of the same key.
+  void set(Setting setting);
+  /// Empty if the key is absent or no text.
+  [[nodiscard]] std::string text(const std::string& key) const;
+  /// NaN if the key is absent or no number.
+  [[nodiscard]] double number(const std::string& key) const;
+  /// The same for all settings that give the same results, even after a release adds an option.
+  [[nodiscard]] std::string identity() const;
+};
+
+/// The first setting that makes results differ, as "KEY is 1 in FIRST and 2 in SECOND". A key that one side
+/// lacks agrees with the other side's default, since a new option's default is the behaviour before it.
+std::optional<std::string> difference(const Settings& first, const Settings& second,
+                                      const std::string& first_name, const std::string& second_name);
+
+}  // namespace mtbo

@@ -1,0 +1,1 @@
+mtbo_add_folder(mtbo_bench mtbo_base mtbo_scenarios)

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "mtbo/estimate.h"
+#include "mtbo/problem.h"
+
+namespace mtbo {
+
+/// A run after one round, judged by the truth: a row of trace.csv. NaN marks what is missing.
+struct TracePoint {
+  /// 0 is the initial design.
+  int round = 0;
+  double num_online = 0;
+  double num_offline = 0;
+  /// The best true objective among the feasible arms tested online.
+  double best_tested = kNaN;
+  /// The true objective of the recommended arm.
+  double recommended = kNaN;
+  /// None if nothing is recommended.
+  std::optional<bool> recommended_feasible{};
+  double score = 0;
+  /// The best known score minus `score`.
+  double regret = kNaN;
+  /// What the method gave with its recommendation.
+  std::vector<NamedValue> diagnostics{};
+};
+
+/// What was measured on one built world, for judging runs. No method sees it.
+struct WorldFacts {
+  int world_seed = 0;
+  /// The objective's value that scores 0.
+  double baseline = 0;
+  /// Of the objective, between the truth and the simulator.
+  double rho = kNaN;
+  /// The best feasible objective, and its score.
+  double best_known = kNaN;
+  double best_score = kNaN;
+  /// Otherwise it comes from a search, and is a bound.
+  bool best_is_published = false;
+  /// The scenario's own: what calibration found, for one.
+  std::vector<NamedValue> facts{};
+  /// Only where it differs from that of the scenario's first world.
+  std::optional<Problem> problem{};
+};
+
+}  // namespace mtbo

@@ -1,0 +1,53 @@
+#include "experiments/bench/registry.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "engine/methods/method_table.h"
+#include "experiments/base/limits.h"
+#include "experiments/base/text.h"
+#include "experiments/bench/external_method.h"
+#include "mtbo/errors.h"
+#include "scenarios/scenario_table.h"
+
+namespace mtbo {
+namespace {
+
+template <typename Entry>
+void extend(std::vector<Entry>& entries, const std::vector<Entry>& more, std::set<std::string> taken) {
+  for (const Entry& entry : more) {
+    if (!taken.insert(entry.name).second)
+      throw InputError(fmt::format("the name {} is taken", excerpt(entry.name)));
+    std::erase_if(entries, [&](const Entry& built_in) { return built_in.name == entry.name; });
+    entries.push_back(entry);
+  }
+}
+
+}  // namespace
+
+Extensions catalogue(const Extensions& extensions) {
+  Extensions known{built_in_methods(), built_in_scenarios()};
+  known.methods.push_back(
+      {"external", "any program that speaks the JSON-lines protocol", configure_external});
+  // The names of release 1.0. Extensions may have taken any other, so these lists never grow.
+  extend(known.methods, extensions.methods,
+         {"adaptive", "mtbo", "mtbo_2019", "online_only", "simulator_only", "sobol", "external"});
+  extend(known.scenarios, extensions.scenarios,
+         {"recommender", "hartmann6", "gp_sample", "forrester", "currin", "park", "borehole"});
+  return known;
+}
+
+Entrant read_entrant(MapReader& reader, const Extensions& known) {
+  const MethodEntry& method = choose_entry(reader, "name", reader.name("name"), known.methods);
+  Entrant entrant{.label = reader.name("label", method.name), .factory = method.configure(reader)};
+  entrant.method_seed = reader.integer("method_seed", 0, {0, limits::kSeed});
+  entrant.version = method.version;
+  entrant.settings = reader.finish();
+  entrant.settings.set({"name", method.name});
+  entrant.input_files = reader.input_files();
+  entrant.program_files = reader.program_files();
+  return entrant;
+}
+
+}  // namespace mtbo

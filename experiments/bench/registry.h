@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "experiments/base/map_reader.h"
+#include "mtbo/extensions.h"
+
+namespace mtbo {
+
+/// The built-in methods and scenarios, then the given ones. Throws InputError for a name that is taken.
+Extensions catalogue(const Extensions& extensions);
+
+/// The entry that `key` names.
+template <typename Entry>
+const Entry& choose_entry(MapReader& reader, const std::string& key, const std::string& fallback,
+                          const std::vector<Entry>& entries) {
+  Texts names;
+  for (const Entry& entry : entries) names.push_back(entry.name);
+  return *std::ranges::find(entries, reader.choice(key, fallback, names), &Entry::name);
+}
+
+/// A method as a config gives it. Studies without methods have one, with an empty label.
+struct Entrant {
+  std::string label{};
+  /// With `name`.
+  Settings settings{};
+  MethodFactory factory{};
+  int method_seed = 0;
+  int version = 1;
+  NamedFiles input_files{};
+  NamedFiles program_files{};
+};
+
+/// Throws InputError.
+Entrant read_entrant(MapReader& reader, const Extensions& known);
+
+}  // namespace mtbo

@@ -1,0 +1,10 @@
+mtbo_add_folder(mtbo_cli mtbo_study mtbo_advisor)
+target_link_libraries(mtbo_cli PRIVATE mtbo_program_options Threads::Threads)
+if(MTBO_MPI AND MPI_C_FOUND)
+  target_compile_definitions(mtbo_cli PRIVATE MTBO_HAS_MPI OMPI_SKIP_MPICXX)
+  target_link_libraries(mtbo_cli PRIVATE MPI::MPI_C)
+endif()
+
+add_executable(mtbo_program main.cpp)
+target_link_libraries(mtbo_program PRIVATE mtbo_cli)
+set_target_properties(mtbo_program PROPERTIES OUTPUT_NAME mtbo RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <chrono>
+#include <set>
+#include <string>
+
+#include "experiments/base/files.h"
+#include "mtbo/control.h"
+
+namespace mtbo {
+
+/// To standard output. Control characters, as from a child's message, are left out.
+void print(const std::string& text);
+/// One line to standard error, after "mtbo: ".
+void say(const std::string& message);
+
+/// Writes a file that a flag names: through a link, into a pipe, or after what is already on standard output.
+/// Throws InputError.
+void write_output(const Path& path, const std::string& text);
+
+/// The library's callbacks, on standard error: a bar on a terminal, and a line now and then in a log.
+class Terminal {
+ public:
+  explicit Terminal(bool quiet);
+  Terminal(const Terminal&) = delete;
+  Terminal& operator=(const Terminal&) = delete;
+  ~Terminal() { end_line(); }
+
+  /// This object must outlive it.
+  Control control(int threads);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void show(const Progress& progress);
+  void end_line();
+
+  bool quiet_;
+  bool is_interactive_;
+  bool line_is_open_ = false;
+  std::set<std::string> warned_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point shown_ = start_;
+};
+
+}  // namespace mtbo

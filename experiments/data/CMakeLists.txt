@@ -1,0 +1,2 @@
+mtbo_add_folder(mtbo_data mtbo_bench)
+target_link_libraries(mtbo_data PRIVATE mtbo_boost)

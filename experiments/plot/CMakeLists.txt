@@ -1,0 +1,2 @@
+mtbo_add_folder(mtbo_plot mtbo_base)
+target_link_libraries(mtbo_plot PRIVATE mtbo_boost)

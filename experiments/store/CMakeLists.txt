@@ -1,0 +1,1 @@
+mtbo_add_folder(mtbo_store mtbo_bench)

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace mtbo {
+
+/// With both ends.
+struct SeedRange {
+  int first = 0;
+  int last = 0;
+
+  [[nodiscard]] int size() const { return last - first + 1; }
+  bool operator==(const SeedRange&) const = default;
+};
+
+}  // namespace mtbo

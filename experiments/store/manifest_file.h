@@ -1,0 +1,28 @@
+#pragma once
+
+#include "experiments/base/files.h"
+#include "experiments/store/manifest.h"
+#include "mtbo/errors.h"
+
+namespace mtbo {
+
+inline constexpr const char* kManifestFile = "manifest.json";
+
+/// The manifest cannot be read, though the runs beside it may be whole.
+class DamagedManifest : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+bool has_manifest(const Path& folder);
+/// Reads any format version up to this one. Throws InputError if the folder has none or a newer one, and
+/// DamagedManifest.
+Manifest read_manifest(const Path& folder);
+void write_manifest(const Path& folder, const Manifest& manifest);
+/// Into problems/, as `fit` reads them.
+void write_problems(const Path& folder, const Manifest& manifest);
+
+/// As a config gives them: the keys of the study, with `scenario` and `budget`.
+Json conditions_as_json(const Conditions& conditions);
+
+}  // namespace mtbo

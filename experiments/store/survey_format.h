@@ -1,0 +1,12 @@
+#pragma once
+
+#include "experiments/base/json.h"
+#include "experiments/bench/survey.h"
+
+namespace mtbo {
+
+Json survey_as_json(const Survey& survey);
+/// Throws InputError or Json::exception.
+Survey survey_from_json(const Json& stored);
+
+}  // namespace mtbo

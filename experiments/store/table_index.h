@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <vector>
+
+#include "experiments/base/files.h"
+#include "experiments/store/run_store.h"
+
+namespace mtbo {
+
+/// Finds each run's rows in the tables of a folder, which may be the only copy of them.
+class TableIndex {
+ public:
+  /// Also reads failures.csv and timings.csv. A table may be absent, cut or altered.
+  TableIndex(const Path& folder, const Manifest& manifest, std::vector<TableSchema> schemas);
+
+  /// None if no table has a row of the run.
+  [[nodiscard]] std::optional<RunRecord> read(const RunAddress& run) const;
+  /// NaN if timings.csv lacks the run, or it failed.
+  [[nodiscard]] double wall_seconds(const RunAddress& run) const;
+  [[nodiscard]] std::vector<SeedRange> seeds_of(const StoredCell& cell, const StoredMethod& method) const;
+
+  /// Why a table is not as it was written, by its name.
+  [[nodiscard]] const std::map<std::string, std::string>& altered() const { return altered_; }
+  /// Those with rows that belong to no scenario and method of the manifest, or that cannot be read.
+  [[nodiscard]] const std::set<std::string>& with_strays() const { return with_strays_; }
+
+ private:
+  /// A cell's key, then a method's label.
+  using Owner = Texts;
+
+  struct Indexed {
+    std::unique_ptr<MappedFile> file;
+    Texts header{};
+    /// The positions of the columns that do not name the run.
+    std::vector<std::size_t> values{};
+    std::map<Owner, std::map<int, std::vector<std::string_view>>> spans{};
+  };
+
+  static Owner owner_of(const StoredCell& cell, const StoredMethod& method);
+  void index(const std::string& name, const Manifest& manifest, Indexed& table);
+  /// Without columns if the table has no row of the run.
+  [[nodiscard]] Table rows_of(const std::string& name, const RunAddress& run) const;
+
+  Path folder_;
+  std::vector<TableSchema> schemas_;
+  std::map<std::string, Indexed> tables_;
+  std::map<std::string, std::string> altered_;
+  std::set<std::string> with_strays_;
+};
+
+/// Whether a table's text fails the digests that the manifest has of it. False if it has none.
+bool fails_digest(const Manifest& manifest, const std::string& name, std::string_view text);
+
+}  // namespace mtbo

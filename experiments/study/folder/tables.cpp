@@ -1,0 +1,190 @@
+#include "experiments/study/folder/tables.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "experiments/base/csv.h"
+#include "experiments/store/manifest_file.h"
+
+namespace mtbo {
+namespace {
+
+Texts header_in(std::string_view text) {
+  try {
+    return CsvReader(text, ',', "").next().value_or(CsvLine()).fields;
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+std::ptrdiff_t lines_in(std::string_view text) { return std::ranges::count(text, '\n'); }
+
+std::size_t filled_fields_in(std::string_view text) {
+  std::size_t count = 0;
+  for (std::size_t i = 1; i < text.size(); ++i)
+    count += static_cast<std::size_t>((text[i] == ',' || text[i] == '\n') && text[i - 1] != ',');
+  return count;
+}
+
+// Writes every table beside its old self, and then decides which of the two stays.
+class TableWriter {
+ public:
+  TableWriter(const Path& folder, Manifest& manifest, const TableIndex& index, Session& session)
+      : folder_(folder), manifest_(manifest), index_(index), session_(session) {}
+
+  AtomicFile& file(const std::string& name) { return files_.try_emplace(name, path_of(name)).first->second; }
+
+  void settle_run_table(const std::string& name, bool has_partial_runs) {
+    const MappedFile now(file(name).finish());
+    const bool altered = index_.altered().contains(name);
+    // Rows that were taken from an altered table must not pass for sound ones afterwards.
+    if (!altered || !has_partial_runs) note_digest(name, now.text());
+    if (altered) session_.warn(index_.altered().at(name));
+    if (!std::filesystem::exists(path_of(name))) return;
+    const MappedFile before(path_of(name));
+    if (keep_if_same(name, before.text(), now.text())) return;
+    runs_changed_ |= lines_in(before.text()) != lines_in(now.text());
+    if (altered || index_.with_strays().contains(name) || holds_more(name, before.text(), now.text()))
+      set_aside(name);
+  }
+
+  /// `degraded` says that the runs may no longer give all that the old table has.
+  void settle_derived_table(const std::string& name, const std::string& text, bool degraded) {
+    file(name).write(text);
+    if (std::filesystem::exists(path_of(name))) {
+      const MappedFile before(path_of(name));
+      const bool altered = fails_digest(manifest_, name, before.text()) ||
+                           (!runs_changed_ && lines_in(before.text()) < lines_in(text) && !has_digest(name));
+      if (!keep_if_same(name, before.text(), text)) {
+        if (degraded && filled_fields_in(before.text()) > filled_fields_in(text)) {
+          session_.warn(path_of(name).string() +
+                        ": is left as it is, since the runs behind it are incomplete");
+          files_.erase(name);
+          return;
+        }
+        if (altered) session_.warn(path_of(name).string() + ": has changed since it was written");
+        if (altered || degraded) set_aside(name);
+      }
+    }
+    note_digest(name, text);
+  }
+
+  // A folder of version 1 stays one until a run or a merge adds to it.
+  void commit() {
+    const bool noting = manifest_.format_version == kFormatVersion;
+    if (noting && !files_.empty()) write_manifest(folder_, manifest_);
+    for (auto& [name, part] : files_) part.commit();
+    for (const std::string& name : noted_) manifest_.table_digests[name].resize(1);
+    if (noting) write_manifest(folder_, manifest_);
+  }
+
+ private:
+  [[nodiscard]] Path path_of(const std::string& name) const { return folder_ / (name + ".csv"); }
+  [[nodiscard]] bool has_digest(const std::string& name) const { return had_digests_.contains(name); }
+
+  bool keep_if_same(const std::string& name, std::string_view before, std::string_view now) {
+    const bool same = digest_of_lines(before) == digest_of_lines(now);
+    if (same) files_.erase(name);
+    return same;
+  }
+
+  // For a table that has no digest to tell by. A retried run leaves failures.csv, and takes another time.
+  [[nodiscard]] bool holds_more(const std::string& name, std::string_view before,
+                                std::string_view now) const {
+    const Texts old_header = header_in(before);
+    const Table head{header_in(now)};
+    if (!std::ranges::all_of(old_header, [&](const std::string& column) { return head.has(column); }))
+      return true;
+    if (name == "failures" || name == "timings") return false;
+    return lines_in(before) > lines_in(now) ||
+           (!has_digest(name) && old_header == head.columns && lines_in(before) == lines_in(now));
+  }
+
+  void note_digest(const std::string& name, std::string_view text) {
+    Texts& digests = manifest_.table_digests[name];
+    digests.insert(digests.begin(), digest_of_lines(text));
+    // Should this process die before the commit, the old table is still known.
+    if (digests.size() == 1 && std::filesystem::exists(path_of(name)))
+      digests.push_back(digest_of_lines(MappedFile(path_of(name)).text()));
+    noted_.push_back(name);
+  }
+
+  void set_aside(const std::string& name) {
+    session_.warn(fmt::format("{}: is written again from the runs; its old contents are kept as {}",
+                              path_of(name).string(), keep_copy(path_of(name), "old").filename().string()));
+  }
+
+  const Path& folder_;
+  Manifest& manifest_;
+  const TableIndex& index_;
+  Session& session_;
+  const std::map<std::string, Texts> had_digests_ = manifest_.table_digests;
+  std::map<std::string, AtomicFile> files_;
+  Texts noted_;
+  bool runs_changed_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<FolderStore> open_store(const Path& folder, Manifest& manifest) {
+  auto store = std::make_shared<FolderStore>(folder, manifest, kind_named(manifest.study).tables);
+  for (StoredCell& cell : manifest.cells) {
+    for (StoredMethod& method : cell.methods)
+      method.seeds = united(method.seeds, store->seeds_of(cell, method));
+  }
+  return store;
+}
+
+void require_sound_surveys(const Path& folder, const Manifest& manifest) {
+  const auto altered = std::ranges::find(manifest.cells, true, &StoredCell::survey_altered);
+  if (altered == manifest.cells.end()) return;
+  throw InputError(
+      fmt::format("{}: the best_score or another fact of the worlds of {} was altered. `mtbo run` of "
+                  "that scenario into this folder measures them again",
+                  (folder / kManifestFile).string(), manifest.title(*altered)));
+}
+
+Results read_folder(const Path& folder, Manifest manifest, Session& session) {
+  require_sound_surveys(folder, manifest);
+  const std::shared_ptr<FolderStore> store = open_store(folder, manifest);
+  Results results = collect(std::move(manifest), store);
+  results.folder = folder;
+  session.warn_of(store->faults());
+  for (const auto& [name, cause] : store->index().altered()) session.warn(cause);
+  return results;
+}
+
+Results write_tables(const Path& folder, Manifest manifest, Session& session) {
+  require_sound_surveys(folder, manifest);
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (AtomicFile::is_unfinished(entry.path())) std::filesystem::remove(entry.path());
+  }
+  const std::shared_ptr<FolderStore> store = open_store(folder, manifest);
+  const auto headers = headers_of(manifest);
+  TableWriter writer(folder, manifest, store->index(), session);
+  for (const auto& [name, header] : headers) writer.file(name).write(csv_line(header));
+  Results results = collect(manifest, store, [&](const RunAddress& /*run*/, const Tables& rows) {
+    std::map<std::string, std::string> texts;
+    for (const auto& [name, table] : rows) texts[name] = csv_rows(table);
+    return [&writer, texts = std::move(texts)] {
+      for (const auto& [name, text] : texts) writer.file(name).write(text);
+    };
+  });
+  results.folder = folder;
+  session.warn_of(store->faults());
+
+  const bool partial = results.state->has_partial_runs;
+  const bool lacks_a_table =
+      std::ranges::any_of(kind_named(manifest.study).tables, [&](const TableSchema& schema) {
+        return !std::filesystem::exists(folder / (schema.name + ".csv")) ||
+               store->index().altered().contains(schema.name);
+      });
+  for (const auto& [name, header] : headers) writer.settle_run_table(name, partial);
+  for (const auto& [name, table] : derived_tables(results))
+    writer.settle_derived_table(name, as_csv(table), partial || (lacks_a_table && results.num_missing > 0));
+  writer.commit();
+  return results;
+}
+
+}  // namespace mtbo

@@ -1,0 +1,217 @@
+#include "engine/numerics/statistics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "experiments/study/kinds/optimization/parts.h"
+#include "experiments/study/statistics/bootstrap.h"
+
+namespace mtbo {
+namespace {
+
+Texts key_of(const CellResults& cell) {
+  Texts key = cell.swept;
+  key.insert(key.begin(), cell.scenario);
+  return key;
+}
+
+const WorldFacts& world_of(const CellResults& cell, const RunResult& run) {
+  return cell.worlds[run.seed % cell.worlds.size()];
+}
+
+// A run without a feasible arm or a recommendation counts as the baseline, which breaks no constraint;
+// dropping it would flatter the method. A negative round is the last.
+double value_of(const CellResults& cell, const RunResult& run, Measure measure, int round = -1) {
+  const double stored = measure_of(round < 0 ? run.trace.back() : run.trace.at(round), measure);
+  if (!std::isnan(stored) || measure == kRegret) return stored;
+  return measure == kFeasible ? 1 : world_of(cell, run).baseline;
+}
+
+// The method's last estimate; NaN if it gave none.
+double last_rho(const RunResult& run) {
+  double rho = kNaN;
+  for (const TracePoint& point : run.trace) {
+    for (const NamedValue& diagnostic : point.diagnostics)
+      rho = diagnostic.name == "rho" ? diagnostic.value : rho;
+  }
+  return rho;
+}
+
+const MethodResults* method_named(const CellResults& cell, const std::string& name) {
+  const auto found = std::ranges::find(cell.methods, name, &MethodResults::name);
+  return found == cell.methods.end() ? nullptr : &*found;
+}
+
+// The runs of the seeds that both finished.
+std::vector<std::pair<const RunResult*, const RunResult*>> paired(const MethodResults& first,
+                                                                  const MethodResults& second) {
+  std::vector<std::pair<const RunResult*, const RunResult*>> pairs;
+  for (const RunResult& run : first.runs) {
+    const auto twin = std::ranges::lower_bound(second.runs, run.seed, {}, &RunResult::seed);
+    if (twin != second.runs.end() && twin->seed == run.seed) pairs.emplace_back(&run, &*twin);
+  }
+  return pairs;
+}
+
+void summarize(const CellResults& cell, int last_round, Table& table) {
+  for (const MethodResults& method : cell.methods) {
+    for (int round = 0; round <= last_round; ++round) {
+      for (int measure = 0; measure < kNumMeasures; ++measure) {
+        std::vector<double> values;
+        int empty = 0;
+        for (const RunResult& run : method.runs) {
+          values.push_back(value_of(cell, run, static_cast<Measure>(measure), round));
+          empty += static_cast<int>(std::isnan(measure_of(run.trace[round], static_cast<Measure>(measure))));
+        }
+        const Estimate mean = measure == kFeasible ? estimate_share(values) : estimate_mean(values);
+        table.add(key_of(cell), {method.label, round, kMeasureNames[measure], mean.value, mean.low, mean.high,
+                                 values.size(), empty, method.failures.size()});
+      }
+    }
+  }
+}
+
+// The family of tests is every pair of methods in every cell, for one measure.
+void compare_methods(const std::vector<CellResults>& cells, Measure measure, Table& table) {
+  const auto for_each_pair = [&](const auto& visit) {
+    for (const CellResults& cell : cells) {
+      for (auto first = cell.methods.begin(); first != cell.methods.end(); ++first) {
+        for (auto second = first + 1; second != cell.methods.end(); ++second) {
+          std::vector<double> differences;
+          for (const auto& [one, other] : paired(*first, *second)) {
+            differences.push_back(value_of(cell, *one, measure) - value_of(cell, *other, measure));
+          }
+          visit(key_of(cell), first->label, second->label, differences);
+        }
+      }
+    }
+  };
+  std::vector<double> p_values;
+  for_each_pair([&](const Texts&, const std::string&, const std::string&, Values differences) {
+    p_values.push_back(t_test_p_value(differences));
+  });
+  const std::vector<double> adjusted = holm_adjust(p_values);
+  std::size_t test = 0;
+  for_each_pair(
+      [&](const Texts& key, const std::string& first, const std::string& second, Values differences) {
+        const Estimate alone = estimate_mean(differences);
+        const Estimate joint = estimate_mean(differences, 1 - 0.05 / static_cast<double>(p_values.size()));
+        table.add(key, {first, second, kMeasureNames[measure], alone.value, alone.low, alone.high,
+                        adjusted[test], differences.size(), joint.low, joint.high});
+        table.add(key, {second, first, kMeasureNames[measure], 0 - alone.value, 0 - alone.high, 0 - alone.low,
+                        adjusted[test], differences.size(), 0 - joint.high, 0 - joint.low});
+        ++test;
+      });
+}
+
+bool solved_by_sobol(const CellResults& cell) {
+  const MethodResults* sobol = method_named(cell, "sobol");
+  if (sobol == nullptr) return false;
+  double score = 0;
+  double regret = 0;
+  for (const RunResult& run : sobol->runs) {
+    score += value_of(cell, run, kScore);
+    regret += value_of(cell, run, kRegret);
+  }
+  return !sobol->runs.empty() && score >= 0.95 * (score + regret);
+}
+
+// Within each seed that every method finished; ties share their ranks.
+void rank(const CellResults& cell, Table& table) {
+  std::map<int, std::vector<double>> scores;
+  for (const MethodResults& method : cell.methods) {
+    for (const RunResult& run : method.runs) scores[run.seed].push_back(value_of(cell, run, kScore));
+  }
+  for (std::size_t m = 0; m < cell.methods.size(); ++m) {
+    std::vector<double> ranks;
+    for (const auto& [seed, values] : scores) {
+      if (values.size() < cell.methods.size()) continue;
+      double place = 0.5;
+      for (const double other : values) place += other > values[m] ? 1 : (other == values[m] ? 0.5 : 0);
+      ranks.push_back(place);
+    }
+    const Estimate mean = estimate_mean(ranks);
+    table.add(key_of(cell), {cell.methods[m].label, mean.value, mean.low, mean.high,
+                             static_cast<int>(solved_by_sobol(cell))});
+  }
+}
+
+// The online tests by which a method's mean score, interpolated between rounds, reaches the
+// baseline's final one before the baseline does. 0 if it never does.
+double tests_saved(const std::vector<std::pair<const RunResult*, const RunResult*>>& pairs,
+                   const std::vector<int>& chosen) {
+  const auto mean = [&](bool of_baseline, std::size_t round, Measure measure) {
+    double sum = 0;
+    for (const int i : chosen)
+      sum += measure_of((of_baseline ? pairs[i].second : pairs[i].first)->trace[round], measure);
+    return sum / static_cast<double>(chosen.size());
+  };
+  const std::size_t last = pairs[0].first->trace.size() - 1;
+  const double target = mean(true, last, kScore);
+  const auto tests_needed = [&](bool of_baseline) {
+    for (std::size_t round = 0; round <= last; ++round) {
+      const double score = mean(of_baseline, round, kScore);
+      if (score < target) continue;
+      const double tests = mean(of_baseline, round, kNumOnline);
+      if (round == 0) return tests;
+      const double before = mean(of_baseline, round - 1, kScore);
+      return std::lerp(mean(of_baseline, round - 1, kNumOnline), tests, (target - before) / (score - before));
+    }
+    return kInfinity;
+  };
+  return std::max(0.0, tests_needed(true) - tests_needed(false));
+}
+
+void count_savings(const CellResults& cell, Table& table) {
+  const MethodResults* baseline = method_named(cell, "online_only");
+  for (const MethodResults& method : cell.methods) {
+    if (baseline == nullptr || &method == baseline) continue;
+    const auto pairs = paired(method, *baseline);
+    const Estimate saved =
+        bootstrap(pairs.size(), [&](const std::vector<int>& chosen) { return tests_saved(pairs, chosen); });
+    table.add(key_of(cell), {method.label, baseline->label, saved.value, saved.low, saved.high});
+  }
+}
+
+void check_correlation(const CellResults& cell, Table& table) {
+  for (const MethodResults& method : cell.methods) {
+    std::vector<double> estimates;
+    std::vector<double> truths;
+    for (const RunResult& run : method.runs) {
+      if (std::isnan(last_rho(run))) continue;
+      estimates.push_back(last_rho(run));
+      truths.push_back(world_of(cell, run).rho);
+    }
+    if (estimates.empty()) continue;
+    table.add(key_of(cell), {method.label, mean_of(truths), quantile(estimates, 0.5),
+                             quantile(estimates, 0.1), quantile(estimates, 0.9)});
+  }
+}
+
+}  // namespace
+
+Tables optimization_statistics(const Manifest& manifest, const std::vector<CellResults>& cells) {
+  Table summary{manifest.columns(
+      {"method", "round", "measure", "mean", "low", "high", "num_runs", "num_empty", "num_failed"})};
+  Table comparisons{manifest.columns({"method", "versus", "measure", "difference", "low", "high",
+                                      "p_adjusted", "num_pairs", "low_adjusted", "high_adjusted"})};
+  Table ranks{manifest.columns({"method", "mean_rank", "low", "high", "solved_by_sobol"})};
+  Table savings{manifest.columns({"method", "versus", "tests_saved", "low", "high"})};
+  Table correlations{manifest.columns({"method", "true_rho", "median", "decile_1", "decile_9"})};
+  for (const CellResults& cell : cells) {
+    summarize(cell, manifest.cells[&cell - cells.data()].last_round(), summary);
+    rank(cell, ranks);
+    count_savings(cell, savings);
+    check_correlation(cell, correlations);
+  }
+  for (const Measure measure : {kScore, kBestTested, kRecommended, kFeasible})
+    compare_methods(cells, measure, comparisons);
+  return {{"summary", summary},
+          {"comparisons", comparisons},
+          {"ranks", ranks},
+          {"savings", savings},
+          {"correlation", correlations}};
+}
+
+}  // namespace mtbo

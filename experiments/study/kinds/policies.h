@@ -1,0 +1,22 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include "experiments/study/kind.h"
+#include "scenarios/measure.h"
+
+/// For the studies that look at a scenario without noise or models.
+namespace mtbo {
+
+inline std::vector<Point> policies_of(const RunInput& input, int count) {
+  return space_filling_design(input.scenario.description().problem, count,
+                              RandomStream(input.seed).child("policies"));
+}
+
+inline std::string policy_name(std::size_t arm) { return fmt::format("0_{}", arm); }
+
+inline Table first_seed(const Table& rows) {
+  return rows.rows.empty() ? rows : rows.where("seed", rows.text("seed"));
+}
+
+}  // namespace mtbo

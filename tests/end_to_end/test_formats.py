@@ -1,0 +1,72 @@
+"""Folders that earlier releases wrote, in tests/formats, open whole."""
+
+import csv
+import json
+import shutil
+
+from harness import SOURCE, Case
+
+FIXTURES = sorted(path.parent for path in (SOURCE / "tests/formats").glob("*/*/manifest.json"))
+
+
+class Formats(Case):
+    def assert_whole(self, fixture, copy):
+        """Every stored column is there with every row. Statistics may round otherwise on another processor."""
+        for table in fixture.glob("*.csv"):
+            with open(table, newline="", encoding="utf-8") as file:
+                stored = list(csv.DictReader(file))
+            written = self.rows(f"{copy}/{table.name}")
+            self.assertEqual(len(written), len(stored), table)
+            for old, new in zip(stored, written):
+                for column, value in old.items():
+                    if new[column] != value:
+                        self.assertAlmostEqual(float(new[column]), float(value), 9, (table, column))
+
+    def test_each_kind_of_study_reports_and_merges_with_or_without_its_records(self):
+        self.assertEqual(len({path.name for path in FIXTURES}), 5)
+        for number, fixture in enumerate(FIXTURES):
+            for name, left_out in ((f"all{number}", ""), (f"tables{number}", "runs"), (f"runs{number}", "*.csv")):
+                with self.subTest(fixture=fixture.name, left_out=left_out):
+                    shutil.copytree(fixture, self.folder / name, ignore=shutil.ignore_patterns(left_out))
+                    self.mtbo("merge", name, "--out", name + "-merged", "--no-report")
+                    self.assertEqual(self.mtbo("report", name).stderr, "")
+                    self.assertTrue(list((self.folder / name / "figures").glob("*.svg")))
+                    self.assert_whole(fixture, name)
+                    self.assert_whole(fixture, name + "-merged")
+                    if fixture.name == "optimization":
+                        self.mtbo("compare", fixture, name + "-merged", "--margin", 0)
+
+    def test_an_old_folder_compares_with_a_new_run_of_its_config(self):
+        for fixture in (path for path in FIXTURES if path.name == "optimization"):
+            self.study(json.dumps(json.loads((fixture / "manifest.json").read_text())["config"]), fixture.parent.name)
+            self.mtbo("compare", fixture, fixture.parent.name, "--margin", 1000)
+
+    def test_a_reproduction_is_judged_again(self):
+        fixture = SOURCE / "tests/formats/version_1/reproduction"
+        shutil.copytree(fixture, self.folder / "paper")
+        self.mtbo("report", "paper")
+        self.assert_whole(fixture, "paper")
+
+    def as_version_1(self, name):
+        """Takes out of a manifest what version 1 did not have."""
+        manifest = self.json(f"{name}/manifest.json")
+        manifest["format_version"], manifest["program"]["digest"] = 1, "an older program"
+        del manifest["tables"]
+        for cell in manifest["cells"]:
+            del cell["defaults"], cell["inputs"], cell["survey_digest"]
+            for method in cell["methods"]:
+                method["digest"] = method.pop("digests")[0]
+                del method["defaults"], method["version"], method["inputs"], method["program"]
+                del method["settings"]["method_seed"]
+        self.write(f"{name}/manifest.json", json.dumps(manifest))
+
+    def test_a_manifest_of_version_1_that_lacks_an_option_takes_new_seeds(self):
+        config = "{seeds: 2, scenario: forrester, methods: [mtbo, sobol]}"
+        self.study(config, "old")
+        self.as_version_1("old")
+        kept = self.records("old")
+        self.refused("run", "study.yaml", "--out", "old", "--set", "methods.mtbo.method_seed=1", saying="method_seed")
+        self.study(config, "old", "--seeds", 3)
+        self.study(config, "new", "--seeds", 3)
+        self.assertEqual(self.tables("old"), self.tables("new"))
+        self.assertLessEqual(kept.items(), self.records("old").items())
