@@ -7,26 +7,30 @@ if(MTBO_INSTALL)
   include(extension.cmake)
 endif()
 
+add_custom_target(mtbo_unit_tests)
+
 # One test program from every source in the given folders.
-function(mtbo_add_tests name)
+function(mtbo_add_tests name label)
   list(TRANSFORM ARGN APPEND "/*.cpp")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE Catch2::Catch2WithMain mtbo_fmt mtbo_json)
   target_compile_definitions(${name} PRIVATE MTBO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test code compiles three times faster so, and its time goes into the layers that it calls.
-  target_compile_options(${name} PRIVATE -O1)
+  target_compile_options(${name} PRIVATE $<IF:$<BOOL:${MTBO_SANITIZE}>,-O0,-O1>)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
-  catch_discover_tests(${name})
+  catch_discover_tests(${name} PROPERTIES LABELS ${label})
+  if(label STREQUAL sanitized)
+    add_dependencies(mtbo_unit_tests ${name})
+  endif()
 endfunction()
 
-mtbo_add_tests(mtbo_core_tests engine recsys scenarios)
-target_link_libraries(mtbo_core_tests PRIVATE mtbo_scenarios mtbo_recsys mtbo_eigen)
-mtbo_add_tests(mtbo_experiment_tests experiments)
-target_link_libraries(mtbo_experiment_tests PRIVATE mtbo_cli)
-# Apart, since CI also runs these under the sanitizers.
-mtbo_add_tests(mtbo_parser_tests parsers)
-target_link_libraries(mtbo_parser_tests PRIVATE mtbo_cli)
+mtbo_add_tests(mtbo_engine_tests sanitized engine)
+target_link_libraries(mtbo_engine_tests PRIVATE mtbo_scenarios mtbo_recsys mtbo_eigen)
+mtbo_add_tests(mtbo_world_tests plain recsys scenarios)
+target_link_libraries(mtbo_world_tests PRIVATE mtbo_scenarios mtbo_recsys mtbo_eigen)
+mtbo_add_tests(mtbo_experiment_tests sanitized experiments parsers)
+target_link_libraries(mtbo_experiment_tests PRIVATE mtbo_study mtbo_advisor)
 
 # Links only with clang and MTBO_SANITIZE=fuzzer-no-link.
 add_executable(mtbo_fuzz EXCLUDE_FROM_ALL fuzz/fuzz_parsers.cpp)

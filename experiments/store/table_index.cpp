@@ -32,14 +32,14 @@ TableIndex::TableIndex(const Path& folder, const Manifest& manifest, std::vector
     const Path path = folder / (name + ".csv");
     if (!std::filesystem::exists(path)) continue;
     Indexed& table = tables_[name] = {std::make_unique<MappedFile>(path)};
+    if (fails_digest(manifest, name, table.file->text()))
+      altered_[name] = path.string() + ": has changed since it was written";
     try {
       index(name, manifest, table);
     } catch (const InputError& error) {
       altered_[name] = error.what();
       with_strays_.insert(name);
     }
-    if (fails_digest(manifest, name, table.file->text()))
-      altered_.emplace(name, path.string() + ": has changed since it was written");
   }
 }
 
@@ -68,8 +68,9 @@ void TableIndex::index(const std::string& name, const Manifest& manifest, Indexe
   for (std::size_t column = 0; column < table.header.size(); ++column) {
     if (column != seed_column && std::ranges::count(naming, column) == 0) table.values.push_back(column);
   }
+  std::map<Owner, std::vector<SeedRange>> planned;
   for (const StoredCell& cell : manifest.cells) {
-    for (const StoredMethod& method : cell.methods) table.spans[owner_of(cell, method)];
+    for (const StoredMethod& method : cell.methods) planned[owner_of(cell, method)] = method.seeds;
   }
 
   while (const std::optional<CsvLine> line = reader.next()) {
@@ -77,12 +78,15 @@ void TableIndex::index(const std::string& name, const Manifest& manifest, Indexe
     Owner owner(manifest.swept_keys.size() + 2);
     for (std::size_t i = 0; complete && i < naming.size(); ++i) owner[i] = line->fields[naming[i]];
     const double seed = complete ? parse_number(line->fields[seed_column]).value_or(-1) : -1;
-    const auto runs = table.spans.find(owner);
-    if (runs == table.spans.end() || seed < 0 || seed > limits::kSeed || seed != std::floor(seed)) {
+    const auto seeds = planned.find(owner);
+    const auto holds_seed = [&](const SeedRange& range) { return range.first <= seed && seed <= range.last; };
+    // An altered table cannot vouch for a run that nobody planned.
+    if (seeds == planned.end() || seed < 0 || seed > limits::kSeed || seed != std::floor(seed) ||
+        (altered_.contains(name) && std::ranges::none_of(seeds->second, holds_seed))) {
       if (!trimmed(line->text).empty()) with_strays_.insert(name);
       continue;
     }
-    std::vector<std::string_view>& spans = runs->second[static_cast<int>(seed)];
+    std::vector<std::string_view>& spans = table.spans[owner][static_cast<int>(seed)];
     if (spans.empty() || spans.back().end() != line->text.begin()) spans.push_back(line->text);
     spans.back() = {spans.back().begin(), line->text.end()};
   }

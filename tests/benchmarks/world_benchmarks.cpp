@@ -1,5 +1,6 @@
 #include <optional>
 
+#include "engine/numerics/parallel.h"
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/benchmarks/meters.h"
 #include "tests/support/plain_world.h"
@@ -44,7 +45,8 @@ Measurements measure_policy() {
 Measurements measure_world_size(int users) {
   const double megabytes = peak_megabytes();
   std::optional<recsys::Platform> world;
-  const double building = cpu_seconds([&] { world.emplace(recsys::PlatformOptions{.users = users}, 1); });
+  const double building =
+      cpu_seconds([&] { with_threads(1, [&] { world.emplace(recsys::PlatformOptions{.users = users}); }); });
   return {{"build_seconds", building},
           {"seconds", seconds_per_policy(*world, kBatchSize)},
           {"megabytes", peak_megabytes() - megabytes}};

@@ -108,9 +108,9 @@ class Damage(Case):
 
     def test_a_swept_value_is_one_cell_however_it_is_spelled(self):
         for out, value, seeds in (("a", "0.1", "0-1"), ("a", "0.10", "2-2"), ("b", "1e-1", "3-3")):
-            self.study(TINY + f"sweep: {{scenario.noise_sd: [{value}]}}", out, "--seeds", seeds)
+            self.study(TINY + f"sweep: {{scenario.online_noise: [{value}]}}", out, "--seeds", seeds)
         self.mtbo("merge", "b", "--out", "a", "--no-report")
-        self.assertEqual([row["scenario.noise_sd"] for row in self.rows("a/timings.csv")], ["0.1"] * 8)
+        self.assertEqual([row["scenario.online_noise"] for row in self.rows("a/timings.csv")], ["0.1"] * 8)
         self.mtbo("compare", "b", "a", status=3)
 
     def test_each_worlds_own_problem_is_stored(self):

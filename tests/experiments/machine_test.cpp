@@ -17,8 +17,12 @@ int cores_granted(const std::map<std::string, std::string>& files) {
 
 TEST_CASE("A container's CPU quota is read from either version of control groups, and from their parents") {
   CHECK(cores_granted({{"proc/self/cgroup", "0::/\n"}, {"sys/fs/cgroup/cpu.max", "250000 100000\n"}}) == 3);
-  CHECK(cores_granted({{"proc/self/cgroup", "0::/a/b\n"}, {"sys/fs/cgroup/a/cpu.max", "100000 100000\n"}, {"sys/fs/cgroup/a/b/cpu.max", "max 100000\n"}}) == 1);
-  CHECK(cores_granted({{"proc/self/cgroup", "3:cpu,cpuacct:/\n"}, {"sys/fs/cgroup/cpu/cpu.cfs_quota_us", "400000\n"}, {"sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"}}) == 4);
+  CHECK(cores_granted({{"proc/self/cgroup", "0::/a/b\n"},
+                       {"sys/fs/cgroup/a/cpu.max", "100000 100000\n"},
+                       {"sys/fs/cgroup/a/b/cpu.max", "max 100000\n"}}) == 1);
+  CHECK(cores_granted({{"proc/self/cgroup", "3:cpu,cpuacct:/\n"},
+                       {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "400000\n"},
+                       {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n"}}) == 4);
   CHECK(cores_granted({}) == limits::kThreads);
 }
 

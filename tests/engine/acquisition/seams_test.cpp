@@ -2,10 +2,10 @@
 #include <Eigen/Dense>
 
 #include "engine/acquisition/batch_search.h"
+#include "engine/acquisition/selection.h"
 #include "engine/methods/learner.h"
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"
-#include "engine/acquisition/selection.h"
 
 namespace mtbo::testing {
 namespace {
@@ -15,42 +15,49 @@ class Parabola final : public Posterior {
  public:
   explicit Parabola(Dataset data) : data_(std::move(data)) {
     const int size = 1 + 2 * data_.dimensions;
-    Eigen::MatrixXd precision = Eigen::MatrixXd::Identity(size, size) / 100;
-    Eigen::VectorXd pull = Eigen::VectorXd::Zero(size);
+    Matrix precision = Matrix::Identity(size, size) / 100;
+    Vector pull = Vector::Zero(size);
     for (const Row& row : data_.rows) {
       precision += features(row.point) * features(row.point).transpose() / row.noise_variance;
       pull += features(row.point) * row.value / row.noise_variance;
     }
-    covariance_ = precision.llt().solve(Eigen::MatrixXd::Identity(size, size));
+    covariance_ = precision.llt().solve(Matrix::Identity(size, size));
     weights_ = covariance_ * pull;
   }
 
   [[nodiscard]] const Dataset& data() const override { return data_; }
 
-  [[nodiscard]] JointPosterior joint(const std::vector<Point>& points, const std::vector<int>& /*tasks*/) const override {
+  [[nodiscard]] JointPosterior joint(const std::vector<Point>& points,
+                                     const std::vector<int>& /*tasks*/) const override {
     JointPosterior law;
     for (const Point& point : points) {
-      law.mean.push_back(features(point).dot(weights_));
+      law.mean.push_back(static_cast<double>(features(point).dot(weights_)));
       std::vector<double>& row = law.covariance.emplace_back();
-      for (const Point& other : points) row.push_back(features(point).dot(covariance_ * features(other)));
+      for (const Point& other : points)
+        row.push_back(static_cast<double>(features(point).dot(covariance_ * features(other))));
     }
     return law;
   }
 
  private:
-  static Eigen::VectorXd features(const Point& point) {
-    const Eigen::Map<const Eigen::VectorXd> x(point.data(), std::ssize(point));
-    return (Eigen::VectorXd(1 + 2 * x.size()) << 1, x, x.cwiseAbs2()).finished();
+  using Matrix = Eigen::MatrixX<long double>;
+  using Vector = Eigen::VectorX<long double>;
+
+  static Vector features(const Point& point) {
+    const Vector x =
+        Eigen::Map<const Eigen::VectorX<double>>(point.data(), std::ssize(point)).cast<long double>();
+    return (Vector(1 + 2 * x.size()) << 1, x, x.cwiseAbs2()).finished();
   }
 
   Dataset data_;
-  Eigen::VectorXd weights_;
-  Eigen::MatrixXd covariance_;
+  Vector weights_;
+  Matrix covariance_;
 };
 
 class ParabolaMethod final : public Method {
  public:
-  explicit ParabolaMethod(const MethodContext& context) : history_(context.problem), random_(context.random) {}
+  explicit ParabolaMethod(const MethodContext& context)
+      : history_(context.problem), random_(context.random) {}
 
   void tell(const std::vector<Observation>& observations) override { history_.add(observations); }
 

@@ -2,7 +2,7 @@
   "scenario": {
     "name": "recommender",
     "dimensions": 10,
-    "users": 32,
+    "users": 64,
     "training_sessions": 200,
     "strength": 1.0,
     "blindness": 1.0,
