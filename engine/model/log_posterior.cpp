@@ -94,9 +94,8 @@ double LogPosterior::density(std::span<const double> point) {
   double value = likelihood_->value(built_);
   for (std::size_t j = 0; j < point.size(); ++j) {
     const Coordinate& coordinate = parameterization_.coordinates()[j];
-    // The free correlation's prior already is that of its coordinate.
-    const bool converted =
-        options_.correlation == CorrelationPrior::kFree && coordinate.name == kCorrelationCoordinate;
+    // The prior of a signed correlation already is that of its coordinate.
+    const bool converted = is_signed(options_.correlation) && coordinate.name == kCorrelationCoordinate;
     value += coordinate.prior.density(point[j], !converted).log_value;
   }
   return value;

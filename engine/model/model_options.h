@@ -31,6 +31,10 @@ enum class CorrelationPrior : std::uint8_t {
   kFree,             ///< Uniform on (-1, 1).
 };
 
+constexpr bool is_signed(CorrelationPrior prior) {
+  return prior == CorrelationPrior::kFree || prior == CorrelationPrior::kHopeful;
+}
+
 enum class Inference : std::uint8_t { kMap, kMaximumLikelihood, kSliceSampling };
 
 struct ModelOptions {

@@ -11,10 +11,6 @@ using Law = Prior::Law;
 // Keeps exact and repeated observations from making the covariance singular.
 constexpr double kNoiseFloor = 1e-6;
 
-bool is_signed(CorrelationPrior prior) {
-  return prior == CorrelationPrior::kFree || prior == CorrelationPrior::kHopeful;
-}
-
 Coordinate correlation_coordinate(CorrelationPrior prior) {
   // For a free sign, the density of the coordinate under a uniform correlation is maximized, which
   // keeps a few online points from giving a correlation of exactly 1.

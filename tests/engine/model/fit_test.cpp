@@ -86,5 +86,19 @@ TEST_CASE("A fit does not depend on the threads") {
   CHECK(state(1) == state(3));
 }
 
+TEST_CASE("Without an online result, the sampled correlation has the density of its prior") {
+  const auto [prior, tilt] =
+      GENERATE(std::pair(CorrelationPrior::kFree, 0.0), std::pair(CorrelationPrior::kHopeful, 1.0));
+  const Dataset data = waves_dataset({2, 0, 10});
+  LogPosterior posterior(data, {.correlation = prior});
+  // Of rho itself: that of atanh(rho), over 1 - rho^2.
+  const auto density = [&](double rho) {
+    return std::exp(posterior.density(posterior.start({{kCorrelationCoordinate, std::atanh(rho)}}))) /
+           (1 - rho * rho);
+  };
+  for (const double rho : {-0.8, 0.3, 0.9})
+    CHECK_THAT(density(rho) / density(0), WithinAbs(1 + tilt * rho, 1e-6));
+}
+
 }  // namespace
 }  // namespace mtbo::testing
