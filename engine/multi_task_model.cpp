@@ -7,7 +7,7 @@
 namespace mtbo {
 
 struct MultiTaskModel::State {
-  Problem problem;
+  Space space;
   FitResult fit;
 };
 
@@ -20,14 +20,14 @@ MultiTaskModel::MultiTaskModel(const Problem& problem, const std::vector<Observa
     throw InputError("there is no online observation of the metric '" + metric + "'");
   }
   state_ = std::make_shared<const State>(
-      State{problem, fit_surrogate(data, {.correlation = CorrelationPrior::kFree}, random)});
+      State{history.space(), fit_surrogate(data, {.correlation = CorrelationPrior::kFree}, random)});
 }
 
 std::vector<Prediction> MultiTaskModel::predict(const std::vector<Point>& points) const {
   std::vector<Prediction> predictions;
   predictions.reserve(points.size());
   for (const Point& point : points) {
-    predictions.push_back(state_->fit.surrogate.predict(state_->problem.to_unit(point)));
+    predictions.push_back(state_->fit.surrogate.predict(state_->space.encode(point)));
   }
   return predictions;
 }

@@ -11,12 +11,6 @@
 
 namespace mtbo {
 
-std::vector<Point> space_filling_design(const Problem& problem, int count, RandomStream random) {
-  std::vector<Point> arms = sobol_points(count, problem.dimensions(), random);
-  for (Point& arm : arms) arm = problem.from_unit(arm);
-  return arms;
-}
-
 int metric_index(const Scenario& scenario, const std::string& metric) {
   const std::vector<std::string>& metrics = scenario.description().metrics;
   const auto found = std::ranges::find(metrics, metric);

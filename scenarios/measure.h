@@ -3,12 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/admission.h"
 #include "mtbo/scenario.h"
 
 namespace mtbo {
-
-/// A scrambled Sobol design, in the parameters' own units.
-std::vector<Point> space_filling_design(const Problem& problem, int count, RandomStream random);
 
 int metric_index(const Scenario& scenario, const std::string& metric);
 std::vector<double> values_of(const Readings& readings, int metric);

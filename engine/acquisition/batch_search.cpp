@@ -49,13 +49,18 @@ class GreedySearch {
     options_.starts = std::min(options.starts, static_cast<int>(raw.size()));
     for (int start = 0; start < options_.starts; ++start) evaluators_.push_back(acquisition.evaluator());
     acquisition.watch(raw);
+    for (const Point& point : raw) is_raw_open_.push_back(is_open(point));
   }
 
   std::optional<Point> next() {
     const std::vector<int> order = rank_raw_points();
     std::vector<Minimum> ends(options_.starts);
-    parallel_for(options_.starts,
-                 [&](int start) { ends[start] = climb(raw_[order[start]], *evaluators_[start]); });
+    parallel_for(options_.starts, [&](int start) {
+      const Point& from = raw_[order[start]];
+      ends[start] = !request_.pool.empty()   ? Minimum{from}
+                    : request_.stays_snapped ? climb_among_arms(from, *evaluators_[start])
+                                             : climb(from, *evaluators_[start]);
+    });
     std::ranges::stable_sort(ends, {}, &Minimum::value);
     for (const Minimum& end : ends) {
       if (take(end.point)) return taken_.back();
@@ -67,21 +72,36 @@ class GreedySearch {
   }
 
  private:
-  [[nodiscard]] Point snap(const Point& point) const { return request_.snap ? request_.snap(point) : point; }
+  [[nodiscard]] Point snap(const Point& point) const {
+    return request_.snap && request_.pool.empty() ? request_.snap(point) : point;
+  }
+
+  [[nodiscard]] bool is_apart(const Point& point, const Point& chosen) const {
+    return distance_between(point, chosen) >= request_.separation;
+  }
+
+  [[nodiscard]] bool is_open(const Point& point) const {
+    return std::all_of(taken_.begin() + std::ssize(request_.arms), taken_.end(),
+                       [&](const Point& chosen) { return is_apart(point, chosen); }) &&
+           (!request_.allows || request_.allows(point));
+  }
 
   std::vector<int> rank_raw_points() {
     const int count = static_cast<int>(raw_.size());
     std::vector<double> values(count);
     parallel_for(options_.starts, [&](int part) {
       for (int i = part * count / options_.starts; i < (part + 1) * count / options_.starts; ++i) {
-        values[i] = evaluators_[part]->value_of_watched(i);
+        values[i] = is_raw_open_[i] ? evaluators_[part]->value_of_watched(i) : -kInfinity;
         if (std::isnan(values[i])) values[i] = -kInfinity;
       }
     });
     std::vector<int> order(count);
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::partial_sort(order, order.begin() + options_.starts, std::greater(),
-                              [&](int i) { return std::pair(values[i], -i); });
+    // The rest serve only if no search ends at an open point, which is rare unless some are closed.
+    std::ranges::partial_sort(
+        order,
+        request_.separation > 0 || request_.stays_snapped ? order.end() : order.begin() + options_.starts,
+        std::greater(), [&](int i) { return std::pair(values[i], -i); });
     return order;
   }
 
@@ -99,11 +119,37 @@ class GreedySearch {
     return end;
   }
 
+  // Projected gradient ascent, with a step that grows while it gains.
+  Minimum climb_among_arms(const Point& start, Acquisition::Evaluator& evaluator) const {
+    Point gradient(start.size());
+    Point next_gradient(start.size());
+    Minimum best{start, -evaluator.value(start, gradient)};
+    double step = 0.1;
+    for (int trial = 0; trial < 2 * options_.evaluations && step > 1e-4; ++trial) {
+      const double length = distance_between(gradient, box_.lower);
+      if (!std::isnormal(length)) break;
+      Point next = best.point;
+      for (std::size_t j = 0; j < next.size(); ++j)
+        next[j] = std::clamp(next[j] + step * gradient[j] / length, 0.0, 1.0);
+      next = snap(next);
+      const double value = is_open(next) ? -evaluator.value(next, next_gradient) : kInfinity;
+      step *= value < best.value ? 1.5 : 0.4;
+      if (value < best.value) {
+        best = {next, value};
+        gradient.swap(next_gradient);
+      }
+    }
+    if (!std::isfinite(best.value)) best.value = kInfinity;
+    return best;
+  }
+
   bool take(const Point& point) {
     const auto same = [&](const Point& other) {
       return std::ranges::equal(point, other, [](double a, double b) { return std::abs(a - b) < 1e-9; });
     };
-    if (std::ranges::any_of(taken_, same)) return false;
+    if (std::ranges::any_of(taken_, same) || !is_open(point)) return false;
+    for (std::size_t i = 0; request_.separation > 0 && i < raw_.size(); ++i)
+      is_raw_open_[i] = is_raw_open_[i] && is_apart(raw_[i], point);
     taken_.push_back(point);
     acquisition_.add_arm(point);
     return true;
@@ -113,6 +159,7 @@ class GreedySearch {
   SearchOptions options_;
   std::vector<Point> taken_;
   const std::vector<Point>& raw_;
+  std::vector<bool> is_raw_open_;
   Box box_;
   Acquisition& acquisition_;
   std::vector<std::unique_ptr<Acquisition::Evaluator>> evaluators_;
@@ -143,9 +190,10 @@ std::vector<Point> search_batch(const Belief& belief, const BatchRequest& reques
   options.validate();
   if (request.count == 0) return {};
   NoisyImprovement improvement(belief, request.arms, request.count, options.draws, random.child("draws"));
-  return maximize_batch(improvement,
-                        raw_points(belief, request.arms, options.raw_points, random.child("raw")), request,
-                        options);
+  if (!request.pool.empty()) return maximize_batch(improvement, request.pool, request, options);
+  std::vector<Point> raw = raw_points(belief, request.arms, options.raw_points, random.child("raw"));
+  if (request.stays_snapped && request.snap) std::ranges::transform(raw, raw.begin(), request.snap);
+  return maximize_batch(improvement, raw, request, options);
 }
 
 std::vector<Point> maximize_batch(Acquisition& acquisition, const std::vector<Point>& raw,

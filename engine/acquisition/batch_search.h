@@ -32,6 +32,14 @@ struct BatchRequest {
   int count = 1;
   /// Moves a point to the nearest one that can be tested, if not all can.
   std::function<Point(const Point&)> snap{};
+  /// Searches among snapped and allowed points alone. Otherwise only the end of a search is snapped and
+  /// checked.
+  bool stays_snapped = false;
+  std::function<bool(const Point&)> allows{};
+  /// The least distance between two arms of the batch.
+  double separation = 0;
+  /// If not empty, the only points to choose from.
+  std::vector<Point> pool{};
 };
 
 /// Chooses arms greedily, each by gradient searches from the best of the `raw` points. They differ from

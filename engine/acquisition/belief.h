@@ -15,9 +15,18 @@ struct Criterion {
   /// Of a relative bound: `bound` estimates `ratio` times the metric at this point.
   std::optional<Point> relative_to{};
   double ratio = 1;
+  /// Of a bound that comes from a control outside the model.
+  double bound_sd = 0;
 
   [[nodiscard]] double orient(double value) const { return sign * (value - bound); }
+  /// That it holds, as a constraint.
+  [[nodiscard]] double probability(const Point& point) const;
 };
+
+/// A percent change against a control of this `level`, which is the model's own at `point`, or else
+/// independent of the model. Throws InputError if the level cannot be told from 0.
+Criterion relative_criterion(const Constraint& constraint, const Surrogate& surrogate,
+                             const Prediction& level, const std::optional<Point>& point);
 
 /// From this probability on, an arm counts as feasible.
 inline constexpr double kLikelyFeasible = 0.5;

@@ -23,7 +23,7 @@ Arms History::arms(Source source, bool waiting) const {
     if (observation.source == source && std::isnan(observation.mean) == waiting &&
         seen.insert(observation.arm_name).second) {
       found.names.push_back(observation.arm_name);
-      found.points.push_back(problem_.to_unit(observation.parameters));
+      found.points.push_back(space_.encode(observation.parameters));
     }
   }
   return found;
@@ -35,31 +35,32 @@ std::vector<const Observation*> History::results(const std::string& metric) cons
     if (observation.metric_name == metric && !std::isnan(observation.mean)) found.push_back(&observation);
   }
   std::ranges::stable_sort(found, {}, [](const Observation* observation) {
-    return std::pair(observation->source, observation->trial_index);
+    return std::tuple(observation->source, observation->simulator, observation->trial_index);
   });
   return found;
 }
 
 Dataset History::dataset(const std::string& metric) const {
   const std::vector<const Observation*> found = results(metric);
-  std::map<std::string, int> first_trials;
+  std::map<Point, int> first_trials;
   std::set<int> linked_trials;
   for (const Observation* observation : found) {
     if (observation->source != Source::kOnline) break;
-    const int first = first_trials.try_emplace(observation->arm_name, observation->trial_index).first->second;
+    const int first =
+        first_trials.try_emplace(observation->parameters, observation->trial_index).first->second;
     if (first != observation->trial_index) linked_trials.insert(observation->trial_index);
   }
 
-  Dataset data{.dimensions = problem_.dimensions()};
+  Dataset data{.dimensions = space_.dimensions()};
   if (!found.empty()) data.tasks[kOnlineTask].trial_index = found.front()->trial_index;
   for (const Observation* observation : found) {
-    const Task task{observation->source, observation->trial_index};
+    const Task task{observation->source, observation->trial_index, observation->simulator};
     const bool own_task = task.source == Source::kOffline || linked_trials.contains(task.trial_index);
     if (own_task &&
-        (data.tasks.back().source != task.source || data.tasks.back().trial_index != task.trial_index)) {
+        (!data.tasks.back().shares_source(task) || data.tasks.back().trial_index != task.trial_index)) {
       data.tasks.push_back(task);
     }
-    data.rows.push_back({problem_.to_unit(observation->parameters),
+    data.rows.push_back({space_.encode(observation->parameters),
                          own_task ? data.num_tasks() - 1 : kOnlineTask, observation->mean,
                          observation->sem * observation->sem});
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/model/dataset.h"
+#include "engine/model/space.h"
 #include "mtbo/problem.h"
 
 namespace mtbo {
@@ -21,11 +22,12 @@ struct Arms {
 /// The observations so far, and the views of them that models need.
 class History {
  public:
-  explicit History(Problem problem) : problem_(std::move(problem)) {}
+  explicit History(Problem problem) : space_(std::move(problem)) {}
 
   void add(const std::vector<Observation>& observations);
 
-  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const Problem& problem() const { return space_.problem(); }
+  [[nodiscard]] const Space& space() const { return space_; }
   /// Those with a result, or those still waiting for one.
   [[nodiscard]] Arms tested(Source source) const { return arms(source, false); }
   [[nodiscard]] Arms pending(Source source) const { return arms(source, true); }
@@ -39,7 +41,7 @@ class History {
  private:
   [[nodiscard]] Arms arms(Source source, bool waiting) const;
 
-  Problem problem_;
+  Space space_;
   std::vector<Observation> observations_;
 };
 

@@ -9,20 +9,13 @@
 namespace mtbo {
 namespace {
 
-Criterion relative_criterion(const Constraint& constraint, const Surrogate& surrogate,
+Criterion against_status_quo(const Constraint& constraint, const Surrogate& surrogate,
                              const History& history) {
   const Arms tested = history.tested(Source::kOnline);
   const std::optional<int> status_quo = tested.find(history.problem().status_quo);
   if (!status_quo) throw InputError("a relative constraint needs an online result for the status quo");
   const Point& point = tested.points[*status_quo];
-  const Prediction level = surrogate.predict(point);
-  if (constraint.bound != 0 && std::abs(level.mean) <= 2 * level.sd) {
-    throw InputError("the status quo's '" + constraint.metric +
-                     "' cannot be told from 0, so a percent change against it means nothing; if the data are "
-                     "changes already, remove `relative`");
-  }
-  const double ratio = 1 + std::copysign(0.01, level.mean) * constraint.bound;
-  return {surrogate, constraint.sign(), ratio * level.mean, point, ratio};
+  return relative_criterion(constraint, surrogate, surrogate.predict(point), point);
 }
 
 }  // namespace
@@ -34,10 +27,25 @@ Belief make_belief(const History& history, const std::vector<Surrogate>& surroga
   for (const Constraint& constraint : problem.constraints) {
     const Surrogate& surrogate = surrogates[std::ranges::find(metrics, constraint.metric) - metrics.begin()];
     belief.criteria.push_back(constraint.relative
-                                  ? relative_criterion(constraint, surrogate, history)
+                                  ? against_status_quo(constraint, surrogate, history)
                                   : Criterion{surrogate, constraint.sign(), constraint.bound});
   }
   return belief;
+}
+
+std::vector<Point> search_arms(const Space& space, const Belief& belief, BatchRequest request,
+                               const SearchOptions& options, RandomStream random) {
+  request.stays_snapped |= space.is_sparse();
+  if (space.is_sparse() || std::ranges::any_of(space.problem().parameters, &Parameter::integer))
+    request.snap = [&](const Point& point) { return space.encode(space.decode(point)); };
+  std::vector<Point> arms = search_batch(belief, request, options, random);
+  for (Point& arm : arms) arm = space.decode(arm);
+  std::erase_if(arms, [&](const Point& arm) { return !space.problem().admits(arm); });
+  return arms;
+}
+
+RandomStream search_stream(RandomStream random, const Request& request) {
+  return random.child("search").child(request.round).child(static_cast<int>(request.source));
 }
 
 Learner::Learner(const MethodContext& context, const ModelOptions& model, const SearchOptions& search)
@@ -70,20 +78,12 @@ const FitResult& Learner::objective_fit() {
 }
 
 std::vector<Point> Learner::search(const Request& request, const Belief& believed) const {
-  const Problem& problem = history_.problem();
   BatchRequest batch{history_.tested(Source::kOnline).points, request.count};
   for (const Source source : {Source::kOnline, Source::kOffline}) {
     if (source == Source::kOffline && request.source == Source::kOnline) continue;
     std::ranges::copy(history_.pending(source).points, std::back_inserter(batch.arms));
   }
-  if (std::ranges::any_of(problem.parameters, &Parameter::integer)) {
-    batch.snap = [&](const Point& point) { return problem.to_unit(problem.from_unit(point)); };
-  }
-  const RandomStream random =
-      random_.child("search").child(request.round).child(static_cast<int>(request.source));
-  std::vector<Point> arms = search_batch(believed, batch, search_, random);
-  for (Point& arm : arms) arm = problem.from_unit(arm);
-  return arms;
+  return search_arms(history_.space(), believed, std::move(batch), search_, search_stream(random_, request));
 }
 
 Recommendation Learner::recommend(Rule rule) {

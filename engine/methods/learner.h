@@ -15,6 +15,11 @@ namespace mtbo {
 /// resolved against the posterior mean of the status quo, which must have been tested online.
 Belief make_belief(const History& history, const std::vector<Surrogate>& surrogates);
 
+/// search_batch among the arms that a space admits, which come back in the parameters' own units.
+std::vector<Point> search_arms(const Space& space, const Belief& belief, BatchRequest request,
+                               const SearchOptions& options, RandomStream random);
+RandomStream search_stream(RandomStream random, const Request& request);
+
 /// What model-based methods share: a history, and models of it that are refitted when needed.
 class Learner {
  public:

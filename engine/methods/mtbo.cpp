@@ -35,8 +35,7 @@ class Mtbo final : public Method {
 
     std::vector<Point> points;
     points.reserve(candidates_.size());
-    for (const Point& candidate : candidates_)
-      points.push_back(learner_.history().problem().to_unit(candidate));
+    for (const Point& candidate : candidates_) points.push_back(learner_.history().space().encode(candidate));
     const int count = std::min(request.count, static_cast<int>(points.size()));
     const std::vector<int> chosen = options_.selection == Selection::kThompson
                                         ? select_by_thompson(learner_.belief(), points, count,

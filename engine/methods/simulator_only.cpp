@@ -36,7 +36,7 @@ class SimulatorOnly final : public Method {
     if (request.source == Source::kOffline) return (seen_.empty() ? confirmed_ : simulated_).search(request);
     std::vector<Point> points;
     points.reserve(untested_.size());
-    for (const Point& arm : untested_) points.push_back(simulated_.history().problem().to_unit(arm));
+    for (const Point& arm : untested_) points.push_back(simulated_.history().space().encode(arm));
     std::vector<Point> arms;
     if (points.empty()) return arms;
     const int count = std::min(request.count, static_cast<int>(points.size()));

@@ -1,6 +1,6 @@
 #include "engine/methods/learner.h"
 #include "engine/methods/method_table.h"
-#include "engine/numerics/sampling.h"
+#include "engine/model/admission.h"
 
 namespace mtbo {
 namespace {
@@ -16,10 +16,9 @@ class Sobol final : public Method {
   std::vector<Point> ask(const Request& request) override {
     if (request.source == Source::kOffline) return {};
     const Problem& problem = learner_.history().problem();
-    std::vector<Point> arms = sobol_points(num_used_ + request.count, problem.dimensions(), random_);
+    std::vector<Point> arms = space_filling_design(problem, num_used_ + request.count, random_);
     arms.erase(arms.begin(), arms.begin() + num_used_);
     num_used_ += request.count;
-    for (Point& arm : arms) arm = problem.from_unit(arm);
     return arms;
   }
 

@@ -39,8 +39,31 @@ Dataset Dataset::only(Source wanted) const {
   std::erase_if(subset.tasks, [&](const Task& task) { return task.source != wanted; });
   if (wanted == Source::kOffline) {
     for (Row& row : subset.rows) row.task -= num_online;
-    for (Task& task : subset.tasks) task.source = Source::kOnline;
+    for (Task& task : subset.tasks) task = {Source::kOnline, task.trial_index};
     if (subset.tasks.empty()) subset.tasks.emplace_back();
+  }
+  return subset;
+}
+
+std::vector<int> Dataset::simulators() const {
+  std::vector<int> found;
+  for (const Task& task : tasks) {
+    if (task.source == Source::kOffline && (found.empty() || found.back() != task.simulator))
+      found.push_back(task.simulator);
+  }
+  return found;
+}
+
+Dataset Dataset::with_simulator(int simulator) const {
+  Dataset subset{dimensions, {}};
+  std::vector<int> places;
+  for (const Task& task : tasks) {
+    const bool kept = task.source == Source::kOnline || task.simulator == simulator;
+    places.push_back(kept ? subset.num_tasks() : -1);
+    if (kept) subset.tasks.push_back(task);
+  }
+  for (const Row& row : rows) {
+    if (places[row.task] >= 0) subset.rows.emplace_back(row).task = places[row.task];
   }
   return subset;
 }

@@ -12,6 +12,11 @@ inline constexpr int kOnlineTask = 0;
 struct Task {
   Source source = Source::kOnline;
   int trial_index = 0;
+  int simulator = 0;
+
+  [[nodiscard]] bool shares_source(const Task& other) const {
+    return source == other.source && simulator == other.simulator;
+  }
 };
 
 struct Row {
@@ -26,7 +31,7 @@ struct Row {
 /// The observations of one metric. Rows may come in any order, and a task may have none.
 struct Dataset {
   int dimensions = 0;
-  /// Online tasks first; each simulator batch is a task.
+  /// Online tasks first, then the batches of one simulator after another.
   std::vector<Task> tasks{Task{}};
   std::vector<Row> rows{};
 
@@ -42,6 +47,11 @@ struct Dataset {
   /// The rows of one source. Offline rows come back as online ones, with the first batch as task
   /// 0, so that a model of them takes the simulator for the truth.
   [[nodiscard]] Dataset only(Source wanted) const;
+  /// Those that have a task.
+  [[nodiscard]] std::vector<int> simulators() const;
+  /// The online tasks and those of one simulator, with their rows.
+  [[nodiscard]] Dataset with_simulator(int simulator) const;
+
   /// With all simulator batches as one task.
   [[nodiscard]] Dataset pool_batches() const;
 };

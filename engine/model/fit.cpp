@@ -32,8 +32,10 @@ double task_correlation(const GaussianProcess& process) {
   if (offline == tasks.end()) return kNaN;
   const int task = static_cast<int>(offline - tasks.begin());
   const Hyperparameters& fitted = process.hyperparameters();
-  return fitted.task_covariance(kOnlineTask, task) /
-         std::sqrt(fitted.task_covariance(kOnlineTask, kOnlineTask) * fitted.task_covariance(task, task));
+  // A power of two rounds nothing, and keeps the product of the variances within range.
+  const double unit = std::exp2(-std::logb(fitted.task_covariance(task, task)));
+  const auto entry = [&](int first, int second) { return unit * fitted.task_covariance(first, second); };
+  return entry(kOnlineTask, task) / std::sqrt(entry(kOnlineTask, kOnlineTask) * entry(task, task));
 }
 
 FitResult fit(const Dataset& data, const ModelOptions& options, RandomStream random, const FitState& previous,

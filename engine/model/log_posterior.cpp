@@ -15,7 +15,7 @@ std::vector<LogPosterior::Units> LogPosterior::measure_units(const Dataset& data
     std::vector<double> values;
     std::vector<double> noise{0};
     for (const Row& row : data.rows) {
-      if (model != Model::kPooled && data.source(row) != task.source) continue;
+      if (model != Model::kPooled && !data.tasks[row.task].shares_source(task)) continue;
       values.push_back(row.value);
       if (row.noise_variance > 0) noise.push_back(std::sqrt(row.noise_variance));
     }

@@ -49,8 +49,8 @@ Parameterization::Parameterization(const Dataset& data, const ModelOptions& opti
   }
   Slots shared;
   for (int t = 0; t < data.num_tasks(); ++t) {
-    const bool first_of_source = t == 0 || data.tasks[t].source != data.tasks[t - 1].source;
-    if (first_of_source) shared = add_source(data, data.tasks[t].source);
+    const bool first_of_source = t == 0 || !data.tasks[t].shares_source(data.tasks[t - 1]);
+    if (first_of_source) shared = add_source(data, data.tasks[t]);
     add_task(data.tasks[t], shared, first_of_source);
   }
 }
@@ -60,9 +60,13 @@ int Parameterization::add(Coordinate coordinate) {
   return static_cast<int>(coordinates_.size()) - 1;
 }
 
-Parameterization::Slots Parameterization::add_source(const Dataset& data, Source source) {
-  Slots slots{.online = source == Source::kOnline};
-  const std::string name = slots.online ? "online " : "offline ";
+Parameterization::Slots Parameterization::add_source(const Dataset& data, const Task& first_task) {
+  Slots slots{.online = first_task.source == Source::kOnline};
+  const bool is_further = !slots.online && num_simulators_++ > 0;
+  const std::string name = slots.name = slots.online ? "online "
+                                        : is_further
+                                            ? "simulator " + std::to_string(first_task.simulator) + " "
+                                            : "offline ";
   const auto noise = [&](const char* kind) {
     return add({name + kind, {Law::kNormal, -2, 1}, -7, 1.5, -1.5});
   };
@@ -73,11 +77,21 @@ Parameterization::Slots Parameterization::add_source(const Dataset& data, Source
     slots.extra_noise = noise("extra noise");
   } else {
     if (options_.learn_means) slots.mean = add({name + "mean", {Law::kNormal, 0, 1}, -10, 10, 0});
-    if (options_.model != Model::kLowRank)
+    if (is_further && options_.model == Model::kMultiTask) {
+      // A row of the Cholesky factor of B: on the first simulator's function, on the rest of the online one,
+      // on those of the simulators between, and on one of its own.
+      slots.first_loading = static_cast<int>(coordinates_.size());
+      slots.num_loadings = num_simulators_ + 1;
+      for (int r = 0; r < slots.num_loadings; ++r) {
+        const double usual = r == 0 ? 0.7 : r + 1 == slots.num_loadings ? 0.4 : 0.1;
+        add({name + "loading " + std::to_string(r), {Law::kNormal, usual, 0.7}, -10, 10, usual});
+      }
+    } else if (options_.model != Model::kLowRank) {
       slots.scale = add({name + "scale", {Law::kNormal, 0, 1}, -3, 3, 0});
+    }
   }
   if (std::ranges::any_of(data.rows, [&](const Row& row) {
-        return data.source(row) == source && std::isnan(row.noise_variance);
+        return data.tasks[row.task].shares_source(first_task) && std::isnan(row.noise_variance);
       })) {
     slots.unknown_noise = noise("noise");
   }
@@ -85,12 +99,12 @@ Parameterization::Slots Parameterization::add_source(const Dataset& data, Source
 }
 
 void Parameterization::add_task(const Task& task, Slots slots, bool first_of_source) {
-  const std::string name =
-      (slots.online ? "online trial " : "offline trial ") + std::to_string(task.trial_index);
+  const std::string name = slots.name + "trial " + std::to_string(task.trial_index);
   if (!first_of_source) slots.offset = add({name + " offset", {Law::kNormal, -1, 1.5}, -6, 3, -1});
   if (options_.model == Model::kLowRank) {
     // Online trials differ by their offsets alone.
     const bool shared = slots.online && !first_of_source;
+    slots.num_loadings = options_.rank;
     slots.first_loading = shared ? slots_[0].first_loading : static_cast<int>(coordinates_.size());
     for (int r = 0; r < options_.rank && !shared; ++r) {
       const double start = r == 0 ? 0.9 : 0.3 * std::cos(2.0 * r * static_cast<double>(slots_.size()));
@@ -100,6 +114,10 @@ void Parameterization::add_task(const Task& task, Slots slots, bool first_of_sou
     slots.batch_scale = add({name + " scale", {Law::kGamma, 6, 5}, -3, 3, 0});
   }
   slots_.push_back(slots);
+}
+
+double Parameterization::batch_factor(std::span<const double> point, const Slots& slots) {
+  return slots.batch_scale == kAbsent ? 1 : std::exp(point[slots.batch_scale]);
 }
 
 Parameterization::Loadings Parameterization::loadings(std::span<const double> point,
@@ -114,7 +132,8 @@ Parameterization::Loadings Parameterization::loadings(std::span<const double> po
 }
 
 void Parameterization::build(std::span<const double> point, Hyperparameters& result) const {
-  const int rank = options_.model == Model::kLowRank ? options_.rank : 2 / num_components_;
+  const int rank =
+      std::max(options_.model == Model::kLowRank ? 0 : 2 / num_components_, slots_.back().num_loadings);
   result.kernel = options_.kernel;
   result.components.resize(num_components_);
   for (int c = 0; c < num_components_; ++c) {
@@ -133,12 +152,13 @@ void Parameterization::build(std::span<const double> point, Hyperparameters& res
                        .unknown_noise = variance(slots.unknown_noise),
                        .extra_noise = kNoiseFloor + variance(slots.extra_noise)};
     if (slots.first_loading != kAbsent) {
-      std::copy_n(&point[slots.first_loading], rank, result.components[0].factor[t].begin());
+      for (int r = 0; r < slots.num_loadings; ++r)
+        result.components[0].factor[t][r] = batch_factor(point, slots) * point[slots.first_loading + r];
       continue;
     }
     const Loadings values = loadings(point, slots);
     result.components.front().factor[t].front() = values.values[0];
-    result.components.back().factor[t].back() = values.values[1];
+    result.components.back().factor[t][2 - num_components_] = values.values[1];
   }
 }
 
@@ -160,13 +180,16 @@ void Parameterization::add_gradient(std::span<const double> point, const Hyperpa
     add_to(slots.unknown_noise, 2 * terms.unknown_noise * by_term.unknown_noise);
     add_to(slots.extra_noise, 2 * (terms.extra_noise - kNoiseFloor) * by_term.extra_noise);
     if (slots.first_loading != kAbsent) {
-      for (int r = 0; r < options_.rank; ++r)
-        gradient[slots.first_loading + r] += derivatives.components[0].factor[t][r];
+      for (int r = 0; r < slots.num_loadings; ++r) {
+        const double by_loading = derivatives.components[0].factor[t][r];
+        gradient[slots.first_loading + r] += by_loading * batch_factor(point, slots);
+        add_to(slots.batch_scale, by_loading * built.components[0].factor[t][r]);
+      }
       continue;
     }
     const Loadings values = loadings(point, slots);
     const double by_shared = derivatives.components.front().factor[t].front();
-    const double by_own = derivatives.components.back().factor[t].back();
+    const double by_own = derivatives.components.back().factor[t][2 - num_components_];
     const double by_scale = by_shared * values.values[0] + by_own * values.values[1];
     add_to(slots.scale, by_scale);
     add_to(slots.batch_scale, by_scale);

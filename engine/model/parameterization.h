@@ -50,6 +50,9 @@ class Parameterization {
     int batch_scale = kAbsent;
     int offset = kAbsent;
     int first_loading = kAbsent;
+    int num_loadings = 0;
+    /// Starts the names of its coordinates.
+    std::string name{};
   };
 
   struct Loadings {
@@ -59,13 +62,15 @@ class Parameterization {
   };
 
   int add(Coordinate coordinate);
-  Slots add_source(const Dataset& data, Source source);
+  Slots add_source(const Dataset& data, const Task& first_task);
   void add_task(const Task& task, Slots slots, bool first_of_source);
+  static double batch_factor(std::span<const double> point, const Slots& slots);
   [[nodiscard]] Loadings loadings(std::span<const double> point, const Slots& slots) const;
 
   ModelOptions options_;
   int dimensions_;
   int num_components_ = 1;
+  int num_simulators_ = 0;
   int correlation_ = kAbsent;
   std::vector<Coordinate> coordinates_;
   std::vector<Slots> slots_;

@@ -5,7 +5,7 @@ namespace mtbo {
 Prediction Surrogate::predict(const Point& point) const {
   std::vector<Prediction> parts;
   parts.reserve(members.size());
-  for (const auto& member : members) parts.push_back(member->predict(point));
+  for (int m = 0; m < size(); ++m) parts.push_back(repeats(m) ? parts.back() : members[m]->predict(point));
   return mix(parts, std::vector(members.size(), 1.0 / size()));
 }
 

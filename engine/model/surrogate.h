@@ -17,6 +17,8 @@ struct Surrogate {
   [[nodiscard]] int size() const { return static_cast<int>(members.size()); }
   /// Any index will do: it wraps around.
   [[nodiscard]] const Posterior& member(int index) const { return *members[index % size()]; }
+  /// Whether a member is the one before it again, as in an average with unequal weights.
+  [[nodiscard]] bool repeats(int index) const { return index > 0 && members[index] == members[index - 1]; }
   /// The mean and sd of the noiseless online value.
   [[nodiscard]] Prediction predict(const Point& point) const;
   /// With every member's sd times `factor`.

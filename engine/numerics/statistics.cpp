@@ -32,6 +32,10 @@ double normal_quantile(double probability) {
   return boost::math::quantile(boost::math::normal_distribution<double, Policy>(), probability);
 }
 
+double student_quantile(double probability, double degrees_of_freedom) {
+  return boost::math::quantile(StudentT(degrees_of_freedom), probability);
+}
+
 double mean_of(Values values) {
   return values.empty() ? kNaN : std::accumulate(values.begin(), values.end(), 0.0) / size_of(values);
 }
@@ -53,6 +57,12 @@ double quantile(std::vector<double> values, double probability) {
 
 double correlation(Values x, Values y) {
   return centred_product(x, y) / std::sqrt(centred_product(x, x) * centred_product(y, y));
+}
+
+double distance_between(Values first, Values second) {
+  double sum = 0;
+  for (std::size_t j = 0; j < first.size(); ++j) sum += square(first[j] - second[j]);
+  return std::sqrt(sum);
 }
 
 Line fit_line(Values x, Values y) {

@@ -18,6 +18,7 @@ constexpr double square(double value) { return value * value; }
 
 double normal_cdf(double z);
 double normal_quantile(double probability);
+double student_quantile(double probability, double degrees_of_freedom);
 
 // Whatever too few values cannot give is NaN.
 double mean_of(Values values);
@@ -26,6 +27,8 @@ double standard_error(Values values);
 /// With linear interpolation between the sorted values.
 double quantile(std::vector<double> values, double probability);
 double correlation(Values x, Values y);
+/// Euclidean.
+double distance_between(Values first, Values second);
 
 struct Line {
   double intercept = 0;

@@ -8,6 +8,7 @@
 #include "experiments/advisor/states.h"
 #include "experiments/base/session.h"
 #include "experiments/bench/problem_format.h"
+#include "experiments/data/arm_reader.h"
 
 namespace mtbo {
 namespace {
@@ -15,10 +16,36 @@ namespace {
 Experiment::State read_texts(const std::string& problem, const std::string& problem_origin,
                              const std::string& data, const std::string& data_origin,
                              const DataOptions& options) {
-  Problem read = read_problem(parse_yaml(problem, problem_origin));
-  Sheet sheet(data, data_origin);
-  UserData rows = read_user_data(std::move(read), sheet, options.where);
-  return {std::move(rows), std::move(sheet), digest_of(problem) + digest_of(data)};
+  return {read_user_data(read_problem(parse_yaml(problem, problem_origin)), data, data_origin, options.where),
+          digest_of(problem) + digest_of(data)};
+}
+
+void require_values(const Problem& problem, const std::vector<NamedArm>& arms) {
+  const auto is_usable = [](const Parameter& parameter, double value) {
+    return std::isfinite(value) && (!parameter.log_scale || value > 0) &&
+           (parameter.labels.empty() || parameter.admits(value));
+  };
+  for (const NamedArm& arm : arms) {
+    if (!std::ranges::equal(problem.parameters, arm.parameters, is_usable))
+      throw InputError(fmt::format("the arm {} needs a value for each of the {} parameters",
+                                   excerpt(arm.name), problem.dimensions()));
+  }
+}
+
+MetricAdvice advice_on(const MetricAnalysis& metric, const Problem& problem) {
+  MetricAdvice advice{.name = metric.name,
+                      .num_online = metric.data.count(Source::kOnline),
+                      .num_offline = metric.data.count(Source::kOffline)};
+  for (const Measurement& one : metric.measurements) {
+    if (one.expected) advice.doubted.push_back(*one.origin);
+  }
+  if (metric.average.simulators.empty()) return advice;
+  const SimulatorFinding& best = metric.average.simulators[0];
+  advice.simulator = static_cast<MetricAdvice::Simulator>(best.evidence);
+  advice.rho = best.rho;
+  advice.slope = slope_of(best);
+  advice.source = problem.simulators[best.simulator].name;
+  return advice;
 }
 
 RandomStream random_of(int seed) { return RandomStream(seed).child("own data"); }
@@ -44,8 +71,19 @@ Experiment Experiment::parse(const std::string& problem, const std::string& data
   return Experiment(read_texts(problem, "the problem", data, "the data", options));
 }
 
-const Problem& Experiment::problem() const { return state_->data.problem; }
-const std::vector<Observation>& Experiment::observations() const { return state_->data.observations; }
+const Problem& Experiment::problem() const { return state_->data.problem(); }
+
+std::vector<Observation> Experiment::observations() const {
+  std::vector<Observation> found;
+  for (const DataRow& row : state_->data.rows) {
+    if (row.state == RunState::kFinished || row.state == RunState::kPending) found.push_back(row);
+  }
+  return found;
+}
+
+std::vector<NamedArm> Experiment::parse_arms(const std::string& text, const std::string& origin) const {
+  return read_arms(state_->data.file, text, origin);
+}
 
 void AdviceOptions::validate() const {
   control.validate();
@@ -66,30 +104,19 @@ void SizeOptions::validate() const {
 
 Advice fit(const Experiment& experiment, const AdviceOptions& options) {
   options.validate();
-  const Experiment::State& given = experiment.state();
-  require_online_results(given.data, given.sheet.origin());
   Session session(options.control);
-  const auto state = std::make_shared<const Advice::State>(
-      Advice::State{session.perform([&] { return analyse(given.data, random_of(options.seed)); }),
-                    options.control.threads});
-  Advice advice{state->analysis.advice, {}, state->analysis.warnings, state};
-  for (const MetricAnalysis& metric : state->analysis.metrics) {
-    advice.metrics.push_back({metric.name, static_cast<MetricAdvice::Simulator>(metric.average.evidence),
-                              metric.data.count(Source::kOnline), metric.data.count(Source::kOffline),
-                              metric.average.rho, metric.slope});
-  }
+  const auto state = std::make_shared<const Advice::State>(Advice::State{
+      experiment, session.perform([&] { return analyse(experiment.state().data, random_of(options.seed)); }),
+      options.control.threads});
+  Advice advice{state->analysis.advice, {}, state->analysis.warnings, state->analysis.arms, state};
+  for (const MetricAnalysis& metric : state->analysis.metrics)
+    advice.metrics.push_back(advice_on(metric, experiment.problem()));
   session.warn_of(advice.warnings);
   return advice;
 }
 
 Table Advice::predict(const std::vector<NamedArm>& arms) const {
-  const int dimensions = state->analysis.problem.dimensions();
-  for (const NamedArm& arm : arms) {
-    if (std::ssize(arm.parameters) != dimensions) {
-      throw InputError(fmt::format("the arm {} has {} parameters, and the problem {}", excerpt(arm.name),
-                                   arm.parameters.size(), dimensions));
-    }
-  }
+  require_values(state->analysis.problem(), arms);
   return Session({state->threads}).perform([&] { return predict_arms(state->analysis, arms); });
 }
 
@@ -97,18 +124,15 @@ std::string Advice::text() const { return as_plain_text(analysis_page(state->ana
 
 NextBatch suggest(const Experiment& experiment, const SuggestOptions& options) {
   options.validate();
-  const std::string source = normalized(options.source);
-  if (source != "online" && source != "offline")
-    throw InputError("the source must be offline or online, but is " + excerpt(options.source));
-  const Experiment::State& given = experiment.state();
+  require_values(experiment.problem(), options.pool);
+  const UserData& given = experiment.state().data;
   Session session(options.control);
-  session.warn_of(given.data.warnings);
-  NextBatch batch = session.perform([&] {
-    return choose_next_batch(given.data, given.sheet.origin(),
-                             source == "online" ? Source::kOnline : Source::kOffline, options.count,
-                             random_of(options.seed));
-  });
-  batch.csv = batch_as_csv(batch, given.data, given.sheet);
+  session.warn_of(given.warnings);
+  Texts warnings;
+  NextBatch batch =
+      session.perform([&] { return choose_next_batch(given, options, random_of(options.seed), warnings); });
+  session.warn_of(warnings);
+  batch.csv = batch_as_csv(given, batch);
   return batch;
 }
 
@@ -117,17 +141,20 @@ Sizing size_experiment(const Experiment& experiment, const SizeOptions& options)
   const UserData& given = experiment.state().data;
   Session session(options.control);
   session.warn_of(given.warnings);
-  const std::string wanted = options.metric.empty() ? given.problem.objective.metric : options.metric;
+  const std::string wanted = options.metric.empty() ? given.problem().objective.metric : options.metric;
   const auto metric = std::ranges::find(given.metrics, normalized(wanted), normalized);
   if (metric == given.metrics.end())
     throw InputError(
         fmt::format("unknown metric {}; {}", excerpt(wanted), suggestion(wanted, given.metrics)));
-  const Dataset data = given.history().dataset(*metric);
+  const MetricData arranged = session.perform(
+      [&] { return arrange_metric(given, Space(given.problem()), *metric, random_of(options.seed)); });
+  session.warn_of(arranged.warnings);
+  const std::vector<int> simulators = arranged.data.simulators();
+  const Dataset data = arranged.data.with_simulator(simulators.empty() ? 0 : simulators[0]);
   constexpr int kLeastOffline = 5;
   if (data.count(Source::kOffline) < kLeastOffline) {
-    throw InputError(fmt::format("{}: {} has {} offline results, and sizing needs {}",
-                                 experiment.state().sheet.origin(), excerpt(*metric),
-                                 data.count(Source::kOffline), kLeastOffline));
+    throw InputError(fmt::format("{}: {} has {} offline results, and sizing needs {}", given.sheet.origin(),
+                                 excerpt(*metric), data.count(Source::kOffline), kLeastOffline));
   }
   return session.perform([&] {
     TwoTaskPrior prior = prior_from_simulator(data, random_of(options.seed));

@@ -3,123 +3,121 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "engine/methods/learner.h"
 #include "engine/numerics/parallel.h"
+#include "experiments/advisor/recommendation.h"
 #include "experiments/base/text.h"
 
 namespace mtbo {
 namespace {
 
-void describe_tasks(MetricAnalysis& metric) {
-  const GaussianProcess& process = metric.described();
+// `process` has the source's first trial as the task `first`.
+void add_shifts(const GaussianProcess& process, Source source, MetricAnalysis& metric) {
   const Hyperparameters& fitted = process.hyperparameters();
   const std::vector<Task>& tasks = process.data().tasks;
-  int first = 0;
-  for (int task = 1; task < std::ssize(tasks); ++task) {
-    if (tasks[task].source != tasks[first].source) {
-      first = task;
-      metric.slope = fitted.task_covariance(kOnlineTask, task) / fitted.task_covariance(task, task);
-    } else {
-      metric.shifts.push_back(
-          {tasks[task], process.offset(task) - process.offset(first),
-           std::sqrt(fitted.task_covariance(task, task) / fitted.task_covariance(first, first))});
+  std::vector<int> order;
+  for (int task = 0; task < std::ssize(tasks); ++task) {
+    if (tasks[task].source == source) order.push_back(task);
+  }
+  std::ranges::sort(order, {}, [&](int task) { return tasks[task].trial_index; });
+  // With what lining the trials up by their controls has taken out.
+  const auto level_of = [&](int task) {
+    std::vector<double> moves;
+    for (const Measurement& one : metric.measurements) {
+      if (source == Source::kOnline && one.is_used && one.row.task == task)
+        moves.push_back(one.origin->mean - one.row.value);
     }
+    return process.offset(task) + (moves.empty() ? 0 : mean_of(moves));
+  };
+  for (std::size_t i = 1; i < order.size(); ++i) {
+    metric.shifts.push_back(
+        {tasks[order[i]], level_of(order[i]) - level_of(order[0]),
+         std::sqrt(fitted.task_covariance(order[i], order[i]) / fitted.task_covariance(order[0], order[0]))});
   }
 }
 
-Prediction change_between(const Surrogate& surrogate, const Point& from, const Point& to) {
-  std::vector<Prediction> parts;
-  parts.reserve(surrogate.size());
-  for (const auto& member : surrogate.members) parts.push_back(member->contrast(to, from));
-  return mix(parts, std::vector(parts.size(), 1.0 / surrogate.size()));
-}
-
-AdvisedArm advise(const UserData& experiment, const History& history,
-                  const std::vector<MetricAnalysis>& metrics, Texts& warnings) {
-  std::vector<Surrogate> surrogates;
-  surrogates.reserve(metrics.size());
-  for (const MetricAnalysis& metric : metrics) surrogates.push_back(metric.average.surrogate);
-  const Belief belief = make_belief(history, surrogates);
-  const Arms tested = history.tested(Source::kOnline);
-  const std::optional<int> status_quo = tested.find(experiment.problem.status_quo);
-  const std::optional<int> best =
-      recommend_arm(belief, tested.points, status_quo, Rule::kExpected, kLikelyFeasible);
-  const bool may_stay = status_quo && belief.feasibility(tested.points[*status_quo]) >= kLikelyFeasible;
-  if (!best) return {.any_feasible = may_stay};
-  if (status_quo && !may_stay) {
-    warnings.emplace_back(
-        "the status quo likely breaks a constraint, so the recommended arm need not beat it");
+void add_warnings(const UserData& user, Analysis& analysis) {
+  const auto pending = std::ranges::count(user.rows, RunState::kPending, &DataRow::state);
+  if (pending > 0)
+    analysis.warnings.push_back(fmt::format("{} rows have no mean, and are taken as pending", pending));
+  for (const MetricAnalysis& metric : analysis.metrics) {
+    const std::vector<SimulatorFinding>& findings = metric.average.simulators;
+    if (findings.empty() || findings[0].evidence != Evidence::kTooFewPoints) continue;
+    analysis.warnings.push_back(
+        fmt::format("{}: too few online points ({}) to tell whether the simulator helps",
+                    excerpt(metric.name), metric.data.count(Source::kOnline)));
   }
-
-  const Point& point = tested.points[*best];
-  AdvisedArm advice{
-      tested.names[*best],
-      std::ranges::find(experiment.observations, tested.names[*best], &Observation::arm_name)->parameters,
-      belief.feasibility(point), true};
-  for (const MetricAnalysis& metric : metrics) {
-    std::vector<double> readings;
-    for (const Observation* row : history.results(metric.name)) {
-      if (row->source == Source::kOnline && row->arm_name == advice.arm_name) readings.push_back(row->mean);
-    }
-    const Surrogate& surrogate = metric.average.surrogate;
-    Effect effect{metric.name, mean_of(readings), surrogate.predict(point)};
-    if (status_quo) {
-      effect.change = change_between(surrogate, tested.points[*status_quo], point);
-      // A percentage of a level that may be zero means nothing.
-      const Prediction level = surrogate.predict(tested.points[*status_quo]);
-      if (std::abs(level.mean) > 5 * level.sd)
-        effect.percent_change = 100 * effect.change.mean / std::abs(level.mean);
-    }
-    advice.effects.push_back(effect);
-  }
-  return advice;
 }
 
 }  // namespace
 
 const GaussianProcess& MetricAnalysis::described() const {
-  return average.contenders[average.contenders.size() > 1 ? 1 : 0].fit.process();
+  return average.simulators.empty() ? *average.contenders[0].process : *average.simulators[0].multi_task;
 }
 
-Analysis analyse(const UserData& experiment, RandomStream random) {
-  const History history = experiment.history();
-  Analysis analysis{.problem = experiment.problem, .warnings = experiment.warnings};
-  for (const std::string& name : experiment.metrics) {
-    Dataset data = history.dataset(name);
-    if (data.count(Source::kOnline) > 0) {
-      analysis.metrics.push_back({name, std::move(data)});
+Estimate MetricAnalysis::interval_of(const Prediction& prediction) const {
+  return {prediction.mean, prediction.mean - average.reach * prediction.sd,
+          prediction.mean + average.reach * prediction.sd};
+}
+
+Prediction MetricAnalysis::new_result(const Prediction& mean) const {
+  return {mean.mean, std::sqrt(square(mean.sd) + average.noise_variance)};
+}
+
+double slope_of(const SimulatorFinding& finding) {
+  const std::vector<Task>& tasks = finding.multi_task->data().tasks;
+  const auto first =
+      static_cast<int>(std::ranges::find(tasks, Source::kOffline, &Task::source) - tasks.begin());
+  const Hyperparameters& fitted = finding.multi_task->hyperparameters();
+  return fitted.task_covariance(kOnlineTask, first) / fitted.task_covariance(first, first);
+}
+
+Analysis analyse(const UserData& user, RandomStream random) {
+  Analysis analysis{.space = Space(user.problem()), .warnings = user.warnings};
+  std::vector<MetricData> arranged(user.metrics.size());
+  parallel_for(static_cast<int>(arranged.size()),
+               [&](int m) { arranged[m] = arrange_metric(user, analysis.space, user.metrics[m], random); });
+  require_online_results(user, arranged);
+  for (const MetricData& metric : arranged) {
+    std::ranges::copy(metric.warnings, std::back_inserter(analysis.warnings));
+    if (metric.data.count(Source::kOnline) > 0) {
+      analysis.metrics.push_back({metric});
     } else {
-      analysis.warnings.push_back(fmt::format("{} has no online result, and is not modelled", excerpt(name)));
+      analysis.warnings.push_back(
+          fmt::format("{} has no online result, and is not modelled", excerpt(metric.name)));
     }
   }
-  const auto pending = std::ranges::count_if(experiment.observations,
-                                             [](const Observation& row) { return std::isnan(row.mean); });
-  if (pending > 0)
-    analysis.warnings.push_back(fmt::format("{} rows have no mean, and are taken as pending", pending));
   parallel_for(static_cast<int>(analysis.metrics.size()), [&](int m) {
     MetricAnalysis& metric = analysis.metrics[m];
     metric.average = average_models(metric.data, random);
-    describe_tasks(metric);
+    add_shifts(metric.described(), Source::kOnline, metric);
+    for (const SimulatorFinding& finding : metric.average.simulators)
+      add_shifts(*finding.multi_task, Source::kOffline, metric);
   });
-  for (const MetricAnalysis& metric : analysis.metrics) {
-    if (metric.average.evidence != Evidence::kTooFewPoints) continue;
-    analysis.warnings.push_back(
-        fmt::format("{}: too few online points ({}) to tell whether the simulator helps",
-                    excerpt(metric.name), metric.data.count(Source::kOnline)));
-  }
-  analysis.advice = advise(experiment, history, analysis.metrics, analysis.warnings);
+  add_warnings(user, analysis);
+  recommend(user, arranged, analysis);
   return analysis;
 }
 
 Table predict_arms(const Analysis& analysis, const std::vector<NamedArm>& arms) {
-  Table table{{"arm_name", "metric_name", "mean", "sd"}};
+  Table table{
+      {"arm_name", "metric_name", "mean", "sd", "low", "high", "result_sd", "result_low", "result_high"}};
   table.rows.resize(arms.size() * analysis.metrics.size());
   parallel_for(static_cast<int>(table.rows.size()), [&](int row) {
     const NamedArm& arm = arms[row / analysis.metrics.size()];
     const MetricAnalysis& metric = analysis.metrics[row % analysis.metrics.size()];
-    const Prediction prediction = metric.average.surrogate.predict(analysis.problem.to_unit(arm.parameters));
-    table.rows[row] = {arm.name, metric.name, prediction.mean, prediction.sd};
+    const Prediction mean = metric.average.surrogate.predict(analysis.space.encode(arm.parameters));
+    const Prediction result = metric.new_result(mean);
+    table.rows[row] = {arm.name,
+                       metric.name,
+                       mean.mean,
+                       mean.sd,
+                       metric.interval_of(mean).low,
+                       metric.interval_of(mean).high,
+                       result.sd,
+                       metric.interval_of(result).low,
+                       metric.interval_of(result).high};
   });
   return table;
 }

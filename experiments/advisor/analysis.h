@@ -1,11 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/diagnostics/model_average.h"
-#include "experiments/data/user_data.h"
+#include "experiments/advisor/metric_data.h"
 #include "mtbo/advisor.h"
 
 namespace mtbo {
@@ -17,33 +16,36 @@ struct BatchShift {
   double scale = 1;
 };
 
-struct MetricAnalysis {
-  std::string name;
-  Dataset data;
+struct MetricAnalysis : MetricData {
   ModelAverage average{};
-  /// The online change that goes with one unit of offline change.
-  double slope = kNaN;
   std::vector<BatchShift> shifts{};
 
-  /// The multi-task model if there is one, which the slope, shifts and lengthscales come from.
+  /// The best simulator's multi-task model if there is one, which the lengthscales come from.
   [[nodiscard]] const GaussianProcess& described() const;
+  /// With the 95% interval that the held-out errors bear out.
+  [[nodiscard]] Estimate interval_of(const Prediction& prediction) const;
+  /// Of a new result, where `mean` is the prediction of its noiseless value.
+  [[nodiscard]] Prediction new_result(const Prediction& mean) const;
 };
+
+/// The online change that goes with one unit of a simulator's change.
+double slope_of(const SimulatorFinding& finding);
 
 struct Analysis {
-  Problem problem;
+  Space space;
   std::vector<MetricAnalysis> metrics{};
+  /// Each that was tested online, but for the status quo.
+  std::vector<TestedArm> arms{};
   AdvisedArm advice{};
   Texts warnings{};
+
+  [[nodiscard]] const Problem& problem() const { return space.problem(); }
 };
 
-inline constexpr const char* kAdviceRule =
-    "the highest predicted improvement times probability of feasibility, among arms tested online that are "
-    "more likely feasible than not";
+/// `user` must outlive the result. Throws InputError if the problem's metrics lack online results.
+Analysis analyse(const UserData& user, RandomStream random);
 
-/// The problem's metrics must have online results.
-Analysis analyse(const UserData& experiment, RandomStream random);
-
-/// arm_name, metric_name, mean and sd of the noiseless online value.
+/// With the columns of predictions.csv.
 Table predict_arms(const Analysis& analysis, const std::vector<NamedArm>& arms);
 
 }  // namespace mtbo

@@ -1,61 +1,117 @@
 #include <array>
 
 #include "experiments/advisor/fit_output.h"
-#include "experiments/bench/problem_format.h"
+#include "experiments/advisor/recommendation.h"
 
 namespace mtbo {
 namespace {
 
-Json metric_as_json(const MetricAnalysis& metric, const Problem& problem) {
+// Of no simulator, if `finding` is null.
+Json simulator_as_json(const SimulatorFinding* finding, int num_rows) {
   constexpr std::array kEvidence{"no_offline_data", "too_few_points", "helps", "does_not_help"};
+  const SimulatorFinding known = finding == nullptr ? SimulatorFinding() : *finding;
+  return {{"simulator", kEvidence[static_cast<int>(known.evidence)]},
+          {"num_offline", num_rows},
+          {"rho", known.rho.value},
+          {"rho_low", known.rho.low},
+          {"rho_high", known.rho.high},
+          {"slope", finding == nullptr ? kNaN : slope_of(known)}};
+}
+
+Json metric_as_json(const MetricAnalysis& metric, const Space& space) {
+  const Problem& problem = space.problem();
   const ModelAverage& average = metric.average;
-  Json result{{"simulator", kEvidence[static_cast<int>(average.evidence)]},
-              {"num_online", metric.data.count(Source::kOnline)},
-              {"num_offline", metric.data.count(Source::kOffline)},
-              {"rho", average.rho.value},
-              {"rho_low", average.rho.low},
-              {"rho_high", average.rho.high},
-              {"slope", metric.slope},
-              {"loo_mse", {{"multi_task", nullptr}}},
-              {"loo_coverage", {{"multi_task", nullptr}}},
-              {"batch_shifts", Json::array()}};
+  Json result = simulator_as_json(average.simulators.empty() ? nullptr : average.simulators.data(),
+                                  metric.data.count(Source::kOffline));
+  result.update(
+      {{"num_online", metric.data.count(Source::kOnline)},
+       {"loo_mse", {{"multi_task", nullptr}}},
+       {"loo_coverage", {{"multi_task", nullptr}}},
+       {"batch_shifts", Json::array()},
+       {"sources", Json::object()},
+       {"doubted", Json::array()},
+       {"level_of_trial", metric.has_drift() ? Json(metric.data.tasks[kOnlineTask].trial_index) : Json()},
+       {"fitted_to_a_sample", average.is_sampled}});
+  for (const SimulatorFinding& finding : average.simulators) {
+    result["sources"][problem.simulators[finding.simulator].name] =
+        simulator_as_json(&finding, metric.data.with_simulator(finding.simulator).count(Source::kOffline));
+  }
   for (const Contender& contender : average.contenders) {
-    result["loo_mse"][contender.name] = contender.mse;
-    result["loo_coverage"][contender.name] = contender.coverage;
-    result["weights"][contender.name] = contender.weight;
+    const std::string name = name_of(contender, average, problem);
+    result["loo_mse"][name] = contender.mse;
+    result["loo_coverage"][name] = contender.coverage;
+    result["weights"][name] = contender.weight;
   }
   for (const BatchShift& shift : metric.shifts) {
-    result["batch_shifts"].push_back({{"trial_type", name_of(shift.task.source)},
-                                      {"trial_index", shift.task.trial_index},
-                                      {"offset", shift.offset},
-                                      {"scale", shift.scale}});
+    result["batch_shifts"].push_back(
+        {{"trial_type", problem.source_name(shift.task.source, shift.task.simulator)},
+         {"trial_index", shift.task.trial_index},
+         {"offset", shift.offset},
+         {"scale", shift.scale}});
   }
-  for (int j = 0; j < problem.dimensions(); ++j) {
-    result["lengthscales"][problem.parameters[j].name] =
-        metric.described().hyperparameters().components[0].lengthscales[j];
+  for (const Measurement& one : metric.measurements) {
+    if (!one.expected) continue;
+    const DataRow& row = *one.origin;
+    result["doubted"].push_back({{"arm_name", row.arm_name},
+                                 {"trial_type", problem.source_name(row.source, row.simulator)},
+                                 {"trial_index", row.trial_index},
+                                 {"mean", row.mean},
+                                 {"expected", *one.expected}});
   }
+  for (const auto& [name, lengthscale] : lengthscales_of(metric, space))
+    result["lengthscales"][name] = lengthscale;
   return result;
 }
 
 }  // namespace
 
+std::string name_of(const Contender& contender, const ModelAverage& average, const Problem& problem) {
+  const bool is_of_the_best = !contender.simulator || *contender.simulator == average.simulators[0].simulator;
+  return contender.name + (is_of_the_best ? "" : " (" + problem.simulators[*contender.simulator].name + ")");
+}
+
+std::vector<NamedValue> lengthscales_of(const MetricAnalysis& metric, const Space& space) {
+  std::vector<NamedValue> shortest;
+  for (int k = 0; k < space.dimensions(); ++k) {
+    const std::string& name = space.problem().parameters[space.owners()[k]].name;
+    if (shortest.empty() || shortest.back().name != name) shortest.push_back({name, kInfinity});
+    shortest.back().value =
+        std::min(shortest.back().value, metric.described().hyperparameters().components[0].lengthscales[k]);
+  }
+  return shortest;
+}
+
+Table arms_table(const Analysis& analysis) {
+  Table table{{"arm_name", "mean", "sd", "probability_feasible", "obstacle"}};
+  for (const TestedArm& arm : analysis.arms)
+    table.add({arm.name, arm.objective.mean, arm.objective.sd, arm.feasibility, arm.obstacle});
+  return table;
+}
+
 Json analysis_as_json(const Analysis& analysis) {
   Json result{{"metrics", Json::object()}};
   for (const MetricAnalysis& metric : analysis.metrics)
-    result["metrics"][metric.name] = metric_as_json(metric, analysis.problem);
+    result["metrics"][metric.name] = metric_as_json(metric, analysis.space);
   const AdvisedArm& advice = analysis.advice;
   Json recommendation{{"arm_name", advice.arm_name ? Json(*advice.arm_name) : Json()},
                       {"rule", kAdviceRule},
                       {"any_feasible", advice.any_feasible},
                       {"probability_feasible", advice.feasibility}};
   for (std::size_t j = 0; j < advice.parameters.size(); ++j) {
-    recommendation["parameters"][analysis.problem.parameters[j].name] = advice.parameters[j];
+    const Parameter& parameter = analysis.problem().parameters[j];
+    recommendation["parameters"][parameter.name] = value_as_json(parameter, advice.parameters[j]);
   }
   for (const Effect& effect : advice.effects) {
-    recommendation["metrics"][effect.metric] = {
-        {"observed", effect.observed},   {"mean", effect.predicted.mean},
-        {"sd", effect.predicted.sd},     {"effect", effect.change.mean},
-        {"effect_sd", effect.change.sd}, {"percent_effect", effect.percent_change}};
+    recommendation["metrics"][effect.metric] = {{"observed", effect.observed},
+                                                {"mean", effect.predicted.mean},
+                                                {"sd", effect.predicted.sd},
+                                                {"low", effect.interval.low},
+                                                {"high", effect.interval.high},
+                                                {"result_low", effect.new_result.low},
+                                                {"result_high", effect.new_result.high},
+                                                {"effect", effect.change.mean},
+                                                {"effect_sd", effect.change.sd},
+                                                {"percent_effect", effect.percent_change}};
   }
   result["recommendation"] = recommendation;
   result["warnings"] = analysis.warnings;

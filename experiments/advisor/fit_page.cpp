@@ -3,52 +3,52 @@
 #include <algorithm>
 
 #include "experiments/advisor/fit_output.h"
+#include "experiments/advisor/recommendation.h"
 #include "experiments/bench/problem_format.h"
 
 namespace mtbo {
 namespace {
 
-Estimate interval_of(const Prediction& prediction) {
-  return {prediction.mean, prediction.mean - kZ95 * prediction.sd, prediction.mean + kZ95 * prediction.sd};
+std::string verdict_in_words(const MetricAnalysis& metric, const SimulatorFinding& finding,
+                             const Problem& problem) {
+  const std::string name =
+      problem.simulators.size() > 1 ? " " + problem.simulators[finding.simulator].name : "";
+  if (finding.evidence == Evidence::kTooFewPoints)
+    return fmt::format("There are too few online points ({}) to tell whether the simulator{} helps.",
+                       metric.data.count(Source::kOnline), name);
+  return fmt::format("The simulator{} {}: the error on held-out online arms is {} with it and {} without.",
+                     name, finding.evidence == Evidence::kHelps ? "helps" : "does not help",
+                     format_rounded(finding.mse), format_rounded(metric.average.contenders[0].mse));
 }
 
-std::string verdict_in_words(const MetricAnalysis& metric) {
-  const std::vector<Contender>& contenders = metric.average.contenders;
-  if (metric.average.evidence == Evidence::kNoSimulator)
-    return "There are no offline results, so this is a single-task model.";
-  if (metric.average.evidence == Evidence::kTooFewPoints) {
-    return fmt::format("There are too few online points ({}) to tell whether the simulator helps.",
-                       metric.data.count(Source::kOnline));
-  }
-  const double best =
-      std::ranges::min_element(contenders.begin() + 1, contenders.end(), {}, &Contender::mse)->mse;
-  return fmt::format("The simulator {}: the error on held-out online arms is {} with it and {} without.",
-                     metric.average.evidence == Evidence::kHelps ? "helps" : "does not help",
-                     format_rounded(best), format_rounded(contenders[0].mse));
-}
-
-Figure held_out_figure(const MetricAnalysis& metric, const Contender& contender) {
-  const std::vector<Row> online = metric.data.only(Source::kOnline).rows;
+Figure held_out_figure(const MetricAnalysis& metric, const Contender& contender, const std::string& name) {
+  const std::vector<Row>& online = metric.average.graded;
+  std::vector<double> values(online.size());
+  std::ranges::transform(online, values.begin(), &Row::value);
+  // Tics of a large level would all read alike.
+  const double unit = std::pow(10, std::ceil(std::log10(10 * standard_deviation(values))));
+  const double level =
+      unit > 0 && std::abs(mean_of(values)) > 1000 * unit ? unit * std::round(mean_of(values) / unit) : 0;
+  const std::string minus = level == 0 ? "" : " minus " + format_beside(level, 10 * unit);
   Series series{contender.name, Series::Style::kPoints};
   for (std::size_t i = 0; i < contender.held_out.size(); ++i) {
     const HeldOut& held = contender.held_out[i];
-    series.marks.push_back(
-        {online[i].value,
-         interval_of({held.prediction.mean, std::sqrt(square(held.prediction.sd) + held.noise_variance)})});
+    const double mean = held.prediction.mean - level;
+    const double reach = kZ95 * std::sqrt(square(held.prediction.sd) + held.noise_variance);
+    series.marks.push_back({values[i] - level, {mean, mean - reach, mean + reach}});
   }
-  return {.name = fmt::format("held_out_{}_{}", contender.name, metric.name),
-          .title = fmt::format("{}, {}", contender.name, metric.name),
-          .x_label = "observed online (the metric's units)",
-          .y_label = "predicted without it",
+  return {.name = fmt::format("held_out_{}_{}", name, metric.name),
+          .title = fmt::format("{}, {}", name, metric.name),
+          .x_label = level == 0 ? "observed online (the metric's units)" : "observed online" + minus,
+          .y_label = level == 0 ? "predicted without it" : "predicted" + minus,
           .caption =
               "Each online result, predicted from all the others, with a 95% interval that includes its "
-              "noise. A good model "
-              "follows the dotted diagonal.",
+              "noise. A good model follows the dotted diagonal.",
           .series = {series},
           .diagonal = true};
 }
 
-Figure lengthscale_figure(const MetricAnalysis& metric, const Problem& problem) {
+Figure lengthscale_figure(const MetricAnalysis& metric, const Space& space) {
   Figure figure{.name = "lengthscales_" + metric.name,
                 .title = "Lengthscales, " + metric.name,
                 .x_label = "",
@@ -59,40 +59,49 @@ Figure lengthscale_figure(const MetricAnalysis& metric, const Problem& problem) 
                 .series = {{"lengthscale", Series::Style::kPoints}},
                 .rule = 1,
                 .log_y = true};
-  for (int j = 0; j < problem.dimensions(); ++j) {
-    figure.categories.push_back(problem.parameters[j].name);
-    figure.series[0].marks.push_back(
-        {1.0 * j, {metric.described().hyperparameters().components[0].lengthscales[j]}});
+  for (const auto& [name, lengthscale] : lengthscales_of(metric, space)) {
+    figure.series[0].marks.push_back({static_cast<double>(figure.categories.size()), {lengthscale}});
+    figure.categories.push_back(name);
   }
   return figure;
 }
 
-Section metric_section(const MetricAnalysis& metric, const Problem& problem) {
+Section metric_section(const MetricAnalysis& metric, const Space& space) {
+  const Problem& problem = space.problem();
   const std::vector<Contender>& contenders = metric.average.contenders;
   Section section{fmt::format("{}: {} online and {} offline results", metric.name,
                               metric.data.count(Source::kOnline), metric.data.count(Source::kOffline)),
-                  {{"model", "leave-one-out MSE", "95% coverage", "weight"}},
-                  {verdict_in_words(metric)}};
+                  {{"model", "leave-one-out MSE", "95% coverage", "weight"}}};
   Texts used;
   for (const Contender& contender : contenders) {
-    section.table.add({contender.name, format_rounded(contender.mse), format_rounded(contender.coverage),
-                       contender.weight});
-    if (contender.weight > 0) used.push_back(contender.name);
-    section.figures.push_back(held_out_figure(metric, contender));
+    const std::string name = name_of(contender, metric.average, problem);
+    section.table.add(
+        {name, format_rounded(contender.mse), format_rounded(contender.coverage), contender.weight});
+    if (contender.weight > 0) used.push_back(name);
+    section.figures.push_back(held_out_figure(metric, contender, name));
   }
-  if (contenders.size() > 1) {
-    section.notes.push_back(fmt::format("Correlation rho: {}. One unit offline goes with {} online.",
-                                        format_estimate(metric.average.rho), format_rounded(metric.slope)));
+  if (metric.average.simulators.empty())
+    section.notes.emplace_back("There are no offline results, so this is a single-task model.");
+  for (const SimulatorFinding& finding : metric.average.simulators) {
+    section.notes.push_back(verdict_in_words(metric, finding, problem));
+    section.notes.push_back(
+        fmt::format("Correlation rho where arms were tested: {}. One unit offline goes with {} online.",
+                    format_estimate(finding.rho), format_rounded(slope_of(finding))));
   }
+  if (metric.average.is_sampled)
+    section.notes.push_back(fmt::format(
+        "The rows are many, so the models are fitted and compared on a sample with {} online results.",
+        metric.average.graded.size()));
   section.notes.push_back(fmt::format("Predictions come from {}{}.",
                                       used.size() > 1 ? "a weighted average of " : "", joined(used)));
   for (const BatchShift& shift : metric.shifts) {
     section.notes.push_back(fmt::format(
-        "Against the first {0} trial, trial {1} is shifted by {2}{3}.", name_of(shift.task.source),
-        shift.task.trial_index, format_rounded(shift.offset),
+        "Against the first {0} trial, trial {1} is shifted by {2}{3}.",
+        problem.source_name(shift.task.source, shift.task.simulator), shift.task.trial_index,
+        format_rounded(shift.offset),
         shift.task.source == Source::kOffline ? " and scaled by " + format_rounded(shift.scale) : ""));
   }
-  section.figures.push_back(lengthscale_figure(metric, problem));
+  section.figures.push_back(lengthscale_figure(metric, space));
   return section;
 }
 
@@ -107,21 +116,26 @@ Section advice_section(const Analysis& analysis) {
                      .notes = {
                          "Nothing is feasible yet: no arm tested online is likely to meet the constraints."}};
   }
-  Section section{"Recommendation: " + *advice.arm_name, {{"metric", "observed", "predicted [95%]"}}};
-  if (analysis.problem.status_quo)
-    section.table.columns.push_back(fmt::format("against {} [95%]", *analysis.problem.status_quo));
-  for (const Effect& effect : advice.effects) {
-    section.table.add(
-        {effect.metric, format_rounded(effect.observed), format_estimate(interval_of(effect.predicted))});
-    if (!analysis.problem.status_quo) continue;
+  const Problem& problem = analysis.problem();
+  Section section{"Recommendation: " + *advice.arm_name,
+                  {{"metric", "observed", "predicted [95%]", "a new result [95%]"}}};
+  if (problem.status_quo)
+    section.table.columns.push_back(fmt::format("against {} [95%]", *problem.status_quo));
+  for (std::size_t m = 0; m < advice.effects.size(); ++m) {
+    const Effect& effect = advice.effects[m];
+    const double width = effect.new_result.high - effect.new_result.low;
+    section.table.add({effect.metric, format_beside(effect.observed, width), format_estimate(effect.interval),
+                       fmt::format("[{}, {}]", format_beside(effect.new_result.low, width),
+                                   format_beside(effect.new_result.high, width))});
+    if (!problem.status_quo) continue;
     section.table.rows.back().emplace_back(
-        format_estimate(interval_of(effect.change)) +
+        format_estimate(analysis.metrics[m].interval_of(effect.change)) +
         (std::isnan(effect.percent_change) ? "" : fmt::format(", {:+.1f}%", effect.percent_change)));
   }
   Texts values;
-  for (std::size_t j = 0; j < advice.parameters.size(); ++j) {
-    values.push_back(fmt::format("{} = {:.6g}", analysis.problem.parameters[j].name, advice.parameters[j]));
-  }
+  for (std::size_t j = 0; j < advice.parameters.size(); ++j)
+    values.push_back(fmt::format("{} = {}", problem.parameters[j].name,
+                                 value_as_field(problem.parameters[j], advice.parameters[j]).text()));
   section.notes = {fmt::format("Probability of feasibility: {:.2f}.", advice.feasibility),
                    fmt::format("Parameters: {}.", joined(values)), fmt::format("Rule: {}.", kAdviceRule)};
   return section;
@@ -137,14 +151,24 @@ Page analysis_page(const Analysis& analysis) {
                       .title = "Correlation of the simulator with the truth",
                       .x_label = "",
                       .y_label = "ρ",
-                      .caption = "With 95% intervals, from a prior that allows either sign.",
+                      .caption =
+                          "With 95% intervals, from a prior that allows either sign. They are of the "
+                          "correlation where arms were tested. Over the whole space it can be quite another, "
+                          "above all once tests gather near an optimum.",
                       .series = {{"multi_task", Series::Style::kPoints}},
                       .rule = 0};
   for (const MetricAnalysis& metric : analysis.metrics) {
-    page.sections.push_back(metric_section(metric, analysis.problem));
+    page.sections.push_back(metric_section(metric, analysis.space));
     correlations.series[0].marks.push_back(
-        {static_cast<double>(correlations.categories.size()), metric.average.rho});
+        {static_cast<double>(correlations.categories.size()),
+         metric.average.simulators.empty() ? Estimate() : metric.average.simulators[0].rho});
     correlations.categories.push_back(metric.name);
+  }
+  const auto drifting = std::ranges::find_if(analysis.metrics, &MetricAnalysis::has_drift);
+  if (drifting != analysis.metrics.end()) {
+    page.sections[0].notes.push_back(
+        fmt::format("Predicted values and absolute bounds are at the level of the latest trial, {}.",
+                    drifting->data.tasks[kOnlineTask].trial_index));
   }
   page.sections[0].figures.push_back(std::move(correlations));
   return page;

@@ -3,121 +3,333 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <cmath>
 #include <set>
 
-#include "engine/methods/adaptive.h"
-#include "engine/numerics/sampling.h"
-#include "engine/numerics/statistics.h"
-#include "experiments/base/csv.h"
+#include "engine/acquisition/failure_map.h"
+#include "engine/acquisition/selection.h"
+#include "engine/methods/learner.h"
+#include "engine/model/admission.h"
+#include "engine/numerics/parallel.h"
+#include "experiments/advisor/search_belief.h"
 #include "experiments/base/text.h"
-#include "experiments/bench/problem_format.h"
+#include "experiments/data/arm_reader.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
 namespace {
 
-// Six digits of the range survive any spreadsheet, so an arm is still the same when it comes back.
-Point rounded(const Problem& problem, Point arm) {
-  for (std::size_t j = 0; j < arm.size(); ++j) {
-    const Parameter& parameter = problem.parameters[j];
-    const double step = std::min(parameter.log_scale ? arm[j] : kInfinity, parameter.upper - parameter.lower);
-    const int decimals = std::clamp(6 - static_cast<int>(std::ceil(std::log10(step))), 0, 300);
-    arm[j] = std::clamp(parse_number(fmt::format("{:.{}f}", arm[j], decimals)).value(), parameter.lower,
-                        parameter.upper) +
-             0.0;
+constexpr int kAnchors = 5;
+constexpr int kMostIncumbents = 200;
+constexpr int kMostFromPool = 2000;
+
+// Six digits of the range survive any spreadsheet, so an arm is still the same when it comes back. Parameter
+// constraints may need more.
+Point rounded(const Problem& problem, const Point& arm) {
+  for (int digits = 6; digits < 16; ++digits) {
+    Point short_arm = arm;
+    for (std::size_t j = 0; j < arm.size(); ++j) {
+      const Parameter& parameter = problem.parameters[j];
+      if (!parameter.values.empty() || parameter.step > 0) continue;
+      const double step =
+          std::min(parameter.log_scale ? arm[j] : kInfinity, parameter.upper - parameter.lower);
+      const int decimals = std::clamp(digits - static_cast<int>(std::ceil(std::log10(step))), 0, 300);
+      short_arm[j] = parameter.nearest(parse_number(fmt::format("{:.{}f}", arm[j], decimals)).value());
+    }
+    if (std::ranges::all_of(problem.parameter_constraints,
+                            [&](const ParameterConstraint& one) { return one.holds(short_arm, 1e-9); }))
+      return short_arm;
   }
   return arm;
 }
 
-std::vector<Point> ask_adaptive(const UserData& experiment, const Request& request, RandomStream random,
-                                Texts& notes) {
-  // A user's last round is not known, so the horizon is never reached.
-  Adaptive method({experiment.problem, {.rounds = std::numeric_limits<int>::max()}, random}, {});
-  method.tell(experiment.observations);
-  const auto is_feasible = [&](const Point& arm) {
-    return method.belief().feasibility(arm) >= kLikelyFeasible;
-  };
-  if (std::ranges::none_of(experiment.history().tested(Source::kOnline).points, is_feasible)) {
-    notes.emplace_back("nothing is feasible yet, so this batch looks for an arm that meets the constraints");
-  }
-  return method.ask(request);
+// The `most` that are best by `score`, in their old order.
+std::vector<Point> best_of(const std::vector<Point>& points, int most,
+                           const std::function<double(const Point&)>& score) {
+  if (std::ssize(points) <= most) return points;
+  std::vector<std::pair<double, int>> ranked(points.size());
+  parallel_for(static_cast<int>(points.size()), [&](int i) { ranked[i] = {-score(points[i]), i}; });
+  std::ranges::sort(ranked);
+  std::vector<Point> best;
+  best.reserve(most);
+  for (int i = 0; i < most; ++i) best.push_back(points[ranked[i].second]);
+  return best;
 }
+
+class BatchPlanner {
+ public:
+  BatchPlanner(const UserData& user, const SuggestOptions& options, int source, RandomStream random)
+      : user_(user),
+        problem_(user.problem()),
+        options_(options),
+        space_(problem_),
+        random_(random),
+        source_(source == 0 ? Source::kOnline : Source::kOffline),
+        simulator_(std::max(source - 1, 0)),
+        // Closer arms would be near copies. A large batch in few dimensions has less room.
+        separation_(std::min(0.02, 0.4 / std::pow(options.count, 1.0 / space_.dimensions()))) {
+    batch_.source = problem_.source_name(source_, simulator_);
+    for (const DataRow& row : user.rows) note_row(row);
+    read_pool();
+  }
+
+  NextBatch plan(Texts& warnings) {
+    std::vector<MetricData> metrics(problem_.metrics().size());
+    parallel_for(static_cast<int>(metrics.size()),
+                 [&](int m) { metrics[m] = arrange_metric(user_, space_, user_.metrics[m], random_); });
+    for (const MetricData& metric : metrics) std::ranges::copy(metric.warnings, std::back_inserter(warnings));
+    map_failures(metrics);
+    std::optional<Belief> belief;
+    if (tested_.size() >= 2 && has_results_) {
+      require_online_results(user_, metrics);
+      belief = believe_results(problem_, metrics, random_);
+      if (std::ranges::none_of(tested_,
+                               [&](const Point& arm) { return belief->feasibility(arm) >= kLikelyFeasible; }))
+        batch_.notes.emplace_back(
+            "nothing is feasible yet, so this batch looks for an arm that meets the constraints");
+    } else if (source_ == Source::kOnline) {
+      belief = believe_simulator(problem_, metrics, random_, batch_.notes);
+    }
+    if (belief) {
+      search(*belief);
+    } else {
+      batch_.notes.emplace_back("there are too few results to model, so this is a space-filling design");
+    }
+    fill();
+    choose_controls();
+    return batch_;
+  }
+
+ private:
+  [[nodiscard]] bool is_of_source(const DataRow& row) const {
+    return row.source == source_ && row.simulator == simulator_;
+  }
+  [[nodiscard]] bool is_full() const { return std::ssize(batch_.arms) == options_.count; }
+
+  // As the source sees it.
+  [[nodiscard]] Point seen(Point arm) const {
+    for (const int j : lacked_) arm[j] = kNaN;
+    return space_.encode(arm);
+  }
+
+  void note_row(const DataRow& row) {
+    batch_.trial_index = std::max(batch_.trial_index, row.trial_index + 1);
+    used_names_.insert(row.arm_name);
+    if (user_.is_baseline(row)) return;
+    const Point point = space_.encode(row.parameters);
+    const auto add_once = [&](std::vector<Point>& points) {
+      if (std::ranges::find(points, point) == points.end()) points.push_back(point);
+    };
+    if (std::ranges::none_of(row.parameters, [](double value) { return std::isnan(value); }))
+      names_.emplace(row.parameters, row.arm_name);
+    if (row.source == Source::kOnline && row.state == RunState::kFinished) add_once(tested_);
+    if (row.state == RunState::kPending && (row.source == Source::kOnline || is_of_source(row)))
+      add_once(pending_);
+    if (!is_of_source(row)) return;
+    taken_.insert(point);
+    has_results_ |= row.state == RunState::kFinished;
+    for (int j = 0; j < problem_.dimensions(); ++j) {
+      if (std::isnan(row.parameters[j])) lacked_.insert(j);
+    }
+  }
+
+  void read_pool() {
+    int outside = 0;
+    for (const NamedArm& arm : options_.pool) {
+      if (!problem_.admits(arm.parameters)) {
+        ++outside;
+      } else if (!taken_.contains(seen(arm.parameters))) {
+        pool_.emplace(space_.encode(arm.parameters), &arm);
+      }
+    }
+    if (outside > 0)
+      batch_.notes.push_back(fmt::format(
+          "{} arms of the pool break the problem's bounds or parameter constraints, and are left out",
+          outside));
+  }
+
+  // A wild result on the bad side is a failure too.
+  void map_failures(const std::vector<MetricData>& metrics) {
+    std::set<Point> failed;
+    std::set<Point> finished;
+    for (const DataRow& row : user_.rows) {
+      if (user_.is_baseline(row)) continue;
+      if (row.state == RunState::kFailed &&
+          (source_ == Source::kOnline ? row.source == source_ || !has_results_
+                                      : is_of_source(row) || row.source == Source::kOnline))
+        failed.insert(space_.encode(row.parameters));
+      if (row.state == RunState::kFinished && (is_of_source(row) || !has_results_) &&
+          row.metric_name == metrics[0].name)
+        finished.insert(space_.encode(row.parameters));
+    }
+    for (const MetricData& metric : metrics) {
+      for (const Measurement& one : metric.measurements) {
+        if (!one.expected || !is_of_source(*one.origin)) continue;
+        const double excess = one.origin->mean - *one.expected;
+        const bool is_bad = (&metric == metrics.data() && problem_.objective.sign() * excess < 0) ||
+                            std::ranges::any_of(problem_.constraints, [&](const Constraint& bound) {
+                              return bound.metric == metric.name && bound.sign() * excess < 0;
+                            });
+        if (is_bad) failed.insert(one.row.point);
+      }
+    }
+    std::erase_if(finished, [&](const Point& point) { return failed.contains(point); });
+    if (failed.empty()) return;
+    failures_.emplace(std::vector(finished.begin(), finished.end()),
+                      std::vector(failed.begin(), failed.end()), random_.child("failures"));
+    batch_.notes.push_back(
+        fmt::format("this batch keeps away from where {} arm(s) failed or went wild", failed.size()));
+  }
+
+  [[nodiscard]] static bool is_clear_of(const std::vector<Point>& others, const Point& point,
+                                        double separation) {
+    return std::ranges::all_of(
+        others, [&](const Point& other) { return distance_between(point, other) >= separation; });
+  }
+
+  void add(const Point& arm, std::string name) {
+    if (is_full() || !taken_.insert(seen(arm)).second) return;
+    chosen_.push_back(space_.encode(arm));
+    if (name.empty()) name = fmt::format("{}_{}", batch_.trial_index, batch_.arms.size());
+    while (used_names_.contains(name)) name += "b";
+    NamedArm& added = batch_.arms.emplace_back(NamedArm{names_.contains(arm) ? names_[arm] : name, arm});
+    used_names_.insert(added.name);
+    for (const int j : lacked_) added.parameters[j] = kNaN;
+  }
+
+  void search(const Belief& belief) {
+    const auto optimism = [&](const Point& point) {
+      const auto [mean, sd] = belief.criteria[0].surrogate.predict(point);
+      return belief.feasibility(point) < 0.01 ? -kInfinity : belief.criteria[0].orient(mean) + 2 * sd;
+    };
+    // An arm outside the problem is no incumbent, however good.
+    std::vector<Point> incumbents = tested_;
+    std::erase_if(incumbents, [&](const Point& point) {
+      return distance_between(point, space_.encode(space_.decode(point))) > 0.01;
+    });
+    BatchRequest request{.arms = best_of(incumbents, kMostIncumbents, optimism),
+                         .count = options_.count,
+                         .stays_snapped = failures_.has_value(),
+                         .separation = 1.01 * separation_};
+    std::ranges::copy(pending_, std::back_inserter(request.arms));
+    request.allows = [&](const Point& point) {
+      return is_clear_of(pending_, point, separation_) && (!failures_ || failures_->allows(point));
+    };
+    const RandomStream random = search_stream(random_, {batch_.trial_index, source_});
+    if (options_.pool.empty()) {
+      for (const Point& arm : search_arms(space_, belief, request, {}, random))
+        add(rounded(problem_, arm), "");
+      return;
+    }
+    for (const auto& [point, arm] : pool_) request.pool.push_back(point);
+    if (request.pool.empty()) return;
+    request.pool = best_of(request.pool, kMostFromPool, optimism);
+    for (const Point& point : search_batch(belief, request, {}, random))
+      add(pool_.at(point)->parameters, pool_.at(point)->name);
+  }
+
+  // With a design, or the pool's nearest arms to one. Where room runs out, arms move closer, and at last near
+  // failures.
+  void fill() {
+    if (is_full()) return;
+    std::vector<NamedArm> offers;
+    const RandomStream random = random_.child(source_ == Source::kOnline ? "online" : "offline");
+    const int tried = options_.pool.empty()
+                          ? 20 * (options_.count + std::min(static_cast<int>(taken_.size()), 500))
+                          : options_.count;
+    for (const Point& arm : space_filling_design(problem_, tried, random)) {
+      if (options_.pool.empty()) offers.push_back({"", rounded(problem_, arm)});
+      if (pool_.empty()) continue;
+      const auto nearest =
+          std::ranges::min_element(pool_, {}, [&, point = space_.encode(arm)](const auto& entry) {
+            return distance_between(entry.first, point);
+          });
+      offers.push_back(*pool_.extract(nearest).mapped());
+    }
+    for (const auto& [point, arm] : pool_) offers.push_back(*arm);
+    for (const auto& [separation, cautious] : {std::pair(separation_, true), std::pair(separation_ / 2, true),
+                                               std::pair(separation_, false), std::pair(0.0, false)}) {
+      for (const NamedArm& offer : offers) {
+        if (is_full()) return;
+        const Point point = space_.encode(offer.parameters);
+        if (is_clear_of(chosen_, point, separation) && is_clear_of(pending_, point, separation) &&
+            (!cautious || !failures_ || failures_->allows(point)))
+          add(offer.parameters, offer.name);
+      }
+    }
+    if (is_full()) return;
+    throw InputError(fmt::format("-n {}: only {} distinct arms are left{} to test {}", options_.count,
+                                 batch_.arms.size(), options_.pool.empty() ? "" : " in the pool",
+                                 batch_.source));
+  }
+
+  void choose_controls() {
+    std::vector<NamedArm> controls;
+    const auto add_control = [&](const DataRow& row) {
+      if (std::ranges::count(controls, row.arm_name, &NamedArm::name) == 0)
+        controls.push_back({row.arm_name, row.parameters});
+    };
+    for (const DataRow& row : user_.rows) {
+      if (row.arm_name == problem_.status_quo && (is_of_source(row) || source_ == Source::kOnline))
+        add_control(row);
+    }
+    if (source_ == Source::kOnline && problem_.status_quo && controls.empty())
+      controls.push_back({*problem_.status_quo, Point(problem_.dimensions(), kNaN)});
+    // Anchors are spread over the first batch, and so are the same each time.
+    std::vector<const DataRow*> first;
+    for (const DataRow& row : user_.rows) {
+      if (source_ == Source::kOffline && is_of_source(row) && row.state == RunState::kFinished &&
+          row.metric_name == problem_.objective.metric && row.arm_name != problem_.status_quo &&
+          (first.size() < kAnchors || row.trial_index == first[0]->trial_index))
+        first.push_back(&row);
+    }
+    for (int k = 0; k < kAnchors && !first.empty(); ++k)
+      add_control(*first[(2 * k + 1) * first.size() / (2 * std::size_t{kAnchors})]);
+    if (options_.with_controls) {
+      batch_.controls = controls;
+      if (controls.empty())
+        batch_.notes.emplace_back(source_ == Source::kOnline
+                                      ? "the problem names no status_quo, so no control is added"
+                                      : "this source has no earlier arms, so no anchor is added");
+    } else if (!controls.empty()) {
+      batch_.notes.push_back(fmt::format(
+          "{} too, so that drift can be told from effects; --with-controls adds the rows",
+          source_ == Source::kOnline ? fmt::format("test {} in this trial", excerpt(controls[0].name))
+                                     : "run about 5 earlier offline arms in this batch"));
+    }
+  }
+
+  const UserData& user_;
+  const Problem& problem_;
+  const SuggestOptions& options_;
+  Space space_;
+  RandomStream random_;
+  Source source_;
+  int simulator_;
+  double separation_;
+  NextBatch batch_;
+  bool has_results_ = false;
+  std::set<int> lacked_;
+  std::map<Point, std::string> names_;
+  std::set<std::string> used_names_;
+  // The rest are in the unit cube.
+  std::set<Point> taken_;
+  std::vector<Point> tested_;
+  std::vector<Point> pending_;
+  std::vector<Point> chosen_;
+  std::map<Point, const NamedArm*> pool_;
+  std::optional<FailureMap> failures_;
+};
 
 }  // namespace
 
-NextBatch choose_next_batch(const UserData& experiment, const std::string& origin, Source source, int count,
-                            RandomStream random) {
-  const Problem& problem = experiment.problem;
-  const History history = experiment.history();
-  NextBatch batch{name_of(source)};
-  std::map<Point, std::string> names;
-  std::set<std::string> used_names;
-  std::set<Point> taken;
-  for (const Observation& row : experiment.observations) {
-    batch.trial_index = std::max(batch.trial_index, row.trial_index + 1);
-    names.emplace(row.parameters, row.arm_name);
-    used_names.insert(row.arm_name);
-    if (row.source == source) taken.insert(row.parameters);
-  }
-  const auto add = [&](const Point& proposed) {
-    const Point arm = rounded(problem, proposed);
-    if (std::ssize(batch.arms) == count || !taken.insert(arm).second) return;
-    std::string name = fmt::format("{}_{}", batch.trial_index, batch.arms.size());
-    while (used_names.contains(name)) name += "b";
-    batch.arms.push_back({names.contains(arm) ? names[arm] : name, arm});
-  };
-  if (history.tested(Source::kOnline).names.size() >= 2 && !history.tested(source).names.empty()) {
-    require_online_results(experiment, origin);
-    std::ranges::for_each(ask_adaptive(experiment, {batch.trial_index, source, count}, random, batch.notes),
-                          add);
-  } else {
-    batch.notes.emplace_back("there are too few results to model, so this is a space-filling design");
-  }
-  const int most_tried = 20 * (count + static_cast<int>(taken.size()));
-  for (const Point& unit : sobol_points(most_tried, problem.dimensions(), random.child(name_of(source))))
-    add(problem.from_unit(unit));
-  if (std::ssize(batch.arms) < count) {
-    throw InputError(fmt::format("-n {}: only {} distinct arms are left to test {}", count, batch.arms.size(),
-                                 name_of(source)));
-  }
-  if (source == Source::kOnline && problem.status_quo) {
-    batch.notes.push_back(fmt::format("test {} in this trial too, so that drift can be told from effects",
-                                      excerpt(*problem.status_quo)));
-  }
-  if (source == Source::kOffline && !history.tested(source).names.empty()) {
-    batch.notes.emplace_back(
-        "run about 5 earlier offline arms in this batch too, so that drift can be told from effects");
-  }
-  return batch;
-}
-
-std::string batch_as_csv(const NextBatch& batch, const UserData& experiment, const Sheet& sheet) {
-  Texts header = sheet.header();
-  if (header.empty()) {
-    header = {"arm_name", "trial_type", "trial_index", "metric_name", "mean", "sem"};
-    for (const Parameter& parameter : experiment.problem.parameters) header.push_back(parameter.name);
-  }
-  Texts row = experiment.blank_row;
-  row.resize(header.size());
-  const auto cell = [&](const std::string& column) -> std::string& {
-    return row[std::ranges::find(header, normalized(column), normalized) - header.begin()];
-  };
-  cell("trial_type") = batch.source;
-  cell("trial_index") = std::to_string(batch.trial_index);
-  std::string text = csv_line(header, sheet.separator());
-  for (const NamedArm& arm : batch.arms) {
-    cell("arm_name") = arm.name;
-    for (std::size_t j = 0; j < arm.parameters.size(); ++j) {
-      std::string& value = cell(experiment.problem.parameters[j].name) = format_number(arm.parameters[j]);
-      if (sheet.has_decimal_commas()) std::ranges::replace(value, '.', ',');
-    }
-    for (const std::string& metric : experiment.problem.metrics()) {
-      cell("metric_name") = metric;
-      text += csv_line(row, sheet.separator());
-    }
-  }
-  return text;
+NextBatch choose_next_batch(const UserData& user, const SuggestOptions& options, RandomStream random,
+                            Texts& warnings) {
+  const std::optional<int> source = find_source(user.problem(), options.source);
+  if (!source)
+    throw InputError(
+        fmt::format("--for must be {}, but is {}", list_sources(user.problem()), excerpt(options.source)));
+  return BatchPlanner(user, options, *source, random).plan(warnings);
 }
 
 }  // namespace mtbo

@@ -1,20 +1,18 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "experiments/data/user_data.h"
 #include "mtbo/advisor.h"
 #include "mtbo/random_stream.h"
 
 namespace mtbo {
 
-/// By the method `adaptive`, or space-filling until there are results to model. Throws InputError
-/// if the parameters do not allow that many new arms.
-NextBatch choose_next_batch(const UserData& experiment, const std::string& origin, Source source, int count,
-                            RandomStream random);
+/// By noisy EI under the model of `adaptive`, or space-filling until there are results to model. Adds to
+/// `warnings` what it doubts in the data. Throws InputError if the parameters or the pool do not allow that
+/// many new arms.
+NextBatch choose_next_batch(const UserData& user, const SuggestOptions& options, RandomStream random,
+                            Texts& warnings);
 
-/// A header, then a pending row for each arm and metric, laid out as `sheet` is.
-std::string batch_as_csv(const NextBatch& batch, const UserData& experiment, const Sheet& sheet);
+/// A header, then the pending rows of the batch and its controls, laid out as the data are.
+std::string batch_as_csv(const UserData& user, NextBatch& batch);
 
 }  // namespace mtbo

@@ -8,12 +8,13 @@ namespace mtbo {
 
 struct Experiment::State {
   UserData data;
-  Sheet sheet;
   /// Of the two texts.
   std::string digest;
 };
 
 struct Advice::State {
+  /// The analysis points into its rows.
+  Experiment experiment;
   Analysis analysis;
   int threads = 0;
 };

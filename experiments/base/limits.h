@@ -27,8 +27,11 @@ constexpr std::size_t kDataCells = 12'000'000;
 constexpr std::size_t kPredictions = 100'000;
 constexpr std::size_t kColumns = 2000;
 constexpr std::size_t kParameters = 100;
+constexpr std::size_t kChoices = 100;
+constexpr int kCoordinates = 300;
+constexpr std::size_t kSources = 20;
 constexpr std::size_t kMetrics = 50;
-constexpr int kTrials = 100;
+constexpr int kTrials = 300;
 constexpr int kSuggestions = 500;
 
 constexpr std::size_t kStoredBytes = 2048 * kMebibyte;

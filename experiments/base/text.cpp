@@ -52,9 +52,24 @@ std::string format_rounded(double value) {
   return fmt::format("{:.{}f}", value + 0.0, size >= 100 ? 0 : size >= 0.1 || size == 0 ? 2 : 3);
 }
 
+std::string format_beside(double value, double width) {
+  const double size = std::abs(value);
+  const double last_digit = size >= 1e7 || size < 1e-3 ? size / 100
+                            : size >= 100              ? 1
+                            : size >= 0.1              ? 0.01
+                                                       : 0.001;
+  if (!std::isfinite(value) || !(width > 1e-14 * size && width < 2 * last_digit))
+    return format_rounded(value);
+  const int decimals = 1 - static_cast<int>(std::floor(std::log10(width)));
+  if (size < 1e15 && size >= 1e-3) return fmt::format("{:.{}f}", value, std::max(decimals, 0));
+  return fmt::format("{:.{}e}", value, decimals + static_cast<int>(std::floor(std::log10(size))));
+}
+
 std::string format_interval(double value, double low, double high) {
   if (!std::isfinite(low)) return format_rounded(value);
-  return fmt::format("{} [{}, {}]", format_rounded(value), format_rounded(low), format_rounded(high));
+  const double width = high - low;
+  return fmt::format("{} [{}, {}]", format_beside(value, width), format_beside(low, width),
+                     format_beside(high, width));
 }
 
 std::string format_duration(double seconds) {
@@ -70,6 +85,15 @@ std::string trimmed(std::string_view text) {
 std::string lower_case(std::string text) {
   std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
   return text;
+}
+
+std::string normalized(std::string_view name) {
+  std::string result;
+  for (const char letter : lower_case(trimmed(name))) {
+    const bool gap = letter == ' ' || letter == '-' || letter == '_';
+    if (!gap || !result.ends_with('_')) result += gap ? '_' : letter;
+  }
+  return result;
 }
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {

@@ -13,12 +13,16 @@ std::optional<double> parse_number(std::string_view text);
 std::string format_number(double value);
 /// For people: about three significant digits.
 std::string format_rounded(double value);
+/// The same, but with the digits to show a difference of `width`.
+std::string format_beside(double value, double width);
 /// "value [low, high]", or the value alone where there is no interval.
 std::string format_interval(double value, double low, double high);
 std::string format_duration(double seconds);
 
 std::string trimmed(std::string_view text);
 std::string lower_case(std::string text);
+/// In lower case, with runs of spaces, hyphens and underscores as one underscore.
+std::string normalized(std::string_view name);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
 /// Without anything that a terminal would obey, but for line breaks.
 std::string printable(std::string_view text);

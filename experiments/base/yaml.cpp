@@ -148,6 +148,18 @@ class Builder final : public YAML::EventHandler {
   std::map<YAML::anchor_t, Node> anchors_;
 };
 
+// yaml-cpp blames what follows a tab, or takes it for text.
+void refuse_tabs(const std::string& text, const std::string& origin) {
+  std::istringstream lines(text);
+  int number = 1;
+  for (std::string line; std::getline(lines, line); ++number) {
+    const std::size_t start = line.find_first_not_of(" \t\r");
+    if (start != std::string::npos && line[start] != '#' && line.find('\t') < start)
+      throw InputError(fmt::format(
+          "{}:{}: broken YAML: this line is indented with a tab, and YAML needs spaces", origin, number));
+  }
+}
+
 }  // namespace
 
 const Node* Node::find(const std::string& name) const {
@@ -192,8 +204,12 @@ Node parse_yaml(const std::string& text, const std::string& origin, bool numbere
       if (documents == 2) throw InputError(origin + ": broken YAML: stray text after the document");
     }
   } catch (const YAML::Exception& error) {
+    refuse_tabs(text, origin);
     throw InputError(fmt::format("{}: broken YAML: {}", builder.place(error.mark), on_one_line(error.msg)));
   }
+  if (!text.starts_with('{') &&
+      (text.find("\n\t- ") != std::string::npos || builder.root.flow().find('\t') != std::string::npos))
+    refuse_tabs(text, origin);
   if (builder.root.place.empty()) builder.root.place = origin;
   return builder.root;
 }

@@ -27,7 +27,11 @@ void check_arms(const Problem& problem, const std::vector<Point>& arms, int coun
         throw InputError(
             fmt::format("{} is an integer parameter, but an arm has {}", parameter.name, arm[j]));
       }
+      if (!parameter.admits(arm[j]))
+        throw InputError(
+            fmt::format("{} is {}, which is not among its steps or values", parameter.name, arm[j]));
     }
+    if (!problem.admits(arm)) throw InputError("an arm breaks one of the parameter_constraints");
   }
 }
 

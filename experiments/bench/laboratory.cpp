@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "experiments/bench/problem_format.h"
 #include "mtbo/errors.h"
 #include "scenarios/measure.h"
 
@@ -14,8 +13,9 @@ Laboratory::Laboratory(const Scenario& scenario, int seed)
     : scenario_(scenario), random_(RandomStream(seed).child("laboratory")) {}
 
 std::vector<Point> Laboratory::initial_design(Source source, int count) const {
-  return space_filling_design(scenario_.description().problem, count,
-                              random_.child("design").child(name_of(source)));
+  return space_filling_design(
+      scenario_.description().problem, count,
+      random_.child("design").child(scenario_.description().problem.source_name(source)));
 }
 
 Trial Laboratory::status_quo() {
@@ -34,7 +34,8 @@ Trial Laboratory::run(Source source, int round, const std::vector<Point>& arms) 
                           ? scenario_.online(arms)
                           : scenario_.offline(arms, random_.child("window").child(round));
   Trial trial =
-      observe(source, arms, std::move(readings), random_.child("noise").child(name_of(source)).child(round));
+      observe(source, arms, std::move(readings),
+              random_.child("noise").child(scenario_.description().problem.source_name(source)).child(round));
   ++next_trial_;
   return trial;
 }

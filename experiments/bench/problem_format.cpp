@@ -6,33 +6,14 @@
 #include <set>
 
 #include "engine/choice.h"
+#include "engine/model/space.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/map_reader.h"
 #include "experiments/base/text.h"
+#include "mtbo/errors.h"
 
 namespace mtbo {
 namespace {
-
-constexpr Range kAnyNumber{-1e100, 1e100};
-
-Parameter read_parameter(const Node& node) {
-  MapReader reader(node, "a parameter");
-  const auto lower = reader.optional_number("lower", kAnyNumber);
-  const auto upper = reader.optional_number("upper", kAnyNumber);
-  const bool log_scale = read_choice(reader, "scale", false, {{"linear", false}, {"log", true}});
-  const bool integer = read_choice(reader, "type", false,
-                                   {{"real", false}, {"float", false}, {"integer", true}, {"int", true}});
-  reader.node("name");
-  (void)reader.finish();
-  const std::string name = reader.name("name");
-  if (!lower || !upper) node.refuse(fmt::format("the parameter {} needs 'lower' and 'upper'", excerpt(name)));
-  if (*lower >= *upper) reader.refuse("upper", "must be above lower");
-  if (log_scale && *lower <= 0) reader.refuse("lower", "must be above 0 on a log scale");
-  if (integer && (*lower != std::floor(*lower) || *upper != std::floor(*upper))) {
-    reader.refuse("type", "an integer parameter needs whole bounds");
-  }
-  return {name, *lower, *upper, log_scale, integer};
-}
 
 Objective read_objective(const Node& node) {
   MapReader reader(node, "the objective");
@@ -57,13 +38,53 @@ void add_constraints(const Node& node, std::vector<Constraint>& constraints) {
   if (at_most) constraints.push_back({reader.name("metric"), Limit::kAtMost, *at_most, relative});
 }
 
+NamedColumns read_columns(MapReader& reader) {
+  const Node* given = reader.node("columns");
+  NamedColumns columns;
+  if (given == nullptr) return columns;
+  MapReader entries(*given, "columns");
+  for (const Node& entry : given->items) columns[entry.key] = entries.name(entry.key);
+  return columns;
+}
+
+void read_sources(const std::vector<Node>& entries, ProblemFile& file) {
+  file.problem.simulators.clear();
+  std::set<std::string> names;
+  for (Node entry : entries) {
+    if (entry.kind == Node::Kind::kScalar)
+      entry = {.kind = Node::Kind::kMap,
+               .place = entry.place,
+               .items = {{entry.kind, entry.place, entry.text, "name"}}};
+    MapReader reader(entry, "a source");
+    std::string name = reader.name("name");
+    const bool online = lower_case(name) == "online";
+    const double cost = reader.number("cost", online ? 1 : Simulator().cost, {1e-12, 1e12});
+    if (online) name = "online";
+    if (NamedColumns columns = read_columns(reader); !columns.empty())
+      file.source_columns[name] = std::move(columns);
+    (void)reader.finish();
+    if (!names.insert(normalized(name)).second)
+      entry.refuse(fmt::format("the source {} is there twice", excerpt(name)));
+    if (online) {
+      file.problem.online_cost = cost;
+    } else {
+      file.problem.simulators.push_back({name, cost});
+    }
+  }
+}
+
 }  // namespace
 
-Problem read_problem(const Node& node) {
+ProblemFile read_problem(const Node& node) {
   MapReader reader(node, "the problem");
-  Problem problem;
+  ProblemFile file;
+  Problem& problem = file.problem;
   const std::vector<Node> parameters = reader.list("parameters", limits::kParameters);
   const std::vector<Node> constraints = reader.list("constraints", limits::kMetrics);
+  const std::vector<Node> linear = reader.list("parameter_constraints", limits::kParameters);
+  if (const std::vector<Node> sources = reader.list("sources", limits::kSources); !sources.empty())
+    read_sources(sources, file);
+  file.metric_columns = read_columns(reader);
   const Node* objective = reader.node("objective");
   if (reader.node("status_quo") != nullptr) problem.status_quo = reader.name("status_quo");
   (void)reader.finish();
@@ -72,7 +93,10 @@ Problem read_problem(const Node& node) {
 
   std::set<std::string> names;
   for (const Node& entry : parameters) {
-    problem.parameters.push_back(read_parameter(entry));
+    MapReader entry_reader(entry, "a parameter");
+    const bool is_mapped = entry_reader.node("column") != nullptr;
+    problem.parameters.push_back(read_parameter(entry_reader, entry));
+    if (is_mapped) file.parameter_columns[problem.parameters.back().name] = entry_reader.name("column");
     if (!names.insert(lower_case(problem.parameters.back().name)).second)
       entry.refuse(
           fmt::format("the name {} is taken by another parameter", excerpt(problem.parameters.back().name)));
@@ -84,7 +108,17 @@ Problem read_problem(const Node& node) {
       entry.refuse("a relative constraint needs the problem to name a status_quo");
     }
   }
-  return problem;
+  for (const Node& entry : linear)
+    problem.parameter_constraints.push_back(read_parameter_constraint(entry, problem.parameters));
+  if (Space(problem).dimensions() > limits::kCoordinates)
+    node.refuse(fmt::format("the parameters and the values of their choices are past the limit of {}",
+                            limits::kCoordinates));
+  try {
+    problem.validate();
+  } catch (const InputError& error) {
+    (linear.empty() ? node : linear[0]).refuse(error.what());
+  }
+  return file;
 }
 
 Json problem_as_json(const Problem& problem) {
@@ -93,11 +127,14 @@ Json problem_as_json(const Problem& problem) {
              {{"metric", problem.objective.metric},
               {"goal", problem.objective.goal == Goal::kMaximize ? "maximize" : "minimize"}}},
             {"constraints", Json::array()}};
-  for (const Parameter& parameter : problem.parameters) {
-    Json entry{{"name", parameter.name}, {"lower", parameter.lower}, {"upper", parameter.upper}};
-    if (parameter.log_scale) entry["scale"] = "log";
-    if (parameter.integer) entry["type"] = "integer";
-    json["parameters"].push_back(entry);
+  for (const Parameter& parameter : problem.parameters)
+    json["parameters"].push_back(parameter_as_json(parameter));
+  for (const ParameterConstraint& constraint : problem.parameter_constraints)
+    json["parameter_constraints"].push_back(parameter_constraint_as_json(constraint, problem.parameters));
+  if (problem.simulators != Problem().simulators || problem.online_cost != 1) {
+    json["sources"].push_back({{"name", "online"}, {"cost", problem.online_cost}});
+    for (const Simulator& simulator : problem.simulators)
+      json["sources"].push_back({{"name", simulator.name}, {"cost", simulator.cost}});
   }
   for (const Constraint& constraint : problem.constraints) {
     Json entry{{"metric", constraint.metric},
@@ -110,7 +147,7 @@ Json problem_as_json(const Problem& problem) {
 }
 
 Problem problem_from_json(const Json& stored) {
-  return read_problem(parse_yaml(stored.dump(), "the problem", false));
+  return read_problem(parse_yaml(stored.dump(), "the problem", false)).problem;
 }
 
 std::string problem_as_yaml(const Problem& problem) {

@@ -1,22 +1,33 @@
 #pragma once
 
+#include <map>
+
 #include "experiments/base/json.h"
 #include "experiments/base/yaml.h"
+#include "experiments/bench/parameter_format.h"
 #include "mtbo/problem.h"
 
 namespace mtbo {
 
+/// By the name in the problem: the header in a data file.
+using NamedColumns = std::map<std::string, std::string>;
+
+/// A problem, with what its file says of the data's headers.
+struct ProblemFile {
+  Problem problem{};
+  NamedColumns parameter_columns{};
+  NamedColumns metric_columns{};
+  /// By source: those that it has of its own.
+  std::map<std::string, NamedColumns> source_columns{};
+};
+
 /// Throws InputError.
-Problem read_problem(const Node& node);
+ProblemFile read_problem(const Node& node);
+
 /// In the form of the problem file.
 Json problem_as_json(const Problem& problem);
 /// The reverse, for a stored problem. Throws InputError.
 Problem problem_from_json(const Json& stored);
 std::string problem_as_yaml(const Problem& problem);
-
-/// The header of a parameter whose own name is that of another column.
-inline std::string qualified(const std::string& parameter) { return "parameter." + parameter; }
-
-inline std::string name_of(Source source) { return source == Source::kOnline ? "online" : "offline"; }
 
 }  // namespace mtbo

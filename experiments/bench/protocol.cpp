@@ -18,6 +18,19 @@ const Json& member(const Json& object, const std::string& key, const char* what)
   return object[key];
 }
 
+// A fixed parameter may be left out.
+double value_in(const Json& arm, const Parameter& parameter) {
+  if (parameter.values.size() == 1 && arm.is_object() && !arm.contains(parameter.name))
+    return parameter.lower;
+  const Json& value = member(arm, parameter.name, "an arm");
+  if (parameter.labels.empty() && value.is_number()) return value;
+  const std::optional<double> label =
+      find_label(parameter, value.is_string() ? value.get<std::string>() : value.dump());
+  if (label) return *label;
+  throw InputError(fmt::format("{} is {}, not {}", parameter.name, excerpt(value.dump()),
+                               parameter.labels.empty() ? "a number" : "one of " + joined(parameter.labels)));
+}
+
 }  // namespace
 
 std::string start(const MethodContext& context) {
@@ -32,9 +45,9 @@ std::string tell(const Problem& problem, const std::vector<Observation>& observa
   for (const Observation& seen : observations) {
     Json parameters;
     for (int j = 0; j < problem.dimensions(); ++j)
-      parameters[problem.parameters[j].name] = seen.parameters[j];
+      parameters[problem.parameters[j].name] = value_as_json(problem.parameters[j], seen.parameters[j]);
     message["observations"].push_back({{"arm_name", seen.arm_name},
-                                       {"trial_type", name_of(seen.source)},
+                                       {"trial_type", Problem().source_name(seen.source)},
                                        {"trial_index", seen.trial_index},
                                        {"metric_name", seen.metric_name},
                                        {"mean", seen.mean},
@@ -47,7 +60,7 @@ std::string tell(const Problem& problem, const std::vector<Observation>& observa
 std::string ask(const Request& request) {
   const Json message{{"type", "ask"},
                      {"round", request.round},
-                     {"trial_type", name_of(request.source)},
+                     {"trial_type", Problem().source_name(request.source)},
                      {"count", request.count}};
   return message.dump() + '\n';
 }
@@ -60,10 +73,7 @@ std::vector<Point> read_arms(std::string_view line, const Problem& problem, int 
   for (const Json& entry : entries) {
     Point& arm = arms.emplace_back();
     for (const Parameter& parameter : problem.parameters) {
-      const Json& value = member(entry, parameter.name, "an arm");
-      if (!value.is_number())
-        throw InputError(fmt::format("{} is {}, not a number", parameter.name, excerpt(value.dump())));
-      arm.push_back(value);
+      arm.push_back(value_in(entry, parameter));
     }
   }
   check_arms(problem, arms, count);

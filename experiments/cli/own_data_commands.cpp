@@ -86,8 +86,7 @@ ExitStatus command_fit(const Arguments& arguments) {
   std::vector<NamedArm> arms;
   if (arguments.has("predict")) {
     const std::string text = read_file(arguments.text("predict"), limits::kDataBytes);
-    Sheet sheet(text, arguments.text("predict"));
-    arms = read_arms(experiment.problem(), sheet);
+    arms = experiment.parse_arms(text, arguments.text("predict"));
     inputs += digest_of(text);
   }
   const AdviceFolder folder(arguments, "fit", inputs);
@@ -95,17 +94,23 @@ ExitStatus command_fit(const Arguments& arguments) {
   print(advice.text());
   Page page = analysis_page(advice.state->analysis);
   if (!advice.warnings.empty()) page.sections.push_back({.title = "Warnings", .notes = advice.warnings});
-  folder.write(analysis_as_json(advice.state->analysis),
-               arms.empty() ? Tables() : Tables{{"predictions", advice.predict(arms)}}, page);
+  Tables tables{{"arms", arms_table(advice.state->analysis)}};
+  if (!arms.empty()) tables["predictions"] = advice.predict(arms);
+  folder.write(analysis_as_json(advice.state->analysis), tables, page);
   return ExitStatus::kSuccess;
 }
 
 ExitStatus command_suggest(const Arguments& arguments) {
-  const SuggestOptions options{.source = arguments.text("for"),
-                               .count = arguments.integer("count", {1, limits::kSuggestions}),
-                               .seed = seed_of(arguments),
-                               .control = arguments.control};
-  const NextBatch batch = suggest(experiment_of(arguments), options);
+  SuggestOptions options{.source = arguments.text("for"),
+                         .count = arguments.integer("count", {1, limits::kSuggestions}),
+                         .seed = seed_of(arguments),
+                         .control = arguments.control,
+                         .with_controls = arguments.has("with-controls")};
+  const Experiment experiment = experiment_of(arguments);
+  if (arguments.has("pool"))
+    options.pool =
+        experiment.parse_arms(read_file(arguments.text("pool"), limits::kDataBytes), arguments.text("pool"));
+  const NextBatch batch = suggest(experiment, options);
   for (const std::string& note : batch.notes) say("note: " + note);
   if (arguments.positional.size() > 1 && appends_to_an_open_line(arguments.positional[1])) std::cout << '\n';
   std::cout << batch.csv;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <set>
 
 #include "engine/numerics/statistics.h"
 #include "experiments/base/csv.h"
@@ -23,18 +24,22 @@ bool tidy(Texts& cells) {
   return !cells.empty();
 }
 
-}  // namespace
-
-std::string normalized(std::string_view name) {
-  std::string result;
-  for (const char letter : lower_case(trimmed(name))) {
-    const bool gap = letter == ' ' || letter == '-' || letter == '_';
-    if (!gap || !result.ends_with('_')) result += gap ? '_' : letter;
-  }
-  return result;
+// As in 1,476.65, 1.476,65, 1 476 or 1'476.
+bool has_thousands(std::string_view text) {
+  constexpr std::string_view kDigits = "0123456789";
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  const std::size_t mark = text.find_first_not_of(kDigits);
+  if (mark == 0 || mark > 3 || text[0] == '0' ||
+      std::string_view(",.' ").find(text[mark]) == std::string_view::npos)
+    return false;
+  const std::string_view rest = text.substr(mark + 1);
+  return std::min(rest.find_first_not_of(kDigits), rest.size()) == 3 &&
+         rest.find_first_not_of("0123456789,.' ") == std::string_view::npos;
 }
 
-Sheet::Sheet(std::string_view text, std::string origin) : origin_(std::move(origin)) {
+}  // namespace
+
+Sheet::Sheet(std::string_view text, std::string origin, const Texts& known) : origin_(std::move(origin)) {
   if (text.starts_with("\ufeff")) text.remove_prefix(3);
   if (!is_utf8(text) || text.find('\0') != std::string_view::npos) {
     int line = 1;
@@ -46,8 +51,8 @@ Sheet::Sheet(std::string_view text, std::string origin) : origin_(std::move(orig
     refuse(line, "not UTF-8 text; save the file as \"CSV UTF-8\"");
   }
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return;
-  if (!find_header(text))
-    refuse(1, "found no header with an 'arm_name' column, split by commas, semicolons or tabs");
+  if (!find_header(text, known))
+    refuse(1, "found no header with 'arm_name' or a parameter's column, split by commas, semicolons or tabs");
   if (header_.size() > limits::kColumns)
     refuse(header_line_, fmt::format("more columns than the limit of {}", limits::kColumns));
   std::size_t num_cells = 0;
@@ -59,6 +64,12 @@ Sheet::Sheet(std::string_view text, std::string origin) : origin_(std::move(orig
     if (line <= header_line_ || !tidy(cells) ||
         std::ranges::equal(cells, header_, {}, normalized, normalized))
       continue;
+    for (std::size_t i = 1; separator_ == ',' && written > header_cells_ && i < cells.size(); ++i) {
+      if (has_thousands(cells[i - 1] + ',' + cells[i]))
+        refuse(line, fmt::format(
+                         "{} cells under {} columns; if {},{} is one number, remove its thousands separator",
+                         written, header_cells_, cells[i - 1], cells[i]));
+    }
     if (cells.size() > header_.size()) {
       refuse(line, fmt::format("{} cells under {} columns; quote a cell that holds the separator",
                                cells.size(), header_.size()));
@@ -73,31 +84,35 @@ Sheet::Sheet(std::string_view text, std::string origin) : origin_(std::move(orig
   }
 }
 
-bool Sheet::find_header(std::string_view text) {
+bool Sheet::find_header(std::string_view text, const Texts& known) {
+  std::set<std::string> names;
+  for (const std::string& name : known) names.insert(normalized(name));
   std::optional<InputError> broken;
+  std::size_t most = 0;
   for (const char separator : {',', ';', '\t'}) {
-    int skipped = 0;
     try {
       CsvReader reader(text, separator, origin_);
-      for (std::optional<CsvLine> line;
-           header_.empty() && skipped <= kMostLinesAboveHeader && (line = reader.next());) {
+      std::optional<CsvLine> line;
+      for (int skipped = 0; skipped <= kMostLinesAboveHeader && (line = reader.next());) {
+        const std::size_t written = line->fields.size();
         if (!tidy(line->fields)) continue;
-        if (line->fields.size() < 2 || std::ranges::count(line->fields, "arm_name", normalized) == 0) {
-          ++skipped;
-          continue;
+        std::set<std::string> matches;
+        for (const std::string& cell : line->fields) {
+          if (names.contains(normalized(cell))) matches.insert(normalized(cell));
         }
-        header_ = line->fields;
-        header_line_ = line->number;
+        if (matches.size() > most) {
+          most = matches.size();
+          std::tie(header_, header_cells_, header_line_, separator_, num_skipped_) =
+              std::tuple(line->fields, written, line->number, separator, skipped);
+        }
+        ++skipped;
       }
     } catch (const InputError& error) {
       broken = error;
     }
-    separator_ = separator;
-    num_skipped_ = skipped;
-    if (!header_.empty()) return true;
   }
-  if (broken) throw InputError(broken->what());
-  return false;
+  if (most == 0 && broken) throw InputError(broken->what());
+  return most > 0;
 }
 
 std::optional<std::size_t> Sheet::find(const std::string& column) const {
@@ -130,6 +145,9 @@ double Sheet::number(const Line& line, std::size_t column) {
   const std::size_t comma = plain.find(',');
   if (comma != std::string::npos) plain[comma] = '.';
   const std::optional<double> value = parse_number(plain);
+  if (!value && has_thousands(cell))
+    refuse(line.number, fmt::format("{} is {}, with a thousands separator; save numbers without one",
+                                    excerpt(header_[column]), excerpt(cell)));
   if (!value)
     refuse(line.number,
            fmt::format("{} must be a finite number, but is {}", excerpt(header_[column]), excerpt(cell)));

@@ -5,12 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "experiments/base/text.h"
 #include "mtbo/table.h"
 
 namespace mtbo {
-
-/// In lower case, with runs of spaces, hyphens and underscores as one underscore.
-std::string normalized(std::string_view name);
 
 /// A table as a person or a spreadsheet saved it. Everything here throws InputError with the file,
 /// the line and the cause.
@@ -22,9 +20,9 @@ class Sheet {
     Texts cells;
   };
 
-  /// The header is the first line with an `arm_name` column, split by commas, semicolons or tabs.
+  /// The header is the first line with the most of the `known` names, split by commas, semicolons or tabs.
   /// Empty lines and repeats of the header are left out. A text without any cell has no header.
-  Sheet(std::string_view text, std::string origin);
+  Sheet(std::string_view text, std::string origin, const Texts& known);
 
   [[nodiscard]] const std::string& origin() const { return origin_; }
   [[nodiscard]] const Texts& header() const { return header_; }
@@ -43,14 +41,17 @@ class Sheet {
   void check_decimal_marks() const;
 
   [[noreturn]] void refuse(int line, const std::string& cause) const;
+  [[noreturn]] void refuse_header(const std::string& cause) const { refuse(header_line_, cause); }
 
  private:
-  bool find_header(std::string_view text);
+  bool find_header(std::string_view text, const Texts& known);
 
   std::string origin_;
   char separator_ = ',';
   int header_line_ = 0;
   int num_skipped_ = 0;
+  /// With any empty ones at its end.
+  std::size_t header_cells_ = 0;
   Texts header_;
   std::vector<Line> lines_;
   /// The first line with each decimal mark, or 0.

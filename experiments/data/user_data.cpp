@@ -1,79 +1,21 @@
 #include "experiments/data/user_data.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
-#include <tuple>
 
+#include "engine/model/space.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/text.h"
-#include "experiments/bench/problem_format.h"
+#include "experiments/data/arm_reader.h"
+#include "experiments/data/row_checks.h"
 #include "mtbo/errors.h"
+#include "mtbo/estimate.h"
 
 namespace mtbo {
 namespace {
-
-// Reads the name and parameters of each line's arm, and checks that a name means one arm.
-class ArmReader {
- public:
-  ArmReader(const Problem& problem, Sheet& sheet)
-      : problem_(problem), sheet_(sheet), name_(sheet.index("arm_name")) {
-    for (const Parameter& parameter : problem.parameters) columns_.push_back(column_of(parameter));
-  }
-
-  NamedArm read(const Sheet::Line& line) {
-    NamedArm arm{sheet_.text(line, name_), {}};
-    if (arm.name.empty()) sheet_.refuse(line.number, "arm_name is blank");
-    for (std::size_t j = 0; j < columns_.size(); ++j) {
-      const Parameter& parameter = problem_.parameters[j];
-      const double value = sheet_.number(line, columns_[j]);
-      const auto refuse = [&](const std::string& cause) {
-        sheet_.refuse(line.number, excerpt(parameter.name) + cause);
-      };
-      if (std::isnan(value)) refuse(" has no value");
-      if (value < parameter.lower || value > parameter.upper) {
-        refuse(fmt::format(" is {}, out of its bounds [{}, {}]", value, parameter.lower, parameter.upper));
-      }
-      if (parameter.integer && value != std::round(value))
-        refuse(fmt::format(" is an integer parameter, but is {}", value));
-      arm.parameters.push_back(value);
-    }
-    const auto& [first_line, first] = seen_.try_emplace(arm.name, line.number, arm.parameters).first->second;
-    for (std::size_t j = 0; j < columns_.size(); ++j) {
-      // A spreadsheet rounds what it saves.
-      const Parameter& parameter = problem_.parameters[j];
-      if (std::abs(first[j] - arm.parameters[j]) <= 1e-8 * (parameter.upper - parameter.lower)) continue;
-      sheet_.refuse(
-          line.number,
-          fmt::format("the arm {} has two sets of parameters: {} is {} here and {} on line {}",
-                      excerpt(arm.name), excerpt(parameter.name), arm.parameters[j], first[j], first_line));
-    }
-    return {arm.name, first};
-  }
-
- private:
-  [[nodiscard]] std::size_t column_of(const Parameter& parameter) const {
-    if (const auto found = sheet_.find(qualified(parameter.name))) return *found;
-    if (Table{{"arm_name", "trial_type", "trial_index", "metric_name", "mean", "sem"}}.has(
-            normalized(parameter.name))) {
-      sheet_.refuse(
-          1,
-          fmt::format("the name of the parameter {} is taken by a column of the data; head its own column {}",
-                      excerpt(parameter.name), excerpt(qualified(parameter.name))));
-    }
-    return sheet_.index(parameter.name);
-  }
-
-  const Problem& problem_;
-  Sheet& sheet_;
-  std::size_t name_;
-  std::vector<std::size_t> columns_;
-  std::map<std::string, std::pair<int, Point>> seen_;
-};
 
 bool names_a_run(const std::string& column) {
   const std::string name = normalized(column);
@@ -81,32 +23,32 @@ bool names_a_run(const std::string& column) {
          name.starts_with("budget.") || name.starts_with("methods.");
 }
 
-std::vector<const Sheet::Line*> lines_of_one_run(const Sheet& sheet, const Texts& where,
-                                                 UserData& experiment) {
+std::vector<const Sheet::Line*> lines_of_one_run(UserData& data, const Texts& where) {
+  const Sheet& sheet = data.sheet;
   std::vector<const Sheet::Line*> lines;
   for (const Sheet::Line& line : sheet.lines()) lines.push_back(&line);
   const auto cell = [](const Sheet::Line* line, std::size_t column) {
     return column < line->cells.size() ? line->cells[column] : "";
   };
-  experiment.blank_row.resize(sheet.header().size());
+  data.blank_row.resize(sheet.header().size());
   for (const std::string& filter : where) {
     const std::size_t equals = filter.find('=');
     if (equals == std::string::npos)
       throw InputError("--where needs COLUMN=VALUE, but got " + excerpt(filter));
     const std::size_t column = sheet.index(filter.substr(0, equals));
-    const std::string& value = experiment.blank_row[column] = trimmed(filter.substr(equals + 1));
+    const std::string& value = data.blank_row[column] = trimmed(filter.substr(equals + 1));
     std::erase_if(
         lines, [&](const Sheet::Line* line) { return lower_case(cell(line, column)) != lower_case(value); });
     if (lines.empty())
       throw InputError(fmt::format("{}: no row is left by --where {}", sheet.origin(), filter));
   }
+  // Only a long table can be a study's. In a wide one, a seed is a repeat of the same arm.
   for (std::size_t column = 0; column < sheet.header().size(); ++column) {
     const std::string& name = sheet.header()[column];
-    const auto is_this = [&](const Parameter& parameter) {
-      return normalized(parameter.name) == normalized(name) && !sheet.find(qualified(parameter.name));
-    };
-    if (!names_a_run(name) || std::ranges::any_of(experiment.problem.parameters, is_this)) continue;
-    std::string& first = experiment.blank_row[column];
+    if (!names_a_run(name) || std::ranges::count(data.layout->arm.parameters, Column(column)) > 0 ||
+        (!data.layout->is_long() && normalized(name) == "seed"))
+      continue;
+    std::string& first = data.blank_row[column];
     for (const Sheet::Line* line : lines) {
       const std::string value = cell(line, column);
       if (first.empty()) first = value;
@@ -120,163 +62,178 @@ std::vector<const Sheet::Line*> lines_of_one_run(const Sheet& sheet, const Texts
   return lines;
 }
 
-// The spelling that the problem, or else the first row, has for a metric.
-std::string metric_named(const std::string& name, Texts& metrics) {
-  if (std::ranges::count(metrics, name) > 0) return name;
-  const auto known = std::ranges::find(metrics, normalized(name), normalized);
-  return known != metrics.end() ? *known : metrics.emplace_back(name);
+void match_status_quo(UserData& data) {
+  std::optional<std::string>& name = data.file.problem.status_quo;
+  const Column column = data.layout->arm.name;
+  std::optional<std::string> alike;
+  for (const Sheet::Line& line : data.sheet.lines()) {
+    if (!name || !column || *column >= line.cells.size()) continue;
+    if (line.cells[*column] == *name) return;
+    if (!alike && normalized(line.cells[*column]) == normalized(*name)) alike = line.cells[*column];
+  }
+  if (alike) name = alike;
 }
 
-// Looks across rows: for limits, for exact values that conflict, and for rows pasted twice.
-class Consistency {
- public:
-  Consistency(const Sheet& sheet, Texts& warnings) : sheet_(sheet), warnings_(warnings) {}
+bool marks_a_failure(const std::string& cell) {
+  static const std::set<std::string> words{"failed",   "fail",    "failure",   "error",    "crashed",
+                                           "diverged", "timeout", "timed_out", "oom",      "inf",
+                                           "+inf",     "_inf",    "infinity",  "_infinity"};
+  return words.contains(normalized(cell));
+}
 
-  void check(const Observation& row, int line) {
-    trials_.emplace(row.source, row.trial_index);
-    if (std::ssize(trials_) > limits::kTrials)
-      sheet_.refuse(line, fmt::format("more trials than the limit of {}", limits::kTrials));
-    if (++counts_[row.metric_name] > limits::kObservations) {
-      sheet_.refuse(line, fmt::format("more rows of {} than the limit of {}", excerpt(row.metric_name),
-                                      limits::kObservations));
+class RowReader {
+ public:
+  explicit RowReader(UserData& data)
+      : data_(data), sheet_(data.sheet), layout_(*data.layout), arms_(data.problem(), layout_.arm, sheet_) {}
+
+  void read(const Sheet::Line& line) {
+    line_ = &line;
+    DataRow row{{}, line.number};
+    const std::optional<int> source =
+        layout_.source ? find_source(data_.problem(), cell(*layout_.source)) : 0;
+    if (!source)
+      refuse_cell(*layout_.source, list_sources(data_.problem()) + ", which are the problem's sources");
+    const double trial = layout_.trial ? sheet_.number(line, *layout_.trial) : 0;
+    if (trial < 0 || trial > limits::kSeed || trial != std::floor(trial))
+      refuse_cell(*layout_.trial, "a whole number from 0");
+    row.trial_index = static_cast<int>(trial);
+    const bool is_marked =
+        layout_.state && *layout_.state < line.cells.size() && !cell(*layout_.state).empty();
+    if (is_marked) row.state = state_named(cell(*layout_.state)).value();
+
+    std::vector<DataRow> found;
+    if (layout_.is_long()) {
+      if (cell(*layout_.metric).empty()) refuse_cell(*layout_.metric, "a name");
+      found.push_back(result_of(row, *source, {metric_of_row(*source), *layout_.mean, layout_.sem}));
     }
-    if (counts_.size() > limits::kMetrics)
-      sheet_.refuse(line, fmt::format("more metrics than the limit of {}", limits::kMetrics));
-    if (std::isnan(row.mean)) return;
-    auto& earlier = results_[{row.source, row.trial_index, row.metric_name, row.parameters}];
-    for (const auto& [other_line, other] : earlier) {
-      if (row.sem == 0 && other.sem == 0 && row.mean != other.mean) {
-        sheet_.refuse(
-            line,
-            fmt::format(
-                "conflicts with line {}: the same parameters have two exact values (sem 0) of {}, {} and {}",
-                other_line, excerpt(row.metric_name), other.mean, row.mean));
-      }
-      if (row.arm_name == other.arm_name && row.mean == other.mean && num_repeats_++ == 0) {
-        warnings_.push_back(fmt::format("{}:{}: repeats line {}; each such row counts as a result of its own",
-                                        sheet_.origin(), line, other_line));
+    for (int s = 0; s < std::ssize(layout_.results); ++s) {
+      for (const ResultColumns& columns : layout_.results[s]) {
+        if (!layout_.source || s == *source) found.push_back(result_of(row, s, columns));
       }
     }
-    earlier.emplace_back(line, row);
+    // Beside a result, a blank was not measured. Neither was one in a run that is said to be complete.
+    const auto is_pending = [](const DataRow& one) { return one.state == RunState::kPending; };
+    if (is_marked ? row.state == RunState::kFinished : !std::ranges::all_of(found, is_pending))
+      std::erase_if(found, is_pending);
+    const NamedArm arm = arms_.read(line);
+    for (DataRow& result : found) {
+      result.arm_name = arm.name;
+      result.parameters = arm.parameters;
+      data_.rows.push_back(std::move(result));
+    }
   }
 
  private:
-  const Sheet& sheet_;
-  Texts& warnings_;
-  int num_repeats_ = 0;
-  std::set<std::pair<Source, int>> trials_;
-  std::map<std::string, int> counts_;
-  std::map<std::tuple<Source, int, std::string, Point>, std::vector<std::pair<int, Observation>>> results_;
+  [[nodiscard]] const std::string& cell(std::size_t column) const { return sheet_.text(*line_, column); }
+
+  [[noreturn]] void refuse_cell(std::size_t column, const std::string& what) const {
+    sheet_.refuse(line_->number, fmt::format("{} must be {}, but is {}", sheet_.header()[column], what,
+                                             excerpt(cell(column))));
+  }
+
+  // In a long table, the problem's `columns` map the values of metric_name.
+  [[nodiscard]] std::string metric_of_row(int source) const {
+    const std::string& written = cell(*layout_.metric);
+    const auto own =
+        data_.file.source_columns.find(source == 0 ? "online" : data_.problem().simulators[source - 1].name);
+    for (const NamedColumns* mapped :
+         {own == data_.file.source_columns.end() ? &data_.file.metric_columns : &own->second,
+          &data_.file.metric_columns}) {
+      for (const auto& [metric, header] : *mapped) {
+        if (normalized(header) == normalized(written)) return metric;
+      }
+    }
+    return written;
+  }
+
+  DataRow result_of(DataRow row, int source, const ResultColumns& columns) {
+    row.source = source == 0 ? Source::kOnline : Source::kOffline;
+    row.simulator = std::max(source - 1, 0);
+    // The spelling that the problem, or else the first row, has for a metric.
+    Texts& metrics = data_.metrics;
+    auto known = std::ranges::find(metrics, columns.metric);
+    if (known == metrics.end()) known = std::ranges::find(metrics, normalized(columns.metric), normalized);
+    row.metric_name = known != metrics.end() ? *known : metrics.emplace_back(columns.metric);
+    if (metrics.size() > limits::kMetrics)
+      sheet_.refuse(line_->number, fmt::format("more metrics than the limit of {}", limits::kMetrics));
+    row.mean = row.sem = kNaN;
+    if (marks_a_failure(cell(columns.mean))) row.state = RunState::kFailed;
+    if (row.state != RunState::kFinished) return row;
+    row.mean = sheet_.number(*line_, columns.mean);
+    if (std::isnan(row.mean)) row.state = RunState::kPending;
+    if (columns.sem) row.sem = sheet_.number(*line_, *columns.sem);
+    if (row.sem < 0) refuse_cell(*columns.sem, "0 or more (or blank if unknown), never negative");
+    return row;
+  }
+
+  UserData& data_;
+  Sheet& sheet_;
+  const Layout& layout_;
+  ArmReader arms_;
+  const Sheet::Line* line_ = nullptr;
 };
 
-void match_status_quo(UserData& experiment) {
-  std::optional<std::string>& name = experiment.problem.status_quo;
-  if (!name || std::ranges::count(experiment.observations, *name, &Observation::arm_name) > 0) return;
-  const auto found = std::ranges::find(experiment.observations, normalized(*name),
-                                       [](const Observation& row) { return normalized(row.arm_name); });
-  if (found != experiment.observations.end()) name = found->arm_name;
-}
-
-void warn_of_unlinked_trials(UserData& experiment) {
-  const History history = experiment.history();
-  const std::string& objective = experiment.problem.objective.metric;
-  std::set<int> trials;
-  for (const Observation* row : history.results(objective)) {
-    if (row->source == Source::kOnline) trials.insert(row->trial_index);
-  }
-  for (const Task& task : history.dataset(objective).tasks) {
-    if (task.source == Source::kOnline) trials.erase(task.trial_index);
-  }
-  if (trials.empty()) return;
-  experiment.warnings.push_back(fmt::format(
-      "online trial(s) {} share no arm with an earlier one, so any drift counts as their arms' effect",
-      fmt::join(trials, ", ")));
+void sort_rows(UserData& data) {
+  const Space space(data.problem());
+  std::vector<std::pair<Point, DataRow>> placed;
+  placed.reserve(data.rows.size());
+  for (DataRow& row : data.rows) placed.emplace_back(space.encode(row.parameters), std::move(row));
+  std::ranges::stable_sort(placed, {}, [](const auto& entry) {
+    const DataRow& row = entry.second;
+    return std::tie(row.source, row.simulator, row.trial_index, entry.first, row.arm_name, row.metric_name);
+  });
+  std::ranges::transform(placed, data.rows.begin(), [](auto& entry) { return std::move(entry.second); });
 }
 
 }  // namespace
 
-History UserData::history() const {
-  History history(problem);
-  history.add(observations);
-  return history;
+std::string UserData::place_of(const DataRow& row) const {
+  return fmt::format("{}:{}", sheet.origin(), row.line);
 }
 
-UserData read_user_data(Problem problem, Sheet& sheet, const Texts& where) {
-  UserData experiment{.problem = std::move(problem)};
-  experiment.metrics = experiment.problem.metrics();
-  if (sheet.header().empty()) return experiment;
-  if (sheet.num_skipped() > 0) {
-    experiment.warnings.push_back(fmt::format("{}: {} line(s) above the header are taken for a title",
-                                              sheet.origin(), sheet.num_skipped()));
+UserData read_user_data(ProblemFile file, std::string_view text, const std::string& origin,
+                        const Texts& where) {
+  Sheet sheet(text, origin, known_headers(file));
+  UserData data{.file = std::move(file), .sheet = std::move(sheet)};
+  data.metrics = data.problem().metrics();
+  if (data.sheet.header().empty()) return data;
+  data.warnings = data.layout.emplace(data.file, data.sheet).warnings;
+  if (data.sheet.num_skipped() > 0)
+    data.warnings.push_back(fmt::format("{}: {} line(s) above the header are taken for a title", origin,
+                                        data.sheet.num_skipped()));
+  const std::ptrdiff_t num_problem_metrics = std::ssize(data.metrics);
+  match_status_quo(data);
+  RowReader reader(data);
+  for (const Sheet::Line* line : lines_of_one_run(data, where)) {
+    reader.read(*line);
+    if (data.rows.size() > limits::kDataRows)
+      data.sheet.refuse(line->number, fmt::format("more results than the limit of {}", limits::kDataRows));
   }
-  const std::size_t type = sheet.index("trial_type");
-  const std::size_t trial = sheet.index("trial_index");
-  const std::size_t metric = sheet.index("metric_name");
-  const std::size_t mean = sheet.index("mean");
-  const std::size_t sem = sheet.index("sem");
-  ArmReader arms(experiment.problem, sheet);
-  Consistency consistency(sheet, experiment.warnings);
-  const std::size_t num_problem_metrics = experiment.metrics.size();
-  for (const Sheet::Line* line : lines_of_one_run(sheet, where, experiment)) {
-    const auto refuse_cell = [&](std::size_t column, const char* what) {
-      sheet.refuse(line->number, fmt::format("{} must be {}, but is {}", sheet.header()[column], what,
-                                             excerpt(sheet.text(*line, column))));
-    };
-    const std::string source = normalized(sheet.text(*line, type));
-    const bool online = source == "online" || source == "on_line";
-    if (!online && source != "offline" && source != "off_line") refuse_cell(type, "online or offline");
-    const double index = sheet.number(*line, trial);
-    if (index < 0 || index > limits::kSeed || index != std::floor(index))
-      refuse_cell(trial, "a whole number from 0");
-    if (sheet.text(*line, metric).empty()) refuse_cell(metric, "a name");
-    if (sheet.number(*line, sem) < 0) refuse_cell(sem, "0 or more (or blank if unknown), never negative");
-    NamedArm arm = arms.read(*line);
-    experiment.observations.push_back(
-        {arm.name, online ? Source::kOnline : Source::kOffline, static_cast<int>(index),
-         metric_named(sheet.text(*line, metric), experiment.metrics), sheet.number(*line, mean),
-         sheet.number(*line, sem), std::move(arm.parameters)});
-    consistency.check(experiment.observations.back(), line->number);
-  }
-  sheet.check_decimal_marks();
-  std::sort(experiment.metrics.begin() + static_cast<std::ptrdiff_t>(num_problem_metrics),
-            experiment.metrics.end());
-  std::ranges::stable_sort(experiment.observations, {}, [](const Observation& row) {
-    return std::tie(row.source, row.trial_index, row.parameters, row.arm_name, row.metric_name);
-  });
-  match_status_quo(experiment);
-  warn_of_unlinked_trials(experiment);
-  return experiment;
+  data.sheet.check_decimal_marks();
+  check_rows(data);
+  std::sort(data.metrics.begin() + num_problem_metrics, data.metrics.end());
+  sort_rows(data);
+  return data;
 }
 
-std::vector<NamedArm> read_arms(const Problem& problem, Sheet& sheet) {
-  if (sheet.lines().empty()) sheet.refuse(1, "there are no arms");
-  ArmReader reader(problem, sheet);
-  std::vector<NamedArm> arms;
-  std::set<std::string> names;
-  for (const Sheet::Line& line : sheet.lines()) {
-    NamedArm arm = reader.read(line);
-    if (names.insert(arm.name).second) arms.push_back(std::move(arm));
-    if (arms.size() > limits::kPredictions)
-      sheet.refuse(line.number, fmt::format("more arms than the limit of {}", limits::kPredictions));
-  }
-  sheet.check_decimal_marks();
-  return arms;
+bool is_within(const Problem& problem, const Point& arm) {
+  return std::ranges::equal(problem.parameters, arm, &Parameter::admits) &&
+         std::ranges::all_of(problem.parameter_constraints, [&](const ParameterConstraint& constraint) {
+           return constraint.holds(arm) || (constraint.at_least == constraint.at_most &&
+                                            constraint.holds(arm, 0.01 * std::abs(constraint.at_most)));
+         });
 }
 
-void require_online_results(const UserData& experiment, const std::string& origin) {
-  const History history = experiment.history();
-  for (const std::string& metric : experiment.problem.metrics()) {
-    if (history.dataset(metric).count(Source::kOnline) > 0) continue;
-    throw InputError(fmt::format("{}: the {} {} has no online result", origin,
-                                 metric == experiment.problem.objective.metric ? "objective" : "constraint",
-                                 excerpt(metric)));
+std::string list_arms(const std::vector<const DataRow*>& rows) {
+  constexpr std::size_t kMostNamed = 20;
+  std::set<std::string> seen;
+  Texts parts;
+  for (const DataRow* row : rows) {
+    if (seen.insert(row->arm_name).second && seen.size() <= kMostNamed)
+      parts.push_back(fmt::format("{} (line {})", excerpt(row->arm_name), row->line));
   }
-  const std::optional<std::string>& status_quo = experiment.problem.status_quo;
-  if (status_quo && !history.tested(Source::kOnline).find(status_quo)) {
-    throw InputError(fmt::format(
-        "{}: the status quo {} has no online result; add its rows, or remove status_quo from the problem",
-        origin, excerpt(*status_quo)));
-  }
+  return joined(parts) +
+         (seen.size() > kMostNamed ? fmt::format(" and {} more", seen.size() - kMostNamed) : "");
 }
 
 }  // namespace mtbo

@@ -1,36 +1,54 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/methods/history.h"
-#include "experiments/data/sheet.h"
+#include "experiments/data/layout.h"
 
 namespace mtbo {
 
-/// A user's problem with its observations.
+/// An observation with where it comes from. Its mean is NaN unless it has finished.
+struct DataRow : Observation {
+  int line = 0;
+  RunState state = RunState::kFinished;
+};
+
+/// A user's problem with its rows.
 struct UserData {
   /// Its status quo is spelled as in the data.
-  Problem problem;
-  /// Sorted, so that the order of a file's rows changes no result.
-  std::vector<Observation> observations{};
+  ProblemFile file;
+  Sheet sheet;
+  /// None if the text has no header.
+  std::optional<Layout> layout{};
+  /// Sorted, so that the order of a file's rows changes no result. A parameter is NaN in the rows of a
+  /// simulator that lacks it, and in those of a status quo that is a baseline.
+  std::vector<DataRow> rows{};
   /// Those of the problem, then the others that the data have.
   Texts metrics{};
+  /// Whether the status quo has parameters that are blank or out of bounds, and so is no input of a model.
+  bool has_baseline = false;
   /// What was left out or looks odd.
   Texts warnings{};
   /// A row of the file with only the cells that pick this experiment, for rows to be appended.
   Texts blank_row{};
 
-  [[nodiscard]] History history() const;
+  [[nodiscard]] const Problem& problem() const { return file.problem; }
+  [[nodiscard]] bool is_baseline(const DataRow& row) const {
+    return has_baseline && row.arm_name == problem().status_quo;
+  }
+  /// "FILE:LINE".
+  [[nodiscard]] std::string place_of(const DataRow& row) const;
 };
 
 /// `where` has COLUMN=VALUE filters. Throws InputError with the file, line and cause.
-UserData read_user_data(Problem problem, Sheet& sheet, const Texts& where);
+UserData read_user_data(ProblemFile file, std::string_view text, const std::string& origin,
+                        const Texts& where);
 
-/// Each arm of a sheet once.
-std::vector<NamedArm> read_arms(const Problem& problem, Sheet& sheet);
+/// Whether an arm of the data may be recommended: the problem admits it, but for the rounding of a mixture.
+bool is_within(const Problem& problem, const Point& arm);
 
-/// Throws InputError, naming it, if a metric of the problem or the status quo has no online result.
-void require_online_results(const UserData& experiment, const std::string& origin);
+/// "'a' (line 2), 'b' (line 5)", each arm once, and cut short.
+std::string list_arms(const std::vector<const DataRow*>& rows);
 
 }  // namespace mtbo

@@ -111,14 +111,14 @@ std::pair<double, double> limits_of(const Figure& figure, bool of_x) {
   }
   if (least > most) least = most = 0;
   const double room =
-      most - least > 1e-9 * std::abs(most) ? 0.05 * (most - least) : std::max(0.5, 0.05 * std::abs(most));
+      most - least > 1e-13 * std::abs(most) ? 0.05 * (most - least) : std::max(0.5, 0.05 * std::abs(most));
   if (logarithmic) return {std::exp(least - room), std::exp(most + room)};
   return {least - room, most + room};
 }
 
 std::string range_of(const Figure& figure, bool of_x) {
   const auto [least, most] = limits_of(figure, of_x);
-  return fmt::format("[{:e}:{:e}]", least, most);
+  return fmt::format("[{:.16e}:{:.16e}]", least, most);
 }
 
 // The width along x over which series with the same x are set apart.

@@ -27,9 +27,8 @@ VARIANTS = {
 }
 
 WRONG = [
-    (CLEAN.replace(",sem,", ",error,"), ["data.csv:1", "'sem'"]),
+    (CLEAN.replace(",mean,", ",average,"), ["data.csv:1", "'mean'"]),
     (CLEAN + "a,online,0,f,high,0.1,0.5\n", ["data.csv:16", "'high'"]),
-    (CLEAN + "a,online,0,f,1,0.1,1.5\n", ["data.csv:16", "bounds"]),
     (CLEAN + "a,live,0,f,1,0.1,0.5\n", ["data.csv:16", "'live'"]),
     (CLEAN + "a,online,0,f,1\n", ["data.csv:16", "ends"]),
     (CLEAN + "a,online,0,f,1,5,0.1,0.5\n", ["data.csv:16", "cells"]),

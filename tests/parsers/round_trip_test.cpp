@@ -61,7 +61,7 @@ TEST_CASE("a problem comes back from its file, whatever its names") {
     Problem problem = testing::small_problem();
     problem.parameters[0].name = "p" + on_one_line(awkward_text(random)) + "q";
     problem.constraints[0].bound = random.normal();
-    REQUIRE(problem_as_json(read_problem(parse_yaml(problem_as_yaml(problem), "text"))) ==
+    REQUIRE(problem_as_json(read_problem(parse_yaml(problem_as_yaml(problem), "text")).problem) ==
             problem_as_json(problem));
   }
 }

@@ -6,9 +6,11 @@
 #include <string>
 #include <string_view>
 
+#include "engine/model/admission.h"
 #include "experiments/base/csv.h"
 #include "experiments/bench/problem_format.h"
 #include "experiments/bench/protocol.h"
+#include "experiments/data/arm_reader.h"
 #include "experiments/data/user_data.h"
 #include "experiments/store/record.h"
 #include "experiments/study/config/config.h"
@@ -40,16 +42,33 @@ inline void read_as_config(const std::string& text) {
 }
 
 inline void read_as_problem(const std::string& text) {
-  const Problem problem = read_problem(parse_yaml(text, "text"));
-  for (const Parameter& parameter : problem.parameters) promise(parameter.lower < parameter.upper);
+  const Problem problem = read_problem(parse_yaml(text, "text")).problem;
+  for (const Parameter& parameter : problem.parameters)
+    promise(parameter.lower < parameter.upper || parameter.values.size() == 1);
+  promise(problem.admits(space_filling_design(problem, 1, RandomStream(0))[0]));
+  promise(problem_as_json(problem_from_json(problem_as_json(problem))) == problem_as_json(problem));
 }
 
 inline void read_as_data(const std::string& text) {
-  Sheet sheet(text, "text");
-  for (const Observation& row : read_user_data(small_problem(), sheet, {}).observations) {
-    promise(row.parameters.size() == 2 && row.parameters[0] >= 0 && row.parameters[0] <= 1);
+  for (const DataRow& row : read_user_data({small_problem()}, text, "text", {}).rows) {
+    promise(row.parameters.size() == 2 && (row.state == RunState::kFinished) == std::isfinite(row.mean));
     promise(std::isnan(row.sem) || row.sem >= 0);
   }
+}
+
+inline void read_as_wide_table(const std::string& text) {
+  static const ProblemFile file =
+      read_problem(parse_yaml("{parameters: [{name: x, lower: 0, upper: 1, step: 0.1}, {name: kind, values: "
+                              "[a, b, c]}, {name: k, value: 2}], objective: {metric: gain},"
+                              " sources: [{name: cheap, columns: {gain: LF}}], status_quo: control}",
+                              "problem"));
+  const UserData data = read_user_data(file, text, "text", {});
+  for (const DataRow& row : data.rows) {
+    promise((row.state == RunState::kFinished) == std::isfinite(row.mean));
+    promise(row.source == Source::kOffline || data.is_baseline(row) ||
+            data.problem().parameters[1].admits(row.parameters[1]));
+  }
+  for (const NamedArm& arm : read_arms(file, text, "text")) promise(std::isfinite(arm.parameters.at(0)));
 }
 
 inline void read_as_arms(const std::string& text) {
@@ -67,7 +86,7 @@ inline void read_as_record(const std::string& text) {
   promise(decode_record(encode_record(*record)).has_value());
 }
 
-inline std::array<Parser, 6> parsers() {
+inline std::array<Parser, 8> parsers() {
   return {{
       {"config",
        "seeds: 2-5\nscenarios:\n  - &a {name: hartmann6, label: h, budget: {rounds: 1}}\n  - gp_sample\n"
@@ -83,6 +102,16 @@ inline std::array<Parser, 6> parsers() {
        "5;2\r\n"
        "\"a;b\";Offline;1;cost;;;1;9\r\n",
        read_as_data},
+      {"space",
+       "parameters: [{name: a, values: [u, v]}, {name: b, lower: 0, upper: 8, step: 2, column: B}, {name: c, "
+       "lower: 0, upper: 9}, {name: d, type: fixed, value: 1}]\nobjective: {metric: m}\ncolumns: {m: "
+       "value}\nsources: [online, {name: s, cost: 0.1}]\nparameter_constraints: [{weights: {b: 1, c: 1}, "
+       "equals: 7}]\n",
+       read_as_problem},
+      {"wide",
+       ",arm_name,params_x,kind,gain,gain_sem,LF,state\n0,control,,,1,0.1,,COMPLETE\n1,p,0.3,B,,,,FAIL\n2,q,"
+       "0.5,c,2,,1.5,COMPLETE\n",
+       read_as_wide_table},
       {"arms", R"({"arms":[{"x":0.25,"depth":3},{"x":1,"depth":9,"note":null}]})", read_as_arms},
       {"recommendation", R"({"arm_name":"1_3","diagnostics":{"rho":0.9}})", read_as_recommendation},
       {"record",

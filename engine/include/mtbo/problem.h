@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,39 @@ struct Parameter {
   double upper = 1;
   bool log_scale = false;
   bool integer = false;
+  /// Above 0, the only values are `lower` plus its multiples.
+  double step = 0;
+  /// The only values of a choice, rising from `lower` to `upper`. A fixed parameter has one.
+  std::vector<double> values{};
+  /// Of a choice among texts: the names of the values 0, 1, 2 and so on.
+  std::vector<std::string> labels{};
+
+  static Parameter of_values(std::string name, std::vector<double> values);
+  static Parameter of_labels(std::string name, std::vector<std::string> labels);
+
+  /// The value that it can take nearest to any number.
+  [[nodiscard]] double nearest(double value) const;
+  /// Whether it can take this value, but for rounding.
+  [[nodiscard]] bool admits(double value) const;
+};
+
+/// at_least <= the sum of weights[j] * arm[j] <= at_most, in the parameters' own units.
+struct ParameterConstraint {
+  std::vector<double> weights;
+  double at_least = -std::numeric_limits<double>::infinity();
+  double at_most = std::numeric_limits<double>::infinity();
+
+  /// Within `tolerance`, or the rounding of the sum if that is more.
+  [[nodiscard]] bool holds(const Point& arm, double tolerance = 1e-6) const;
+};
+
+/// A cheap source of results.
+struct Simulator {
+  std::string name;
+  /// Of one result, in the units of Problem::online_cost.
+  double cost = 0.02;
+
+  bool operator==(const Simulator&) const = default;
 };
 
 struct Objective {
@@ -47,14 +81,21 @@ struct Problem {
   std::vector<Constraint> constraints;
   /// The name of the arm that a recommendation must beat.
   std::optional<std::string> status_quo;
+  std::vector<ParameterConstraint> parameter_constraints{};
+  std::vector<Simulator> simulators{{"offline"}};
+  double online_cost = 1;
 
   [[nodiscard]] int dimensions() const { return static_cast<int>(parameters.size()); }
   /// The objective's metric, then those of the constraints, each once.
   [[nodiscard]] std::vector<std::string> metrics() const;
   /// From the parameters' own units to the unit cube, where models work.
   [[nodiscard]] Point to_unit(const Point& point) const;
-  /// The reverse, within bounds and with integer parameters rounded.
+  /// The reverse, moved to the nearest arm that the problem admits.
   [[nodiscard]] Point from_unit(const Point& unit) const;
+  /// Whether each parameter can take its value, and the parameter constraints hold.
+  [[nodiscard]] bool admits(const Point& arm) const;
+  /// `online`, or a simulator's.
+  [[nodiscard]] std::string source_name(Source source, int simulator = 0) const;
   /// Throws InputError, naming the cause, unless methods can work on this problem.
   void validate() const;
 };
@@ -71,6 +112,8 @@ struct Observation {
   double sem = 0;
   /// In the parameters' own units.
   Point parameters;
+  /// Of an offline result: its place in Problem::simulators.
+  int simulator = 0;
 };
 
 struct Budget {

@@ -116,7 +116,12 @@ double Likelihood::value(const Hyperparameters& hyperparameters) {
   for (int i = 0; i < num_panels_; ++i) {
     double product = 1;
     for (int j = i * kLanes; j < (i + 1) * kLanes; ++j) product *= covariance_(j, j);
-    log_determinant += 2 * std::log(product);
+    if (std::isnormal(product)) {
+      log_determinant += 2 * std::log(product);
+      continue;
+    }
+    // Data of a huge or tiny scale.
+    for (int j = i * kLanes; j < (i + 1) * kLanes; ++j) log_determinant += 2 * std::log(covariance_(j, j));
   }
   return -0.5 * (whitened_.dot(whitened_) + log_determinant + data_.size() * std::log(2 * std::numbers::pi));
 }

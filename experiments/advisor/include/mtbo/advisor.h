@@ -36,7 +36,11 @@ class Experiment {
                           const DataOptions& options = {});
 
   [[nodiscard]] const Problem& problem() const;
-  [[nodiscard]] const std::vector<Observation>& observations() const;
+  /// The results and the pending arms. A parameter that a simulator or a baseline lacks is NaN.
+  [[nodiscard]] std::vector<Observation> observations() const;
+  /// The arms of a CSV text with a column for each parameter, as `--predict` and `--pool` read them.
+  [[nodiscard]] std::vector<NamedArm> parse_arms(const std::string& text,
+                                                 const std::string& origin = "the arms") const;
   [[nodiscard]] const State& state() const { return *state_; }
 
  private:
@@ -52,7 +56,7 @@ struct AdviceOptions {
   void validate() const;
 };
 
-/// What one metric's offline results are worth.
+/// What one metric's offline results are worth: those of the most useful simulator, if there are several.
 struct MetricAdvice {
   enum class Simulator : std::uint8_t { kNoOfflineData, kTooFewPoints, kHelps, kDoesNotHelp };
 
@@ -60,9 +64,16 @@ struct MetricAdvice {
   Simulator simulator = Simulator::kNoOfflineData;
   int num_online = 0;
   int num_offline = 0;
+  /// The model's correlation of the simulator with the truth. It speaks for the arms that were tested, and
+  /// not for
+  /// the whole space.
   Estimate rho{};
   /// The online change that goes with one unit of offline change.
   double slope = kNaN;
+  /// The name of that simulator.
+  std::string source{};
+  /// The results that are left out as wild.
+  std::vector<Observation> doubted{};
 };
 
 /// Of the recommended arm on one metric.
@@ -74,6 +85,19 @@ struct Effect {
   /// The arm minus the status quo, if there is one.
   Prediction change{kNaN, kNaN};
   double percent_change = kNaN;
+  /// With 95% intervals: of the noiseless value, and of a new result.
+  Estimate interval{};
+  Estimate new_result{};
+};
+
+struct TestedArm {
+  std::string name{};
+  Point parameters{};
+  Prediction objective{};
+  /// The probability that it meets every constraint.
+  double feasibility = kNaN;
+  /// Why it is never recommended: `out of bounds`, `doubted` or `failed`. Empty if it may be.
+  std::string obstacle{};
 };
 
 struct AdvisedArm {
@@ -92,6 +116,8 @@ struct Advice {
   AdvisedArm recommendation{};
   std::vector<MetricAdvice> metrics{};
   Texts warnings{};
+  /// Each that was tested online, but for the status quo.
+  std::vector<TestedArm> tested{};
   /// The library's own.
   std::shared_ptr<const State> state{};
 
@@ -110,6 +136,10 @@ struct SuggestOptions {
   int count = 1;
   int seed = 0;
   Control control{};
+  /// Adds the status quo, or a simulator's anchors, so that drift can be told from effects.
+  bool with_controls = false;
+  /// If not empty, the only arms to choose from.
+  std::vector<NamedArm> pool{};
 
   void validate() const;
 };
@@ -118,6 +148,8 @@ struct NextBatch {
   std::string source{};
   int trial_index = 0;
   std::vector<NamedArm> arms{};
+  /// Earlier arms to run again with them.
+  std::vector<NamedArm> controls{};
   /// For the user, beside the rows.
   Texts notes{};
   /// A header, then pending rows in the layout of the experiment's data.
@@ -135,7 +167,7 @@ struct SizeOptions {
   double online_noise = kNaN;
   /// The error to reach, over the metric's variance across arms.
   double target_mse = kNaN;
-  /// Empty is the objective.
+  /// Empty is the objective. The first simulator that has it is taken.
   std::string metric{};
   int seed = 0;
   Control control{};

@@ -13,7 +13,7 @@ namespace mtbo {
 namespace {
 
 // The root mean square over the parameters, in the unit cube.
-double distance_between(const Problem& problem, const Point& first, const Point& second) {
+double unit_distance(const Problem& problem, const Point& first, const Point& second) {
   const Point from = problem.to_unit(first);
   const Point to = problem.to_unit(second);
   double sum = 0;
@@ -35,8 +35,7 @@ StudyRecipe configure_bias(MapReader& reader, const Budget& /*budget*/) {
       }
       std::vector<NamedValue> facts = input.scenario.inspect(arms[arm]);
       if (description.status_quo) {
-        facts.push_back(
-            {"distance", distance_between(description.problem, arms[arm], *description.status_quo)});
+        facts.push_back({"distance", unit_distance(description.problem, arms[arm], *description.status_quo)});
       }
       for (const NamedValue& fact : facts)
         output.tables["policies"].add({policy_name(arm), fact.name, fact.value});

@@ -16,9 +16,12 @@ void write_log(const RunLog& log, const Problem& problem, Tables& tables) {
     observations.columns.push_back(qualified(parameter.name));
   for (std::size_t i = 0; i < log.observations.size(); ++i) {
     const Observation& seen = log.observations[i];
-    std::vector<Field> row{seen.arm_name, name_of(seen.source), seen.trial_index, seen.metric_name, seen.mean,
-                           seen.sem,      log.true_values[i]};
-    row.insert(row.end(), seen.parameters.begin(), seen.parameters.end());
+    std::vector<Field> row{seen.arm_name,     problem.source_name(seen.source, seen.simulator),
+                           seen.trial_index,  seen.metric_name,
+                           seen.mean,         seen.sem,
+                           log.true_values[i]};
+    for (int j = 0; j < problem.dimensions(); ++j)
+      row.push_back(value_as_field(problem.parameters[j], seen.parameters[j]));
     observations.add(std::move(row));
   }
   for (const TracePoint& point : log.trace) {

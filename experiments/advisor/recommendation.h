@@ -1,0 +1,14 @@
+#pragma once
+
+#include "experiments/advisor/analysis.h"
+
+namespace mtbo {
+
+inline constexpr const char* kAdviceRule =
+    "the highest predicted improvement times probability of feasibility, among arms tested online that are "
+    "more likely feasible than not";
+
+/// Fills in the arms and the advice of an analysis whose metrics are modelled, and adds its warnings.
+void recommend(const UserData& user, const std::vector<MetricData>& arranged, Analysis& analysis);
+
+}  // namespace mtbo

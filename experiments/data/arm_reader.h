@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "experiments/data/layout.h"
+
+namespace mtbo {
+
+/// Reads the name and parameters of each line's arm, and checks that a name means one arm.
+class ArmReader {
+ public:
+  ArmReader(const Problem& problem, const ArmColumns& columns, Sheet& sheet)
+      : problem_(problem), columns_(columns), sheet_(sheet) {}
+
+  /// A blank parameter is NaN. So is one of the status quo that no arm could have. Without a column of names,
+  /// an arm is named by its parameters.
+  NamedArm read(const Sheet::Line& line);
+
+ private:
+  double value_of(const Sheet::Line& line, int parameter);
+  void match_earlier(const Sheet::Line& line, NamedArm& arm);
+
+  const Problem& problem_;
+  const ArmColumns& columns_;
+  Sheet& sheet_;
+  /// With the line of each.
+  std::map<std::string, std::pair<int, Point>> seen_;
+};
+
+/// Each arm of a text once, but for a status quo without parameters. Throws InputError.
+std::vector<NamedArm> read_arms(const ProblemFile& file, std::string_view text, const std::string& origin);
+
+/// "a=1 b=trees".
+std::string name_by_parameters(const Problem& problem, const Point& arm);
+
+}  // namespace mtbo

@@ -1,0 +1,152 @@
+#include "experiments/data/row_checks.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "engine/model/space.h"
+#include "experiments/base/limits.h"
+#include "experiments/base/text.h"
+
+namespace mtbo {
+namespace {
+
+bool has_blank(const Point& arm) {
+  return std::ranges::any_of(arm, [](double value) { return std::isnan(value); });
+}
+
+template <typename Test>
+void warn_of_rows(UserData& data, const char* what, const Test& test) {
+  std::vector<const DataRow*> rows;
+  for (const DataRow& row : data.rows) {
+    if (!data.is_baseline(row) && test(row)) rows.push_back(&row);
+  }
+  if (!rows.empty())
+    data.warnings.push_back(fmt::format("{}: {}: {}", data.sheet.origin(), what, list_arms(rows)));
+}
+
+void find_baseline(UserData& data) {
+  const Problem& problem = data.problem();
+  const auto is_in_bounds = [](const Parameter& parameter, double value) {
+    return value >= parameter.lower && value <= parameter.upper;
+  };
+  const bool has_online_rows = std::ranges::any_of(data.rows, [&](const DataRow& row) {
+    return row.arm_name == problem.status_quo && row.source == Source::kOnline;
+  });
+  for (const DataRow& row : data.rows) {
+    if (row.arm_name == problem.status_quo && (row.source == Source::kOnline || !has_online_rows))
+      data.has_baseline |= !std::ranges::equal(problem.parameters, row.parameters, is_in_bounds);
+  }
+  for (DataRow& row : data.rows) {
+    if (data.is_baseline(row)) std::ranges::fill(row.parameters, kNaN);
+  }
+}
+
+// A simulator lacks a parameter that is blank in all of its results. No other result may have a blank.
+void check_blanks(UserData& data) {
+  const Problem& problem = data.problem();
+  std::map<std::pair<int, int>, int> lines_with_value;
+  std::set<std::pair<int, int>> lacked;
+  for (const DataRow& row : data.rows) {
+    for (int j = 0; row.state == RunState::kFinished && row.source == Source::kOffline &&
+                    !data.is_baseline(row) && j < problem.dimensions();
+         ++j) {
+      if (std::isnan(row.parameters[j])) {
+        lacked.emplace(row.simulator, j);
+      } else {
+        lines_with_value.try_emplace({row.simulator, j}, row.line);
+      }
+    }
+  }
+  const auto is_unplaced = [&](const DataRow& row) {
+    for (int j = 0; !data.is_baseline(row) && j < problem.dimensions(); ++j) {
+      const bool offline = row.source == Source::kOffline;
+      if (!std::isnan(row.parameters[j]) ||
+          (offline && lacked.contains({row.simulator, j}) && !lines_with_value.contains({row.simulator, j})))
+        continue;
+      if (row.state != RunState::kFinished) return true;
+      data.sheet.refuse(row.line,
+                        fmt::format("{} has no value{}", excerpt(problem.parameters[j].name),
+                                    offline ? fmt::format(", though it has one on line {} of the same source",
+                                                          lines_with_value.at({row.simulator, j}))
+                                            : "; only a simulator or the status quo may lack one"));
+    }
+    return false;
+  };
+  std::erase_if(data.rows, is_unplaced);
+  for (const auto& [simulator, j] : lacked) {
+    data.warnings.push_back(
+        fmt::format("{} is blank in every result of {}, which is taken to lack that parameter",
+                    excerpt(problem.parameters[j].name), excerpt(problem.simulators[simulator].name)));
+  }
+}
+
+void check_bounds(UserData& data) {
+  const Problem& problem = data.problem();
+  const auto is_far = [&](const DataRow& row) {
+    const Point unit = problem.to_unit(row.parameters);
+    for (int j = 0; j < problem.dimensions(); ++j) {
+      const Parameter& parameter = problem.parameters[j];
+      if (std::abs(unit[j]) > 20 ||
+          (parameter.values.size() == 1 && std::abs(row.parameters[j] - parameter.lower) > 0))
+        return true;
+    }
+    return false;
+  };
+  warn_of_rows(data, "left out, as far out of bounds or with another value of a fixed parameter", is_far);
+  std::erase_if(data.rows, is_far);
+  warn_of_rows(data,
+               "out of the problem's bounds, steps or parameter constraints, so they inform the model and "
+               "are never recommended",
+               [&](const DataRow& row) {
+                 return !has_blank(row.parameters) && row.arm_name != problem.status_quo &&
+                        !is_within(problem, row.parameters);
+               });
+}
+
+// For limits, for exact values that conflict, and for rows pasted twice.
+void check_results(UserData& data) {
+  const Space space(data.problem());
+  const Sheet& sheet = data.sheet;
+  std::map<std::tuple<Source, int, std::string>, int> counts;
+  std::map<std::tuple<Source, int, int, std::string, bool, Point>, std::vector<const DataRow*>> results;
+  bool has_repeats = false;
+  for (const DataRow& row : data.rows) {
+    if (++counts[{row.source, row.simulator, row.metric_name}] > limits::kObservations)
+      sheet.refuse(row.line, fmt::format("more rows of {} in one source than the limit of {}",
+                                         excerpt(row.metric_name), limits::kObservations));
+    if (row.state != RunState::kFinished) continue;
+    auto& earlier = results[{row.source, row.simulator, row.trial_index, row.metric_name,
+                             data.is_baseline(row), space.encode(row.parameters)}];
+    for (const DataRow* other : earlier) {
+      if (row.sem == 0 && other->sem == 0 && row.mean != other->mean) {
+        sheet.refuse(
+            row.line,
+            fmt::format(
+                "conflicts with line {}: the same parameters have two exact values (sem 0) of {}, {} and {}",
+                other->line, excerpt(row.metric_name), other->mean, row.mean));
+      }
+      if (row.arm_name == other->arm_name && row.mean == other->mean && !std::exchange(has_repeats, true))
+        data.warnings.push_back(
+            fmt::format("{}: repeats line {}; each such row counts as a result of its own",
+                        data.place_of(row), other->line));
+    }
+    earlier.push_back(&row);
+  }
+}
+
+}  // namespace
+
+void check_rows(UserData& data) {
+  warn_of_rows(data, "failed", [](const DataRow& row) { return row.state == RunState::kFailed; });
+  warn_of_rows(data, "stopped early, and not used as results",
+               [](const DataRow& row) { return row.state == RunState::kStopped; });
+  find_baseline(data);
+  check_blanks(data);
+  check_bounds(data);
+  check_results(data);
+}
+
+}  // namespace mtbo
