@@ -155,9 +155,6 @@ class Contest {
     });
     parallel_for(static_cast<int>(contenders.size()), [&](int m) { fit_process(m); });
     if (!simulator_fits_.empty() && std::ssize(average_.graded) >= kLeastToRegress) regress();
-    for (Contender& contender : contenders) {
-      if (!contender.held_out.empty()) grade(contender, average_.graded);
-    }
     weigh(average_);
     for (Contender& contender : contenders) {
       if (contender.weight == 0) continue;
@@ -203,8 +200,9 @@ class Contest {
       average_.simulators[position].rho = correlation_interval(data, options, fit.state);
       average_.simulators[position].multi_task = contender.process;
     }
-    if (std::ssize(average_.graded) >= kLeastToValidate)
-      contender.held_out = cross_validate(data, options, folds_for(data.size()), random_.child(m), start);
+    if (std::ssize(average_.graded) < kLeastToValidate) return;
+    contender.held_out = cross_validate(data, options, folds_for(data.size()), random_.child(m), start);
+    grade(contender, average_.graded);
   }
 
   void regress() {
@@ -221,7 +219,8 @@ class Contest {
     const Dataset online = sample_.only(Source::kOnline);
     const auto paired = std::ranges::count_if(
         online.rows, [&](const Row& row) { return readings[0]->has_result(row.point); });
-    if (readings.size() == 1 && 2 * paired < online.size() && !readings[0]->lacks_any()) return;
+    const bool is_needed = readings.size() > 1 || readings[0]->lacks_any();
+    if (!is_needed && 2 * paired < online.size()) return;
     const auto whole = std::make_shared<SimulatorRegression>(readings, online, data_.only(Source::kOnline));
     Contender contender{.name = "regression",
                         .posterior = whole,
@@ -235,7 +234,13 @@ class Contest {
       const SimulatorRegression part(readings, online.without(held), online);
       for (const int i : held) contender.held_out[i] = {part.leave_one_out(i), part.noise_variance(i)};
     });
-    average_.contenders.push_back(std::move(contender));
+    grade(contender, average_.graded);
+    // Where a simulator's errors are known, the GPs already weigh its results rightly. Another model must
+    // then be clearly better, since each more gives chance another try.
+    const bool has_known_errors = rows_of(data_, 0).rows.at(0).noise_variance > 0;
+    const double rival = std::ranges::min_element(average_.contenders, {}, &Contender::mse)->mse;
+    if (is_needed || !has_known_errors || contender.mse < 0.5 * rival)
+      average_.contenders.push_back(std::move(contender));
   }
 
   const Dataset& data_;

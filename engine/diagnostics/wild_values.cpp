@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <set>
 
@@ -16,6 +17,7 @@ constexpr int kLeastRowsToScreen = 5;
 constexpr std::size_t kMostRowsInScreen = 250;
 constexpr double kWildShare = 0.01;
 constexpr double kLeastOdds = 10;
+constexpr double kFarOut = 5;
 // In sds of the sound rows. Anything further would drown them, even if it is real.
 constexpr double kSteepestCliff = 30;
 constexpr double kHighestPeak = 1000;
@@ -48,6 +50,18 @@ class Screen {
   }
 
   [[nodiscard]] const Residual& residual(int row) const { return residuals_[row]; }
+  /// From the median of its trial, in robust sds.
+  [[nodiscard]] double deviation(int row) const { return deviations_[row]; }
+
+  /// How far a tail of the source reaches, if one row in 25, and at least three, lie far out on that side;
+  /// else 0.
+  [[nodiscard]] double tail(double side) const {
+    if (deviations_.empty()) return 0;
+    std::vector<double> ranked = deviations_;
+    std::ranges::sort(ranked, std::greater(), [&](double value) { return side * value; });
+    const double usual = side * ranked[std::max(2, data_.size() / 25)];
+    return usual > kFarOut ? 3 * usual : 0;
+  }
 
  private:
   [[nodiscard]] bool has_room() const { return 3 * (std::ssize(suspects_) + 1) <= data_.size(); }
@@ -73,9 +87,11 @@ class Screen {
     std::vector<int> order = permutation(data_.size(), random_);
     std::ranges::stable_sort(order, std::greater(), [&](int i) { return std::abs(all[i]); });
     for (const int i : order) {
-      if (std::abs(all[i]) > 5 * scale && has_room()) suspects_.insert(i);
+      if (std::abs(all[i]) > kFarOut * scale && has_room()) suspects_.insert(i);
     }
-    return scale > 0;
+    if (scale == 0) return false;
+    for (const double value : all) deviations_.push_back(value / scale);
+    return true;
   }
 
   // The worst few: a wild row also spoils the predictions of its neighbours.
@@ -150,12 +166,20 @@ class Screen {
   RandomStream random_;
   std::set<int> suspects_;
   std::vector<Residual> residuals_;
+  std::vector<double> deviations_;
 };
 
 struct Finding {
   WildRow wild;
   double size = 0;
+  double deviation = 0;
   bool borne_out = false;
+};
+
+struct Findings {
+  std::vector<Finding> rows;
+  /// The longest of any source, by side.
+  std::map<double, double> tails;
 };
 
 int nearest_row(const Dataset& data, int row) {
@@ -168,11 +192,10 @@ int nearest_row(const Dataset& data, int row) {
 }
 
 // `own` is one source, as Dataset::only gives it, and `places` has the positions of its rows.
-std::vector<Finding> screen_source(const Dataset& own, const std::vector<int>& places, double sign,
-                                   RandomStream random) {
+void screen_source(const Dataset& own, const std::vector<int>& places, RandomStream random,
+                   Findings& findings) {
   Screen screen(own, random);
   const std::set<int> wild = screen.run();
-  std::vector<Finding> findings;
   for (const double side : {-1.0, 1.0}) {
     std::vector<int> group;
     std::ranges::copy_if(wild, std::back_inserter(group),
@@ -182,14 +205,14 @@ std::vector<Finding> screen_source(const Dataset& own, const std::vector<int>& p
       const double ratio = screen.residual(other).size / screen.residual(i).size;
       return wild.contains(other) && ratio > 1.0 / 3 && ratio < 3;
     });
-    const bool is_frequent = side == sign && std::ssize(group) >= std::max(3, own.size() / 10);
+    findings.tails[side] = std::max(findings.tails[side], screen.tail(side));
     for (const int i : group) {
-      findings.push_back({{places[i], screen.residual(i).expected},
-                          screen.residual(i).size,
-                          is_frequent || 2 * with_a_like_neighbour > std::ssize(group)});
+      findings.rows.push_back({{places[i], screen.residual(i).expected},
+                               screen.residual(i).size,
+                               std::abs(screen.deviation(i)),
+                               2 * with_a_like_neighbour > std::ssize(group)});
     }
   }
-  return findings;
 }
 
 }  // namespace
@@ -202,22 +225,21 @@ double robust_spread(const std::vector<double>& values) {
 }
 
 std::vector<WildRow> find_wild_rows(const Dataset& data, double sign, RandomStream random) {
-  std::vector<Finding> findings =
-      screen_source(data.only(Source::kOnline), data.indices(Source::kOnline), sign, random);
+  Findings findings;
+  screen_source(data.only(Source::kOnline), data.indices(Source::kOnline), random, findings);
   for (const int simulator : data.simulators()) {
     std::vector<int> places = data.indices(Source::kOffline);
     std::erase_if(places, [&](int i) { return data.tasks[data.rows[i].task].simulator != simulator; });
-    std::ranges::copy(
-        screen_source(data.with_simulator(simulator).only(Source::kOffline), places, sign, random),
-        std::back_inserter(findings));
+    screen_source(data.with_simulator(simulator).only(Source::kOffline), places, random, findings);
   }
   std::vector<WildRow> wild;
-  for (const Finding& finding : findings) {
-    const bool seen_twice = std::ranges::any_of(findings, [&](const Finding& other) {
+  for (const Finding& finding : findings.rows) {
+    const bool seen_twice = std::ranges::any_of(findings.rows, [&](const Finding& other) {
       return &other != &finding && other.size * finding.size > 0 &&
              data.rows[other.wild.row].point == data.rows[finding.wild.row].point;
     });
-    const bool stays = (finding.borne_out || seen_twice) &&
+    const bool is_usual = finding.deviation < findings.tails[std::copysign(1.0, finding.size)];
+    const bool stays = (finding.borne_out || seen_twice || is_usual) &&
                        std::abs(finding.size) < (finding.size * sign > 0 ? kHighestPeak : kSteepestCliff);
     if (!stays) wild.push_back(finding.wild);
   }
