@@ -29,4 +29,5 @@ add_test(NAME "The library exports nothing from outside its namespace"
 # Never built by default: it gives the linter the example's compile commands.
 file(GLOB example_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.cpp)
 add_library(mtbo_example OBJECT EXCLUDE_FROM_ALL ${example_sources})
+set_target_properties(mtbo_example PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(mtbo_example PRIVATE mtbo::mtbo mtbo_options)

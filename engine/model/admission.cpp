@@ -77,7 +77,7 @@ std::optional<Point> project(const Problem& problem, const Box& box, Point point
 }
 
 // Depth first: each discrete parameter tries the values around its projection, the nearest first.
-std::optional<Point> settle(const Problem& problem, Box box, const Point& point, int& tries_left) {
+std::optional<Point> settle(const Problem& problem, const Box& box, const Point& point, int& tries_left) {
   if (tries_left-- <= 0) return std::nullopt;
   std::optional<Point> projected = project(problem, box, point);
   if (!projected) return std::nullopt;

@@ -131,12 +131,13 @@ struct SimulatorRegression::Fitted {
       const double sd = standard_deviation(values);
       return Prediction{mean_of(values), sd > 0 ? sd : 1};
     };
-    std::vector<double> values;
-    for (const Row& row : sample.rows) values.push_back(row.value);
+    std::vector<double> values(sample.size());
+    std::ranges::transform(sample.rows, values.begin(), &Row::value);
     units = units_of(values);
     for (const auto& simulator : simulators) {
-      std::vector<double> said;
-      for (const Row& row : sample.rows) said.push_back(simulator->at(row.point).mean);
+      std::vector<double> said(sample.size());
+      std::ranges::transform(sample.rows, said.begin(),
+                             [&](const Row& row) { return simulator->at(row.point).mean; });
       said_units.push_back(units_of(said));
       slopes.push_back(fit_line(said, values).slope * said_units.back().sd / units.sd /
                        std::sqrt(simulators.size()));

@@ -40,7 +40,7 @@ void add_source(std::vector<const DataRow*> rows, const ArmOf& arm_of, Trials& t
     seen.insert(own.begin(), own.end());
   }
   const int count = static_cast<int>(trials.tasks.size()) - first_task;
-  if (online) std::rotate(trials.tasks.begin(), trials.tasks.end() - 1, trials.tasks.end());
+  if (online) std::ranges::rotate(trials.tasks, trials.tasks.end() - 1);
   for (const DataRow* row : rows)
     trials.rows.emplace_back(row,
                              online ? (task_of[row->trial_index] + 1) % count : task_of[row->trial_index]);

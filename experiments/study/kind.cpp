@@ -4,17 +4,10 @@
 #include <cmath>
 
 #include "experiments/base/text.h"
+#include "experiments/study/kinds/kind_table.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
-
-StudyKind optimization_kind(), bias_kind(), drift_kind(), cross_validation_kind(), learning_curves_kind();
-
-const std::vector<StudyKind>& study_kinds() {
-  static const std::vector<StudyKind> kinds{optimization_kind(), bias_kind(), drift_kind(),
-                                            cross_validation_kind(), learning_curves_kind()};
-  return kinds;
-}
 
 const StudyKind& kind_named(const std::string& name) {
   const auto found = std::ranges::find(study_kinds(), name, &StudyKind::name);

@@ -20,7 +20,7 @@ struct StudyRecipe {
   double model_seconds = 0;
 };
 
-/// All of one kind of study. Each folder of kinds/ defines one, and kind.cpp has a row for it.
+/// All of one kind of study. Each folder of kinds/ defines one, and kinds/kind_table.h has a row for it.
 struct StudyKind {
   std::string name;
   /// Those that each run adds rows to.
@@ -39,8 +39,6 @@ struct StudyKind {
   Tables (*derive)(const Manifest& manifest, const std::vector<CellResults>& cells) = nullptr;
 };
 
-/// The first is the default.
-const std::vector<StudyKind>& study_kinds();
 /// Throws InputError if there is none.
 const StudyKind& kind_named(const std::string& name);
 

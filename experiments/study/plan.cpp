@@ -13,6 +13,7 @@
 #include "experiments/bench/budget.h"
 #include "experiments/store/manifest_file.h"
 #include "experiments/study/config/config.h"
+#include "experiments/study/kinds/kind_table.h"
 #include "experiments/study/sweep.h"
 #include "mtbo/errors.h"
 

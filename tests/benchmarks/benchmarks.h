@@ -25,6 +25,9 @@ Measurements measure_policy();
 /// The time and memory of a world, at any number of users.
 Measurements measure_world_size(int users);
 
+/// On the recommender: how often the interval of `adaptive` for rho holds the true correlation over the box,
+/// and that over the arms tested so far.
+Measurements measure_rho_coverage(int runs);
 /// Whole runs of `mtbo` with the scenario's default budget, on seeds from 0.
 Measurements measure_runs(const std::string& scenario_name, int seeds);
 

@@ -23,6 +23,7 @@ std::map<std::string, std::function<Measurements()>> benchmarks() {
       {"observations_120", [] { return measure_model_size(120); }},
       {"observations_1200", [] { return measure_model_size(1200); }},
       {"policy", measure_policy},
+      {"rho_coverage", [] { return measure_rho_coverage(100); }},
       {"users_4096", [] { return measure_world_size(4096); }},
       {"users_40960", [] { return measure_world_size(40960); }},
       {"hartmann6", [] { return measure_runs("hartmann6", 100); }},

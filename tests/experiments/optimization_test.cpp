@@ -46,6 +46,7 @@ TEST_CASE("best_tested skips infeasible arms, and the score charges for violatio
   RunLog log;
   run_schedule({Lookup(), budget, entrant, 0}, log);
   std::vector<Texts> rows;
+  rows.reserve(log.trace.size());
   for (const TracePoint& point : log.trace)
     rows.push_back(texts_of({point.num_online, point.best_tested, point.recommended,
                              *point.recommended_feasible ? 1 : 0, point.score}));

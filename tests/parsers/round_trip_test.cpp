@@ -66,6 +66,26 @@ TEST_CASE("a problem comes back from its file, whatever its names") {
   }
 }
 
+TEST_CASE("the protocol names a choice by its label, and refuses an arm that the problem does not admit") {
+  const Problem problem{{Parameter::of_labels("kind", {"trees", "net"}),
+                         Parameter::of_values("fixed", {5}),
+                         {"size", 4, 20, false, false, 4}},
+                        {"y"},
+                        {},
+                        {},
+                        {{{0, 1, 1}, 0, 20}}};
+  CHECK_THAT(protocol::tell(problem, {{.arm_name = "a", .metric_name = "y", .parameters = {1, 5, 8}}}),
+             has_text(R"({"kind":"net","fixed":5,"size":8})"));
+  CHECK(protocol::read_arms(R"({"arms":[{"kind":"net","size":12}]})", problem, 1) ==
+        std::vector<Point>{{1, 5, 12}});
+  CHECK_THROWS_WITH(protocol::read_arms(R"({"arms":[{"kind":1,"size":12}]})", problem, 1),
+                    has_text("one of trees, net"));
+  CHECK_THROWS_WITH(protocol::read_arms(R"({"arms":[{"kind":"net","size":13}]})", problem, 1),
+                    has_text("steps"));
+  CHECK_THROWS_WITH(protocol::read_arms(R"({"arms":[{"kind":"net","size":16}]})", problem, 1),
+                    has_text("parameter_constraints"));
+}
+
 TEST_CASE("the config in a manifest plans the same study again") {
   for (const ShippedConfig& config : shipped_configs()) {
     const Plan first = make_plan(parse_config(std::string(config.text), "first"));

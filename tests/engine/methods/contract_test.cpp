@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "engine/methods/method_table.h"
+#include "engine/model/admission.h"
 #include "engine/numerics/parallel.h"
-#include "engine/numerics/sampling.h"
 #include "tests/support/catch.h"
 #include "tests/support/options.h"
 
@@ -22,7 +22,8 @@ Problem contract_problem() {
 using Outcome = std::function<double(const Point& unit, const std::string& metric, Source source)>;
 
 double smooth_outcome(const Point& unit, const std::string& metric, Source source) {
-  return (metric == "loss" ? std::sin(4 * unit[0]) + unit[1] * unit[2] : 2 * unit[2]) + (source == Source::kOnline ? 0 : 0.3);
+  return (metric == "loss" ? std::sin(4 * unit[0]) + unit[1] * unit[2] : 2 * unit[2]) +
+         (source == Source::kOnline ? 0 : 0.3);
 }
 
 struct Conversation {
@@ -32,8 +33,8 @@ struct Conversation {
 };
 
 // Two rounds, with the checks that hold for any data.
-Conversation converse(const MethodEntry& entry, const Outcome& outcome, int seed = 0, Budget budget = {6, 12, 2, 4, 2, 0}) {
-  const Problem problem = contract_problem();
+Conversation converse(const MethodEntry& entry, const Outcome& outcome, int seed = 0,
+                      Budget budget = {6, 12, 2, 4, 2, 0}, const Problem& problem = contract_problem()) {
   const auto method = configured(entry.configure)({problem, budget, RandomStream(seed), seed});
   std::vector<std::string> online_names;
   int trial = 0;
@@ -50,29 +51,46 @@ Conversation converse(const MethodEntry& entry, const Outcome& outcome, int seed
     ++trial;
     if (!rows.empty()) method->tell(rows);
   };
-  for (const auto& [source, count] : {std::pair(Source::kOnline, budget.initial_online), std::pair(Source::kOffline, budget.initial_offline)}) {
-    std::vector<Point> design = sobol_points(count, problem.dimensions(), RandomStream(count));
-    for (Point& arm : design) arm = problem.from_unit(arm);
-    test(source, design);
+  for (const auto& [source, count] : {std::pair(Source::kOnline, budget.initial_online),
+                                      std::pair(Source::kOffline, budget.initial_offline)}) {
+    test(source, space_filling_design(problem, count, RandomStream(count)));
   }
   Conversation conversation;
   for (int round = 1; round <= budget.rounds; ++round) {
-    for (const auto& [source, count] : {std::pair(Source::kOffline, budget.candidates), std::pair(Source::kOnline, budget.online_per_round)}) {
+    for (const auto& [source, count] : {std::pair(Source::kOffline, budget.candidates),
+                                        std::pair(Source::kOnline, budget.online_per_round)}) {
       const std::vector<Point> arms = method->ask({round, source, count});
       REQUIRE(std::ssize(arms) <= count);
       for (const Point& arm : arms) {
-        REQUIRE(arm.size() == 3);
-        REQUIRE((arm[0] >= 1e-4 && arm[0] <= 1 && arm[1] >= 1 && arm[1] <= 9 && arm[2] >= -3 && arm[2] <= -1));
+        REQUIRE(std::ssize(arm) == problem.dimensions());
+        REQUIRE(
+            (arm[0] >= 1e-4 && arm[0] <= 1 && arm[1] >= 1 && arm[1] <= 9 && arm[2] >= -3 && arm[2] <= -1));
         REQUIRE(arm[1] == std::round(arm[1]));
         conversation.asked.push_back(arm);
       }
       test(source, arms);
     }
-    const std::optional<std::string> name = conversation.recommended.emplace_back(method->recommend().arm_name);
+    const std::optional<std::string> name =
+        conversation.recommended.emplace_back(method->recommend().arm_name);
     REQUIRE((!name || std::ranges::count(online_names, *name) == 1));
   }
   REQUIRE_FALSE(conversation.asked.empty());
   return conversation;
+}
+
+TEST_CASE("Every method keeps to choices, steps and constraints between parameters") {
+  const MethodEntry entry = GENERATE(from_range(built_in_methods()));
+  CAPTURE(entry.name);
+  Problem problem = contract_problem();
+  problem.parameters.insert(problem.parameters.end(), {Parameter::of_labels("kind", {"a", "b", "c"}),
+                                                       Parameter::of_values("fixed", {7}),
+                                                       {"share", 0, 1, false, false, 0.25}});
+  problem.parameter_constraints = {{{0, 0, 1, 0, 0, 2}, -1, -1}, {{1, 1, 0, 0, 0, 0}, 2.5, 100}};
+  for (const Point& arm : converse(entry, smooth_outcome, 0, {6, 12, 2, 4, 2, 0}, problem).asked) {
+    CHECK_THAT(arm[2] + 2 * arm[5], WithinAbs(-1, 1e-6));
+    CHECK((arm[0] + arm[1] > 2.5 - 1e-6 && arm[3] == std::round(arm[3]) && arm[4] == 7 &&
+           4 * arm[5] == std::round(4 * arm[5])));
+  }
 }
 
 TEST_CASE("Every method keeps the contract") {
@@ -93,14 +111,16 @@ TEST_CASE("Every method keeps the contract") {
     const int fault = GENERATE(0, 1, 2, 3);
     CAPTURE(fault);
     converse(entry, [&](const Point& unit, const std::string& metric, Source source) {
-      const bool lost = std::array{unit[0] > 0.5, source == Source::kOffline, source == Source::kOnline, true}[fault];
+      const bool lost =
+          std::array{unit[0] > 0.5, source == Source::kOffline, source == Source::kOnline, true}[fault];
       return metric == "latency" && lost ? std::nan("") : smooth_outcome(unit, metric, source);
     });
   }
   SECTION("nothing is feasible, so nothing is recommended") {
-    const Conversation conversation = converse(entry, [](const Point& unit, const std::string& metric, Source source) {
-      return smooth_outcome(unit, metric, source) + 50;
-    });
+    const Conversation conversation =
+        converse(entry, [](const Point& unit, const std::string& metric, Source source) {
+          return smooth_outcome(unit, metric, source) + 50;
+        });
     CHECK_FALSE(conversation.recommended.back());
   }
 }

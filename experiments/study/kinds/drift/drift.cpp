@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "experiments/base/text.h"
+#include "experiments/study/kinds/kind_table.h"
 #include "experiments/study/kinds/policies.h"
 #include "experiments/study/statistics/table_statistics.h"
 #include "experiments/study/study_page.h"

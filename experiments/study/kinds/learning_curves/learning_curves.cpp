@@ -8,6 +8,7 @@
 
 #include "experiments/base/text.h"
 #include "experiments/study/kinds/initial_data.h"
+#include "experiments/study/kinds/kind_table.h"
 #include "experiments/study/statistics/table_statistics.h"
 #include "experiments/study/study_page.h"
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "experiments/bench/problem_format.h"
+#include "experiments/study/kinds/kind_table.h"
 #include "experiments/study/kinds/optimization/parts.h"
 #include "mtbo/errors.h"
 

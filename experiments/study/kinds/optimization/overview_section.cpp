@@ -17,6 +17,7 @@ Series& series_for(Figure& figure, const std::string& label, Series::Style style
 
 double mean_correlation(const StoredCell& cell, bool is_signed) {
   std::vector<double> values;
+  values.reserve(cell.survey.worlds.size());
   for (const WorldFacts& world : cell.survey.worlds)
     values.push_back(is_signed ? world.rho : square(world.rho));
   return mean_of(values);

@@ -1,0 +1,26 @@
+#include "engine/diagnostics/wild_values.h"
+
+#include "tests/support/catch.h"
+#include "tests/support/waves.h"
+
+namespace mtbo::testing {
+namespace {
+
+TEST_CASE("Clean data keep every row, skewed or not, and a planted value of either sign is found alone") {
+  const int seed = GENERATE(range(0, 12));
+  CAPTURE(seed);
+  Dataset data = waves_dataset(
+      {.dimensions = 1 + seed % 4, .online = 10 + 2 * seed, .offline = 30, .batches = 2, .seed = seed});
+  for (Row& row : data.rows) {
+    if (seed % 3 == 0) row = {row.point, row.task, std::exp(row.value), kNaN};
+  }
+  CHECK(find_wild_rows(data, 1, RandomStream(0)).empty());
+  const int planted = 3 * seed;
+  data.rows[planted].value += std::pow(-10, 3 + seed);
+  const std::vector<WildRow> wild = find_wild_rows(data, 1, RandomStream(0));
+  REQUIRE(wild.size() == 1);
+  CHECK(wild[0].row == planted);
+}
+
+}  // namespace
+}  // namespace mtbo::testing
