@@ -193,6 +193,8 @@ void Budget::validate() const {
   if (std::min(initial_online, online_per_round) < 1 ||
       std::min({initial_offline, rounds, candidates, anchors}) < 0)
     throw InputError("a budget needs initial_online and online_per_round from 1, and no negative count");
+  if (!(cost >= 0 && std::isfinite(cost)) || batch < 1)
+    throw InputError("a budget needs a cost that is not negative, and a batch from 1");
   if (anchors > initial_offline) throw InputError("a budget's anchors cannot exceed its initial_offline");
   if (candidates > 0 && online_per_round > candidates)
     throw InputError("a budget's online_per_round cannot exceed its candidates");

@@ -2,6 +2,7 @@
 
 #include "engine/numerics/statistics.h"
 #include "scenarios/measure.h"
+#include "scenarios/random_function.h"
 
 namespace mtbo {
 namespace {
@@ -36,6 +37,29 @@ void centre_status_quo(Scenario::Description& description,
   description.problem.status_quo = "status_quo";
   description.status_quo = centre;
   description.baseline = objective(centre);
+}
+
+std::function<double(const Point&)> Bending::simulator_of(const std::function<double(const Point&)>& truth,
+                                                          std::function<double(const Point&)> usual,
+                                                          const Problem& problem, RandomStream random) const {
+  if (!target_rho2_) return usual;
+  const RandomFunction bend(std::vector(problem.dimensions(), 0.2 * std::sqrt(problem.dimensions())),
+                            random.child("bend").child(simulator_));
+  std::vector<double> truths;
+  std::vector<double> bends;
+  for (const Point& arm : space_filling_design(problem, 2048, RandomStream(0).child("calibration"))) {
+    truths.push_back(truth(arm));
+    bends.push_back(bend(problem.to_unit(arm)));
+  }
+  // Without the part that the truth explains, the bend mixes in by a formula.
+  const Line explained = fit_line(truths, bends);
+  const double rest = standard_deviation(bends) * std::sqrt(1 - square(correlation(truths, bends)));
+  return [=, rho2 = *target_rho2_, centre = mean_of(truths),
+          spread = standard_deviation(truths)](const Point& arm) {
+    const double value = truth(arm);
+    const double own = (bend(problem.to_unit(arm)) - explained.intercept - explained.slope * value) / rest;
+    return centre + std::sqrt(rho2) * (value - centre) + std::sqrt(1 - rho2) * spread * own;
+  };
 }
 
 NoisyFunction with_relative_noise(std::function<double(const Point&)> function, const Problem& problem,

@@ -49,6 +49,23 @@ struct RelativeNoise {
   double offline;
 };
 
+/// `target_rho2`, where given, replaces a scenario's own simulator.
+class Bending {
+ public:
+  explicit Bending(OptionReader& reader)
+      : target_rho2_(reader.optional_number("target_rho2", {0, 1})), simulator_(reader.simulator()) {}
+
+  /// `usual`; or the truth mixed with a smooth random function so that it has the target, and the truth's
+  /// mean and sd.
+  [[nodiscard]] std::function<double(const Point&)> simulator_of(
+      const std::function<double(const Point&)>& truth, std::function<double(const Point&)> usual,
+      const Problem& problem, RandomStream random) const;
+
+ private:
+  std::optional<double> target_rho2_;
+  int simulator_;
+};
+
 NoisyFunction with_relative_noise(std::function<double(const Point&)> function, const Problem& problem,
                                   double share);
 

@@ -1,47 +1,13 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <numbers>
-#include <numeric>
 
 #include "scenarios/function_scenario.h"
+#include "scenarios/random_function.h"
 #include "scenarios/scenario_table.h"
 
 namespace mtbo {
 namespace {
-
-// A draw from a unit-variance GP with an ARD RBF kernel, as a sum of random waves.
-class RandomFunction {
- public:
-  RandomFunction(const std::vector<double>& lengthscales, RandomStream random) : waves_(kNumWaves) {
-    for (Wave& wave : waves_) {
-      for (const double lengthscale : lengthscales) wave.frequency.push_back(random.normal() / lengthscale);
-      wave.phase = 2 * std::numbers::pi * random.uniform();
-      // Rayleigh amplitudes make the sum exactly Gaussian, given the frequencies.
-      wave.amplitude = std::sqrt(-2 * std::log(random.uniform()) / kNumWaves);
-    }
-  }
-
-  double operator()(const Point& x) const {
-    double sum = 0;
-    for (const Wave& wave : waves_) {
-      sum += wave.amplitude *
-             std::cos(std::inner_product(x.begin(), x.end(), wave.frequency.begin(), wave.phase));
-    }
-    return sum;
-  }
-
- private:
-  static constexpr int kNumWaves = 512;
-
-  struct Wave {
-    std::vector<double> frequency;
-    double phase = 0;
-    double amplitude = 0;
-  };
-
-  std::vector<Wave> waves_;
-};
 
 struct SampleOptions {
   int dimensions;
@@ -51,6 +17,7 @@ struct SampleOptions {
   std::optional<double> bias_lengthscale;
   bool from_prior;
   RelativeNoise noise;
+  int simulator;
 };
 
 std::shared_ptr<const Scenario> draw_scenario(const SampleOptions& options, RandomStream random) {
@@ -74,7 +41,9 @@ std::shared_ptr<const Scenario> draw_scenario(const SampleOptions& options, Rand
   std::vector<NoisyFunction> offline;
   for (int m = 0; m <= options.constraints; ++m) {
     const RandomFunction truth(lengthscales, random.child("truth").child(m));
-    const RandomFunction bias(bias_lengthscales, random.child("bias").child(m));
+    const RandomFunction bias(
+        bias_lengthscales,
+        (options.simulator == 0 ? random : random.child(options.simulator)).child("bias").child(m));
     const auto simulator = [=](const Point& x) {
       return rho * truth(x) + std::sqrt(1 - rho * rho) * bias(x);
     };
@@ -103,7 +72,8 @@ ScenarioRecipe configure_gp_sample(OptionReader& reader) {
                               reader.number("lengthscale", kLengthscale, {0.02, 100}),
                               reader.optional_number("bias_lengthscale", {0.02, 100}),
                               reader.flag("from_prior", false),
-                              RelativeNoise(reader)};
+                              RelativeNoise(reader),
+                              reader.simulator()};
   for (const auto& [key, given] : {std::pair("rho", options.rho != kRho),
                                    std::pair("lengthscale", options.lengthscale != kLengthscale)}) {
     if (given && options.from_prior) reader.warn(key, "has no effect, since from_prior draws it");

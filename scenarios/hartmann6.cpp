@@ -46,17 +46,21 @@ double distort(double value, double pivot, double below, double above) {
 
 ScenarioRecipe configure_hartmann6(OptionReader& reader) {
   const double sem = reader.number("noise_sd", 0.1, {0, 100});
-  const auto build = [sem](int, BuildCache&) {
+  const auto build = [sem, bending = Bending(reader)](int world_seed, BuildCache&) {
+    const Scenario::Description description{.problem = {unit_parameters(6),
+                                                        {"hartmann", Goal::kMinimize},
+                                                        {{"norm", Limit::kAtMost, kRadius}},
+                                                        {}},
+                                            .metrics = {"hartmann", "norm"},
+                                            .optimum = -3.32237};
+    const RandomStream random = RandomStream(world_seed).child("hartmann6");
+    const auto usual_hartmann = [](const Point& x) { return distort(hartmann(x), -0.35, 1.5, 6); };
+    const auto usual_norm = [](const Point& x) { return distort(norm(x), kRadius, 0.8, 4); };
     return std::make_shared<const FunctionScenario>(
-        Scenario::Description{.problem = {unit_parameters(6),
-                                          {"hartmann", Goal::kMinimize},
-                                          {{"norm", Limit::kAtMost, kRadius}},
-                                          {}},
-                              .metrics = {"hartmann", "norm"},
-                              .optimum = -3.32237},
-        std::vector<NoisyFunction>{{hartmann, sem}, {norm, sem}},
-        std::vector<NoisyFunction>{{[](const Point& x) { return distort(hartmann(x), -0.35, 1.5, 6); }, sem},
-                                   {[](const Point& x) { return distort(norm(x), kRadius, 0.8, 4); }, sem}});
+        description, std::vector<NoisyFunction>{{hartmann, sem}, {norm, sem}},
+        std::vector<NoisyFunction>{
+            {bending.simulator_of(hartmann, usual_hartmann, description.problem, random.child(0)), sem},
+            {bending.simulator_of(norm, usual_norm, description.problem, random.child(1)), sem}});
   };
   return {.build = build,
           .budget = {.initial_online = 5,

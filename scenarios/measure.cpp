@@ -11,6 +11,16 @@
 
 namespace mtbo {
 
+std::vector<Point> survey_arms(const Scenario& scenario, int count, RandomStream random) {
+  const std::vector<Point>& pool = scenario.description().pool;
+  if (pool.empty()) return space_filling_design(scenario.description().problem, count, random);
+  std::vector<Point> arms;
+  for (const int place : permutation(static_cast<int>(pool.size()), random)) {
+    if (std::ssize(arms) < count) arms.push_back(pool[place]);
+  }
+  return arms;
+}
+
 int metric_index(const Scenario& scenario, const std::string& metric) {
   const std::vector<std::string>& metrics = scenario.description().metrics;
   const auto found = std::ranges::find(metrics, metric);
@@ -39,25 +49,38 @@ Judge::Judge(const Scenario& scenario) : scenario_(scenario) {
   }
 }
 
-Standing Judge::operator()(const std::vector<Reading>& truth) const {
-  const Scenario::Description& description = scenario_.description();
-  const Objective& objective = description.problem.objective;
-  Standing standing{.objective = truth[metric_index(scenario_, objective.metric)].value};
-  standing.improvement = objective.sign() * (standing.objective - description.baseline);
-  for (const Constraint& constraint : description.problem.constraints) {
-    const int metric = metric_index(scenario_, constraint.metric);
-    double value = truth[metric].value;
-    if (constraint.relative && status_quo_[metric].value != 0)
-      value = 100 * (value - status_quo_[metric].value) / std::abs(status_quo_[metric].value);
+Standing standing_of(const Problem& problem, double baseline, double penalty, const ValueOf& arm,
+                     const ValueOf& status_quo) {
+  Standing standing{.objective = arm(problem.objective.metric)};
+  standing.improvement = problem.objective.sign() * (standing.objective - baseline);
+  for (const Constraint& constraint : problem.constraints) {
+    double value = arm(constraint.metric);
+    if (const double level = constraint.relative ? status_quo(constraint.metric) : 0; level != 0)
+      value = 100 * (value - level) / std::abs(level);
     standing.violation += std::max(0.0, constraint.sign() * (constraint.bound - value));
   }
-  standing.score = std::max(0.0, standing.improvement - description.penalty * standing.violation);
+  // An unknown penalty matters only to a broken constraint.
+  standing.score = std::max(standing.feasible() ? standing.improvement
+                                                : standing.improvement - penalty * standing.violation,
+                            0.0) +
+                   0.0;
   return standing;
+}
+
+Standing Judge::operator()(const std::vector<Reading>& truth) const {
+  const Scenario::Description& description = scenario_.description();
+  const auto among = [&](const std::vector<Reading>& readings) {
+    return [&](const std::string& metric) { return readings[metric_index(scenario_, metric)].value; };
+  };
+  return standing_of(description.problem, description.baseline, description.penalty, among(truth),
+                     among(status_quo_));
 }
 
 double true_correlation(const Scenario& scenario) {
   const Problem& problem = scenario.description().problem;
-  const std::vector<Point> arms = space_filling_design(problem, 512, RandomStream(0).child("fresh policies"));
+  const std::vector<Point> arms =
+      survey_arms(scenario, std::max(512, static_cast<int>(scenario.description().pool.size())),
+                  RandomStream(0).child("fresh policies"));
   const int objective = metric_index(scenario, problem.objective.metric);
   return correlation(values_of(scenario.online(arms), objective),
                      values_of(scenario.offline(arms, std::nullopt), objective));

@@ -8,6 +8,10 @@
 
 namespace mtbo {
 
+/// A space-filling design; or from a pool, a random sample of at most `count`. A larger one starts with a
+/// smaller one.
+std::vector<Point> survey_arms(const Scenario& scenario, int count, RandomStream random);
+
 int metric_index(const Scenario& scenario, const std::string& metric);
 std::vector<double> values_of(const Readings& readings, int metric);
 
@@ -24,8 +28,14 @@ struct Standing {
   [[nodiscard]] bool feasible() const { return violation == 0; }
 };
 
-/// Scores true readings. A relative constraint compares with the true status quo, and its violation is in
-/// percentage points.
+using ValueOf = std::function<double(const std::string& metric)>;
+
+/// From an arm's true values. A relative constraint compares with those of the status quo, and its violation
+/// is in percentage points.
+Standing standing_of(const Problem& problem, double baseline, double penalty, const ValueOf& arm,
+                     const ValueOf& status_quo);
+
+/// Scores a scenario's true readings.
 class Judge {
  public:
   /// Throws InputError if a relative constraint has no status quo, or one whose value is 0.
@@ -40,7 +50,7 @@ class Judge {
 };
 
 /// The signed correlation of the objective between the truth and the undrifted simulator, over 512
-/// policies that no calibration has seen.
+/// policies that no calibration has seen, or over the whole pool.
 double true_correlation(const Scenario& scenario);
 
 /// The best feasible objective that a derivative-free search of the truth finds, so a bound and no

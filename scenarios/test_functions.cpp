@@ -24,7 +24,7 @@ struct TestFunction {
 
 ScenarioRecipe configure(OptionReader& reader, const TestFunction& function) {
   const RelativeNoise noise(reader);
-  const auto build = [function, noise](int, BuildCache&) {
+  const auto build = [function, noise, bending = Bending(reader)](int world_seed, BuildCache&) {
     Scenario::Description description{.problem = {function.parameters, {"objective", function.goal}, {}, {}},
                                       .metrics = {"objective"},
                                       .optimum = function.optimum};
@@ -32,7 +32,10 @@ ScenarioRecipe configure(OptionReader& reader, const TestFunction& function) {
     return std::make_shared<const FunctionScenario>(
         description,
         std::vector{with_relative_noise(function.high_fidelity, description.problem, noise.online)},
-        std::vector{with_relative_noise(function.low_fidelity, description.problem, noise.offline)});
+        std::vector{with_relative_noise(
+            bending.simulator_of(function.high_fidelity, function.low_fidelity, description.problem,
+                                 RandomStream(world_seed).child("test function")),
+            description.problem, noise.offline)});
   };
   const int dimensions = static_cast<int>(function.parameters.size());
   return {.build = build,

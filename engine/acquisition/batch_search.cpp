@@ -14,6 +14,8 @@
 namespace mtbo {
 namespace {
 
+constexpr int kMostFromPool = 2000;
+
 // Half cover the cube. The rest surround the most promising points of either source, since noisy
 // EI is nearly flat far from them.
 std::vector<Point> raw_points(const Belief& belief, const std::vector<Point>& arms, int count,
@@ -190,7 +192,8 @@ std::vector<Point> search_batch(const Belief& belief, const BatchRequest& reques
   options.validate();
   if (request.count == 0) return {};
   NoisyImprovement improvement(belief, request.arms, request.count, options.draws, random.child("draws"));
-  if (!request.pool.empty()) return maximize_batch(improvement, request.pool, request, options);
+  if (!request.pool.empty())
+    return maximize_batch(improvement, most_hopeful(belief, request.pool, kMostFromPool), request, options);
   std::vector<Point> raw = raw_points(belief, request.arms, options.raw_points, random.child("raw"));
   if (request.stays_snapped && request.snap) std::ranges::transform(raw, raw.begin(), request.snap);
   return maximize_batch(improvement, raw, request, options);

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <string>
 
+#include "engine/numerics/parallel.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
@@ -72,6 +73,19 @@ std::vector<int> select_by_merit(const Belief& belief, const std::vector<Point>&
   std::ranges::stable_sort(order, std::greater(), [&](int i) { return merits[i]; });
   order.resize(count);
   return order;
+}
+
+std::vector<Point> most_hopeful(const Belief& belief, const std::vector<Point>& points, int most) {
+  if (std::ssize(points) <= most) return points;
+  std::vector<std::tuple<bool, double, int>> ranked(points.size());
+  parallel_for(static_cast<int>(points.size()), [&](int i) {
+    const auto [mean, sd] = belief.criteria[0].surrogate.predict(points[i]);
+    ranked[i] = {belief.feasibility(points[i]) < 0.01, -belief.criteria[0].orient(mean) - 2 * sd, i};
+  });
+  std::ranges::sort(ranked);
+  std::vector<Point> best(most);
+  for (int i = 0; i < most; ++i) best[i] = points[std::get<int>(ranked[i])];
+  return best;
 }
 
 std::optional<int> recommend_arm(const Belief& belief, const std::vector<Point>& arms,

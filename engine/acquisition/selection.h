@@ -18,6 +18,9 @@ std::vector<int> select_by_thompson(const Belief& belief, const std::vector<Poin
 /// below the worst candidate, so that the rule does not depend on the objective's level.
 std::vector<int> select_by_merit(const Belief& belief, const std::vector<Point>& candidates, int count);
 
+/// The `most` points with the highest mean + 2 sd, among those that may be feasible.
+std::vector<Point> most_hopeful(const Belief& belief, const std::vector<Point>& points, int most);
+
 enum class Rule : std::uint8_t {
   kExpected,  ///< The highest mean improvement times probability of feasibility.
   kSafe,      ///< The best mean among arms that are feasible with probability 0.95.

@@ -7,7 +7,7 @@ namespace mtbo {
 
 std::vector<Point> Adaptive::ask(const Request& request) {
   Belief belief = learner_.belief();
-  if (request.source == Source::kOnline && request.round == context_.budget.rounds) {
+  if (request.source == Source::kOnline && request.round >= context_.budget.rounds) {
     belief.criteria[0].surrogate = belief.criteria[0].surrogate.with_sd_scaled(options_.last_exploration);
   }
   return learner_.search(request, belief);

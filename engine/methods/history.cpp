@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "engine/contract.h"
+
 namespace mtbo {
 
 std::optional<int> Arms::find(const std::optional<std::string>& name) const {
@@ -27,6 +29,13 @@ Arms History::arms(Source source, bool waiting) const {
     }
   }
   return found;
+}
+
+const Point& History::arm_at(const Point& point) const {
+  const auto found = std::ranges::find(
+      observations_, point, [&](const Observation& seen) { return space_.encode(seen.parameters); });
+  expects(found != observations_.end(), "the arm was observed");
+  return found->parameters;
 }
 
 std::vector<const Observation*> History::results(const std::string& metric) const {

@@ -25,12 +25,17 @@ class History {
   explicit History(Problem problem) : space_(std::move(problem)) {}
 
   void add(const std::vector<Observation>& observations);
+  /// With the same parameters and metrics.
+  void restate(Problem problem) { space_ = Space(std::move(problem)); }
 
   [[nodiscard]] const Problem& problem() const { return space_.problem(); }
   [[nodiscard]] const Space& space() const { return space_; }
   /// Those with a result, or those still waiting for one.
   [[nodiscard]] Arms tested(Source source) const { return arms(source, false); }
   [[nodiscard]] Arms pending(Source source) const { return arms(source, true); }
+
+  /// The parameters of an arm that was observed, from its point of the cube.
+  [[nodiscard]] const Point& arm_at(const Point& point) const;
 
   /// The results for a metric, in the order of dataset(metric).rows.
   [[nodiscard]] std::vector<const Observation*> results(const std::string& metric) const;

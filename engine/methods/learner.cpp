@@ -1,6 +1,7 @@
 #include "engine/methods/learner.h"
 
 #include <algorithm>
+#include <set>
 
 #include "engine/choice.h"
 #include "engine/numerics/parallel.h"
@@ -53,7 +54,9 @@ Learner::Learner(const MethodContext& context, const ModelOptions& model, const 
       model_(model),
       search_(search),
       random_(context.random),
-      fits_(context.problem.metrics().size()) {}
+      fits_(context.problem.metrics().size()) {
+  for (const Point& arm : context.pool) pool_[history_.space().encode(arm)] = arm;
+}
 
 void Learner::tell(const std::vector<Observation>& observations) {
   history_.add(observations);
@@ -83,17 +86,41 @@ std::vector<Point> Learner::search(const Request& request, const Belief& believe
     if (source == Source::kOffline && request.source == Source::kOnline) continue;
     std::ranges::copy(history_.pending(source).points, std::back_inserter(batch.arms));
   }
-  return search_arms(history_.space(), believed, std::move(batch), search_, search_stream(random_, request));
+  if (pool_.empty())
+    return search_arms(history_.space(), believed, std::move(batch), search_,
+                       search_stream(random_, request));
+  std::set<Point> used(batch.arms.begin(), batch.arms.end());
+  for (const Row& row :
+       history_.dataset(history_.problem().objective.metric).with_simulator(0).only(request.source).rows)
+    used.insert(row.point);
+  for (const auto& [point, arm] : pool_) {
+    if (!used.contains(point)) batch.pool.push_back(point);
+  }
+  if (batch.pool.empty()) return {};
+  std::vector<Point> arms = search_batch(believed, batch, search_, search_stream(random_, request));
+  for (Point& arm : arms) arm = pool_.at(arm);
+  return arms;
 }
 
 Recommendation Learner::recommend(Rule rule) {
-  const Arms tested = history_.tested(Source::kOnline);
+  const Belief& believed = belief();
+  return recommend_tested(history_, believed, rule, fits_[0].correlation);
+}
+
+void Learner::resolve_bounds(const Belief& other) {
+  Problem problem = history_.problem();
+  for (std::size_t c = 0; c < problem.constraints.size(); ++c)
+    problem.constraints[c] = {problem.constraints[c].metric, problem.constraints[c].limit,
+                              other.criteria[c + 1].bound};
+  history_.restate(std::move(problem));
+}
+
+Recommendation recommend_tested(const History& history, const Belief& belief, Rule rule, double rho) {
+  const Arms tested = history.tested(Source::kOnline);
   Recommendation recommendation;
-  if (const auto best =
-          recommend_arm(belief(), tested.points, tested.find(history_.problem().status_quo), rule)) {
+  if (const auto best = recommend_arm(belief, tested.points, tested.find(history.problem().status_quo), rule))
     recommendation.arm_name = tested.names[*best];
-  }
-  if (!std::isnan(fits_[0].correlation)) recommendation.diagnostics.push_back({"rho", fits_[0].correlation});
+  if (!std::isnan(rho)) recommendation.diagnostics.push_back({"rho", rho});
   return recommendation;
 }
 

@@ -15,6 +15,9 @@ namespace mtbo {
 /// resolved against the posterior mean of the status quo, which must have been tested online.
 Belief make_belief(const History& history, const std::vector<Surrogate>& surrogates);
 
+/// Among the arms tested online, with `rho` as a diagnostic unless it is NaN.
+Recommendation recommend_tested(const History& history, const Belief& belief, Rule rule, double rho);
+
 /// search_batch among the arms that a space admits, which come back in the parameters' own units.
 std::vector<Point> search_arms(const Space& space, const Belief& belief, BatchRequest request,
                                const SearchOptions& options, RandomStream random);
@@ -29,6 +32,9 @@ class Learner {
 
   [[nodiscard]] const History& history() const { return history_; }
   const Belief& belief();
+  /// For a learner of a simulator, which has no status quo: takes its relative bounds as absolute ones from
+  /// another belief.
+  void resolve_bounds(const Belief& other);
   const FitResult& objective_fit();
 
   /// Up to `request.count` arms by noisy EI, in the parameters' own units.
@@ -45,6 +51,8 @@ class Learner {
   int num_fits_ = 0;
   std::vector<FitResult> fits_;
   std::optional<Belief> belief_;
+  /// By point of the cube.
+  std::map<Point, Point> pool_;
 };
 
 Rule read_rule(OptionReader& reader);

@@ -7,11 +7,15 @@
 namespace mtbo {
 
 MethodFactory configure_adaptive(OptionReader& reader);
+MethodFactory configure_mf_kg(OptionReader& reader);
+MethodFactory configure_mf_mes(OptionReader& reader);
 MethodFactory configure_mtbo(OptionReader& reader);
 MethodFactory configure_mtbo_2019(OptionReader& reader);
 MethodFactory configure_online_only(OptionReader& reader);
 MethodFactory configure_simulator_only(OptionReader& reader);
+MethodFactory configure_screen(OptionReader& reader);
 MethodFactory configure_sobol(OptionReader& reader);
+MethodFactory configure_target_aware(OptionReader& reader);
 
 inline std::vector<MethodEntry> built_in_methods() {
   return {
@@ -21,6 +25,11 @@ inline std::vector<MethodEntry> built_in_methods() {
       {"online_only", "a single-task GP that ignores the simulator", configure_online_only},
       {"simulator_only", "optimizes the simulator and confirms online", configure_simulator_only},
       {"sobol", "quasi-random online tests", configure_sobol},
+      {"mf_mes", "multi-fidelity max-value entropy search, for each unit of cost", configure_mf_mes},
+      {"mf_kg", "the multi-fidelity knowledge gradient, for each unit of cost", configure_mf_kg},
+      {"target_aware", "frozen GPs of the simulators, weighted, plus a GP of the rest",
+       configure_target_aware},
+      {"screen", "optimizes the cheapest useful simulator, then tests its best online", configure_screen},
   };
 }
 

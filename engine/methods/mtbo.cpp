@@ -44,6 +44,7 @@ class Mtbo final : public Method {
     std::vector<Point> arms;
     arms.reserve(count);
     for (const int index : chosen) arms.push_back(candidates_[index]);
+    candidates_.clear();
     return arms;
   }
 

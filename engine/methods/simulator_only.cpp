@@ -30,6 +30,10 @@ class SimulatorOnly final : public Method {
       }
     }
     if (!offline.empty()) simulated_.tell(offline);
+    const Problem& problem = confirmed_.history().problem();
+    if (std::ranges::any_of(problem.constraints, &Constraint::relative) &&
+        !confirmed_.history().tested(Source::kOnline).names.empty())
+      simulated_.resolve_bounds(confirmed_.belief());
   }
 
   std::vector<Point> ask(const Request& request) override {

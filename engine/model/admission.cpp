@@ -166,8 +166,7 @@ Point nearest_admitted(const Problem& problem, const Point& point) {
 }
 
 std::vector<Point> space_filling_design(const Problem& problem, int count, RandomStream random) {
-  Problem box_only = problem;
-  box_only.parameter_constraints.clear();
+  const Problem box_only = box_of(problem);
   std::vector<Point> arms = sobol_points(count, problem.dimensions(), random);
   for (Point& arm : arms) arm = box_only.from_unit(arm);
   if (problem.parameter_constraints.empty()) return arms;

@@ -8,6 +8,12 @@
 /// The arms that a problem's parameter constraints admit. Points are in the parameters' own units.
 namespace mtbo {
 
+/// Without its parameter constraints.
+inline Problem box_of(Problem problem) {
+  problem.parameter_constraints.clear();
+  return problem;
+}
+
 /// The admitted arm nearest to a point of the box, by shares of each range. Discrete parameters are settled
 /// one by one, so with those it is only near, and is not admitted if a short search finds none.
 Point nearest_admitted(const Problem& problem, const Point& point);

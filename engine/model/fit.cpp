@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/model/target_aware_fit.h"
 #include "engine/numerics/parallel.h"
 #include "engine/numerics/slice_sampler.h"
 #include "mtbo/errors.h"
@@ -75,6 +76,7 @@ FitResult fit_surrogate(const Dataset& data, const ModelOptions& options, Random
   if (options.model == Model::kOnlineOnly || data.count(Source::kOffline) == 0) {
     return fit(data.only(Source::kOnline), options, random, previous);
   }
+  if (options.model == Model::kTargetAware) return fit_target_aware(data, options, random, previous);
   const Dataset arranged = options.pool_batches ? data.pool_batches() : data;
   if (options.model != Model::kOfflineKernel) return fit(arranged, options, random, previous);
   const FitResult offline = fit(arranged.only(Source::kOffline), options, random.child("kernel"), previous);

@@ -71,21 +71,30 @@ JointPosterior GaussianProcess::joint(const std::vector<Point>& points, const st
   const int count = static_cast<int>(points.size());
   JointPosterior posterior{{}, std::vector(count, std::vector<double>(count))};
   std::vector<PackVector> whitened;
+  std::vector<KernelPoints> earlier;
+  earlier.reserve(hyperparameters_.components.size());
+  for (const Component& component : hyperparameters_.components)
+    earlier.emplace_back(hyperparameters_.kernel, component.lengthscales, count);
+  PackVector priors(count);
+  PackVector weights(count);
+  PackVector slopes(count);
+  std::vector<double> by_task(data_.num_tasks());
   for (int i = 0; i < count; ++i) {
     const TaskTerms& terms = hyperparameters_.tasks[tasks[i]];
     whitened.push_back(whiten(*this, *factors_, points[i], tasks[i]));
     posterior.mean.push_back(terms.mean + whitened[i].dot(factors_->whitened));
+    priors.set_zero();
+    for (std::size_t c = 0; c < earlier.size(); ++c) {
+      earlier[c].add(points[i]);
+      for (int t = 0; t < data_.num_tasks(); ++t)
+        by_task[t] = hyperparameters_.components[c].task_covariance(tasks[i], t);
+      for (int j = 0; j <= i; ++j) weights[j] = by_task[tasks[j]];
+      earlier[c].add_covariances(points[i], weights, priors, slopes);
+    }
     for (int j = 0; j <= i; ++j) {
-      double prior = tasks[i] == tasks[j] ? terms.offset_variance : 0;
-      for (const Component& component : hyperparameters_.components) {
-        double distance = 0;
-        for (int k = 0; k < data_.dimensions; ++k) {
-          distance += square((points[i][k] - points[j][k]) / component.lengthscales[k]);
-        }
-        prior += component.task_covariance(tasks[i], tasks[j]) *
-                 evaluate_kernel(hyperparameters_.kernel, broadcast(distance)).correlation[0];
-      }
-      posterior.covariance[i][j] = posterior.covariance[j][i] = prior - whitened[i].dot(whitened[j]);
+      const double offset = tasks[i] == tasks[j] ? terms.offset_variance : 0;
+      posterior.covariance[i][j] = posterior.covariance[j][i] =
+          priors[j] + offset - whitened[i].dot(whitened[j]);
     }
   }
   return posterior;
@@ -120,6 +129,11 @@ double GaussianProcess::spread() const {
 
 double GaussianProcess::resolution() const {
   return std::sqrt(hyperparameters_.tasks[kOnlineTask].extra_noise);
+}
+
+double GaussianProcess::result_noise(int task) const {
+  const TaskTerms& terms = hyperparameters_.tasks[task];
+  return terms.extra_noise + std::max(terms.unknown_noise, Posterior::result_noise(task));
 }
 
 Prediction GaussianProcess::leave_one_out(int row) const {

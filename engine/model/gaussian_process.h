@@ -26,6 +26,7 @@ class GaussianProcess final : public Posterior {
   [[nodiscard]] std::unique_ptr<ConditionedDraws> draws(int num_draws, int max_arms) const override;
   [[nodiscard]] double spread() const override;
   [[nodiscard]] double resolution() const override;
+  [[nodiscard]] double result_noise(int task) const override;
 
   [[nodiscard]] const Hyperparameters& hyperparameters() const { return hyperparameters_; }
   /// For a row's own task and point, with that row alone removed and the hyperparameters kept.

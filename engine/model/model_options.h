@@ -15,6 +15,7 @@ enum class Model : std::uint8_t {
   kPooled,          ///< Both sources as one function.
   kOfflineKernel,   ///< Online rows alone, with lengthscales fitted offline.
   kOnlineOnly,
+  kTargetAware,  ///< Frozen GPs of the simulators, weighted, plus a GP of the rest.
 };
 
 enum class LengthscalePrior : std::uint8_t {

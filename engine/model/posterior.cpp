@@ -96,6 +96,17 @@ double Posterior::spread() const {
   return sd > 0 ? sd : 1;
 }
 
+double Posterior::result_noise(int task) const {
+  std::vector<double> known;
+  for (const Row& row : data().rows) {
+    if (data().tasks[row.task].shares_source(data().tasks[task]) && row.noise_variance >= 0)
+      known.push_back(row.noise_variance);
+  }
+  // The upper middle one, since the status quo is exact.
+  std::ranges::sort(known);
+  return known.empty() ? 0 : known[known.size() / 2];
+}
+
 Prediction Posterior::contrast(const Point& point, const Point& other, double ratio) const {
   const auto [mean, covariance] = joint({point, other}, {kOnlineTask, kOnlineTask});
   const double variance = covariance[0][0] - 2 * ratio * covariance[0][1] + ratio * ratio * covariance[1][1];

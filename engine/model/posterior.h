@@ -38,6 +38,8 @@ class Posterior : public std::enable_shared_from_this<Posterior> {
   [[nodiscard]] virtual std::unique_ptr<ConditionedDraws> draws(int num_draws, int max_arms) const;
   /// How much online values differ between arms, to weigh one metric against another.
   [[nodiscard]] virtual double spread() const;
+  /// The noise variance to expect of a new result of a task.
+  [[nodiscard]] virtual double result_noise(int task) const;
   /// The sd that numerical safeguards leave at an exact online result.
   [[nodiscard]] virtual double resolution() const { return 0; }
 

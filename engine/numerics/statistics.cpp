@@ -28,6 +28,14 @@ double centred_product(Values x, Values y) {
 
 double normal_cdf(double z) { return 0.5 * std::erfc(-z / std::numbers::sqrt2); }
 
+double normal_density(double z) {
+  return std::numbers::inv_sqrtpi / std::numbers::sqrt2 * std::exp(-0.5 * z * z);
+}
+
+double normal_improvement(double z) {
+  return z < -37 ? 0 : std::max(0.0, normal_density(z) + z * normal_cdf(z));
+}
+
 double normal_quantile(double probability) {
   return boost::math::quantile(boost::math::normal_distribution<double, Policy>(), probability);
 }

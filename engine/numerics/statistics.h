@@ -17,6 +17,9 @@ using Values = std::span<const double>;
 constexpr double square(double value) { return value * value; }
 
 double normal_cdf(double z);
+double normal_density(double z);
+/// E[max(0, Z + z)].
+double normal_improvement(double z);
 double normal_quantile(double probability);
 double student_quantile(double probability, double degrees_of_freedom);
 

@@ -21,7 +21,6 @@ namespace {
 
 constexpr int kAnchors = 5;
 constexpr int kMostIncumbents = 200;
-constexpr int kMostFromPool = 2000;
 
 // Six digits of the range survive any spreadsheet, so an arm is still the same when it comes back. Parameter
 // constraints may need more.
@@ -41,19 +40,6 @@ Point rounded(const Problem& problem, const Point& arm) {
       return short_arm;
   }
   return arm;
-}
-
-// The `most` that are best by `score`, in their old order.
-std::vector<Point> best_of(const std::vector<Point>& points, int most,
-                           const std::function<double(const Point&)>& score) {
-  if (std::ssize(points) <= most) return points;
-  std::vector<std::pair<double, int>> ranked(points.size());
-  parallel_for(static_cast<int>(points.size()), [&](int i) { ranked[i] = {-score(points[i]), i}; });
-  std::ranges::sort(ranked);
-  std::vector<Point> best;
-  best.reserve(most);
-  for (int i = 0; i < most; ++i) best.push_back(points[ranked[i].second]);
-  return best;
 }
 
 class BatchPlanner {
@@ -198,16 +184,12 @@ class BatchPlanner {
   }
 
   void search(const Belief& belief) {
-    const auto optimism = [&](const Point& point) {
-      const auto [mean, sd] = belief.criteria[0].surrogate.predict(point);
-      return belief.feasibility(point) < 0.01 ? -kInfinity : belief.criteria[0].orient(mean) + 2 * sd;
-    };
     // An arm outside the problem is no incumbent, however good.
     std::vector<Point> incumbents = tested_;
     std::erase_if(incumbents, [&](const Point& point) {
       return distance_between(point, space_.encode(space_.decode(point))) > 0.01;
     });
-    BatchRequest request{.arms = best_of(incumbents, kMostIncumbents, optimism),
+    BatchRequest request{.arms = most_hopeful(belief, incumbents, kMostIncumbents),
                          .count = options_.count,
                          .stays_snapped = failures_.has_value(),
                          .separation = 1.01 * separation_};
@@ -223,7 +205,6 @@ class BatchPlanner {
     }
     for (const auto& [point, arm] : pool_) request.pool.push_back(point);
     if (request.pool.empty()) return;
-    request.pool = best_of(request.pool, kMostFromPool, optimism);
     for (const Point& point : search_batch(belief, request, {}, random))
       add(pool_.at(point)->parameters, pool_.at(point)->name);
   }

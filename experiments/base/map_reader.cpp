@@ -29,7 +29,8 @@ double number_of(const Node& node, const std::string& key, Range range, bool who
 
 }  // namespace
 
-MapReader::MapReader(Node node, std::string subject) : node_(std::move(node)), subject_(std::move(subject)) {
+MapReader::MapReader(Node node, std::string subject, int simulator)
+    : node_(std::move(node)), subject_(std::move(subject)), simulator_(simulator) {
   if (node_.kind != Node::Kind::kMap && node_.kind != Node::Kind::kNull) {
     expected(node_, subject_, "keys with values, as in 'key: value'");
   }
@@ -97,6 +98,12 @@ std::vector<std::string> MapReader::texts(const std::string& key) {
   return note(key, values, values.empty());
 }
 
+std::string MapReader::text(const std::string& key, const std::string& fallback) {
+  const Node* given = node(key);
+  if (given != nullptr && given->kind != Node::Kind::kScalar) expected(*given, key, "text");
+  return note(key, given == nullptr ? fallback : given->text, given == nullptr);
+}
+
 std::vector<int> MapReader::integers(const std::string& key, const std::vector<int>& fallback, Range range) {
   std::vector<int> values = node(key) == nullptr ? fallback : std::vector<int>();
   for (const Node& item : list(key, 100)) {
@@ -131,7 +138,9 @@ void MapReader::warn(const std::string& key, const std::string& reason) {
 
 void MapReader::exempt(const std::string& key) { exempt_.push_back(key); }
 
-void MapReader::input_file(const std::string& path) { input_files_[path] = path; }
+void MapReader::input_file(const std::string& path) {
+  input_files_[fmt::format("file {}", input_files_.size() + 1)] = path;
+}
 
 void MapReader::program_file(const std::string& name, const std::string& path) {
   program_files_.emplace(name, path);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 
 #include "experiments/base/settings.h"
@@ -15,7 +16,7 @@ using NamedFiles = std::map<std::string, std::string>;
 class MapReader final : public OptionReader {
  public:
   /// A null node is an empty map. `subject` names the map in messages.
-  MapReader(Node node, std::string subject);
+  MapReader(Node node, std::string subject, int simulator = 0);
 
   double number(const std::string& key, double fallback, Range range) override;
   std::optional<double> optional_number(const std::string& key, Range range) override;
@@ -25,6 +26,8 @@ class MapReader final : public OptionReader {
                      const std::vector<std::string>& choices) override;
   std::vector<std::string> texts(const std::string& key) override;
   [[noreturn]] void refuse(const std::string& key, const std::string& reason) const override;
+  std::string text(const std::string& key, const std::string& fallback) override;
+  [[nodiscard]] int simulator() const override { return simulator_; }
   void warn(const std::string& key, const std::string& reason) override;
   void exempt(const std::string& key) override;
   void input_file(const std::string& path) override;
@@ -38,6 +41,12 @@ class MapReader final : public OptionReader {
   const Node* node(const std::string& key);
   /// The items of a list; none if the key is absent. Not noted.
   std::vector<Node> list(const std::string& key, std::size_t most);
+
+  /// Whether some call has asked for the key.
+  [[nodiscard]] bool declares(const std::string& key) const { return std::ranges::count(declared_, key) > 0; }
+  void note_nested(const std::string& key, std::string json) {
+    settings_.set({key, Setting::Nested{std::move(json)}});
+  }
 
   /// Refuses any key that was not asked for, and gives the noted values.
   [[nodiscard]] Settings finish() const;
@@ -54,6 +63,7 @@ class MapReader final : public OptionReader {
 
   Node node_;
   std::string subject_;
+  int simulator_;
   std::vector<std::string> declared_;
   Settings settings_;
   Texts exempt_;

@@ -11,7 +11,15 @@ namespace mtbo {
 namespace {
 
 Json json_of(const Setting& setting) {
-  return std::visit([](const auto& value) { return Json(value); }, setting.value);
+  return std::visit(
+      []<typename Value>(const Value& value) {
+        if constexpr (std::is_same_v<Value, Setting::Nested>) {
+          return Json::parse(value.json);
+        } else {
+          return Json(value);
+        }
+      },
+      setting.value);
 }
 
 Setting::Value value_from(const Json& value) {
@@ -19,6 +27,8 @@ Setting::Value value_from(const Json& value) {
   if (value.is_number_integer()) return value.get<int>();
   if (value.is_number()) return value.get<double>();
   if (value.is_string()) return value.get<std::string>();
+  if (value.is_object() || (!value.empty() && value.front().is_object()))
+    return Setting::Nested{value.dump()};
   if (!value.empty() && value.front().is_number()) return value.get<std::vector<int>>();
   return value.get<Texts>();
 }
@@ -87,7 +97,6 @@ Json settings_as_json(const Settings& settings) {
 Settings settings_from_json(const Json& values, const Texts& defaults) {
   Settings settings;
   for (const auto& item : values.items()) {
-    if (item.value().is_object()) continue;
     settings.entries.push_back(
         {item.key(), value_from(item.value()), std::ranges::count(defaults, item.key()) > 0});
   }

@@ -10,7 +10,12 @@
 namespace mtbo {
 
 struct Setting {
-  using Value = std::variant<bool, int, double, std::string, Texts, std::vector<int>>;
+  /// A map, or a list of maps.
+  struct Nested {
+    std::string json;
+    bool operator==(const Nested&) const = default;
+  };
+  using Value = std::variant<bool, int, double, std::string, Texts, std::vector<int>, Nested>;
 
   std::string key;
   Value value;

@@ -6,8 +6,7 @@
 namespace mtbo {
 
 Json settings_as_json(const Settings& settings);
-/// `defaults` names the keys that were at their defaults. Entries that are maps are skipped. Throws
-/// Json::exception.
+/// `defaults` names the keys that were at their defaults. Throws Json::exception.
 Settings settings_from_json(const Json& values, const Texts& defaults);
 Texts keys_at_default(const Settings& settings);
 

@@ -7,6 +7,8 @@
 
 #include "experiments/base/limits.h"
 #include "experiments/base/map_reader.h"
+#include "experiments/bench/account.h"
+#include "experiments/bench/problem_format.h"
 
 namespace mtbo {
 namespace {
@@ -17,16 +19,24 @@ struct BudgetKey {
   double least;
 };
 
-constexpr std::array<BudgetKey, 6> kBudgetKeys{{{"initial_online", &Budget::initial_online, 1},
+constexpr std::array<BudgetKey, 7> kBudgetKeys{{{"initial_online", &Budget::initial_online, 1},
                                                 {"initial_offline", &Budget::initial_offline, 0},
                                                 {"rounds", &Budget::rounds, 0},
                                                 {"candidates", &Budget::candidates, 0},
                                                 {"online_per_round", &Budget::online_per_round, 1},
-                                                {"anchors", &Budget::anchors, 0}}};
+                                                {"anchors", &Budget::anchors, 0},
+                                                {"batch", &Budget::batch, 1}}};
 
 }  // namespace
 
-Budget read_budget(const std::vector<const Node*>& layers, Budget budget) {
+double initial_cost(const Budget& budget, const Problem& problem) {
+  Account account(problem);
+  for (int source = 0; source <= std::ssize(problem.simulators); ++source)
+    account.charge(source, source == 0 ? budget.initial_online : budget.initial_offline);
+  return account.spent();
+}
+
+Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const Problem& sources) {
   Node merged{.kind = Node::Kind::kMap};
   for (const Node* layer : layers) {
     if (layer == nullptr) continue;
@@ -41,7 +51,14 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget) {
     if (key.member == &Budget::anchors) budget.anchors = std::min(budget.anchors, budget.initial_offline);
     budget.*key.member = reader.integer(key.name, budget.*key.member, {key.least, limits::kObservations});
   }
+  if (reader.node("cost") != nullptr) budget.cost = read_cost(reader, "cost", 1);
+  budget.shared_design = reader.flag("shared_design", budget.shared_design);
   static_cast<void>(reader.finish());
+  if (budget.cost > 0 && budget.cost < initial_cost(budget, sources)) {
+    reader.refuse("cost", fmt::format("{} is below the cost of the initial design, {}; raise it, or lower "
+                                      "initial_online or initial_offline",
+                                      budget.cost, initial_cost(budget, sources)));
+  }
 
   if (budget.anchors > budget.initial_offline) {
     reader.refuse("anchors",
@@ -54,7 +71,12 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget) {
             "online_per_round ({}) cannot exceed candidates ({}), from which the online arms are chosen",
             budget.online_per_round, budget.candidates));
   }
-  const double observations = budget.num_arms();
+  // Under a cost budget, a run that reaches the limit with cheap results ends there.
+  const double designed = 1.0 * budget.initial_offline * static_cast<double>(sources.simulators.size());
+  const double observations =
+      budget.cost > 0 ? designed + budget.initial_online +
+                            std::floor((budget.cost - initial_cost(budget, sources)) / sources.online_cost)
+                      : budget.num_arms() + designed - budget.initial_offline;
   if (observations > limits::kObservations) {
     merged.refuse(fmt::format("the budget gives a run {} observations of each metric, past the limit of {}",
                               observations, limits::kObservations));
@@ -67,6 +89,8 @@ Settings settings_of(const Budget& budget, const Budget& usual) {
   Settings settings;
   for (const BudgetKey& key : kBudgetKeys)
     settings.set({key.name, budget.*key.member, budget.*key.member == usual.*key.member});
+  if (budget.cost > 0) settings.set({"cost", budget.cost, budget.cost == usual.cost});
+  settings.set({"shared_design", budget.shared_design, budget.shared_design == usual.shared_design});
   return settings;
 }
 

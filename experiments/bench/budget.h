@@ -8,8 +8,13 @@
 
 namespace mtbo {
 
-/// Each layer, where not null, overrides those before it. Throws InputError for an impossible budget.
-Budget read_budget(const std::vector<const Node*>& layers, Budget budget);
+/// Each layer, where not null, overrides those before it. `sources` needs only its costs. Throws InputError
+/// for an impossible budget.
+Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const Problem& sources);
+
+/// Of the initial design, in every source.
+double initial_cost(const Budget& budget, const Problem& problem);
+
 /// Against the scenario's own budget, `usual`.
 Settings settings_of(const Budget& budget, const Budget& usual = {});
 

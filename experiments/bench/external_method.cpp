@@ -3,6 +3,7 @@
 #include <exception>
 #include <set>
 
+#include "engine/model/admission.h"
 #include "experiments/base/child_process.h"
 #include "experiments/base/files.h"
 #include "experiments/base/text.h"
@@ -14,9 +15,13 @@ namespace {
 
 class External final : public Method {
  public:
-  External(const MethodContext& context, const std::vector<std::string>& command, double timeout)
-      : problem_(context.problem), child_(command, ChildProcess::Seconds(timeout), ".", context.stop) {
-    child_.send(protocol::start(context));
+  External(const MethodContext& context, const std::vector<std::string>& command, double timeout,
+           bool chooses_sources)
+      : problem_(context.pool.empty() ? context.problem : box_of(context.problem)),
+        chooses_sources_(chooses_sources),
+        child_(command, ChildProcess::Seconds(timeout), ".", context.stop) {
+    if (!chooses_sources) problem_.simulators = Problem().simulators;
+    child_.send(protocol::start(context, chooses_sources));
   }
 
   ~External() override {
@@ -36,8 +41,17 @@ class External final : public Method {
   }
 
   std::vector<Point> ask(const Request& request) override {
-    return exchange(protocol::ask(request), [&](std::string_view line) {
+    return exchange(protocol::ask(problem_, request), [&](std::string_view line) {
       return protocol::read_arms(line, problem_, request.count);
+    });
+  }
+
+  [[nodiscard]] bool knows_sources() const override { return chooses_sources_; }
+
+  std::optional<std::vector<Choice>> choose(const Offer& offer) override {
+    if (!chooses_sources_) return std::nullopt;
+    return exchange(protocol::choose(offer), [&](std::string_view line) {
+      return protocol::read_choices(line, problem_, offer.count);
     });
   }
 
@@ -62,6 +76,7 @@ class External final : public Method {
   }
 
   Problem problem_;
+  bool chooses_sources_;
   ChildProcess child_;
   std::set<std::string> tested_;
 };
@@ -76,6 +91,7 @@ bool names_a_script(const std::string& word) {
 MethodFactory configure_external(OptionReader& reader) {
   const std::vector<std::string> command = reader.texts("command");
   const double timeout = reader.number("timeout", 600, {0.01, 1e6});
+  const bool chooses_sources = reader.flag("chooses_sources", false);
   if (command.empty()) reader.refuse("command", "an external method needs one, as in [python3, mine.py]");
   if (find_program(command[0]).empty())
     reader.refuse("command", "there is no program " + excerpt(command[0]));
@@ -93,7 +109,9 @@ MethodFactory configure_external(OptionReader& reader) {
       if (std::filesystem::is_regular_file(name, ignored)) reader.program_file(name, name);
     }
   }
-  return [=](const MethodContext& context) { return std::make_unique<External>(context, command, timeout); };
+  return [=](const MethodContext& context) {
+    return std::make_unique<External>(context, command, timeout, chooses_sources);
+  };
 }
 
 }  // namespace mtbo

@@ -3,19 +3,26 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 #include "mtbo/errors.h"
 #include "scenarios/measure.h"
 
 namespace mtbo {
+namespace {
 
-Laboratory::Laboratory(const Scenario& scenario, int seed)
-    : scenario_(scenario), random_(RandomStream(seed).child("laboratory")) {}
+const char* stream_name(Source source) { return source == Source::kOnline ? "online" : "offline"; }
+
+}  // namespace
+
+Laboratory::Laboratory(const Scenario& scenario, int seed, const LaboratoryOptions& options)
+    : scenario_(scenario), options_(options), random_(RandomStream(seed).child("laboratory")) {
+  if (const auto& pool = scenario.description().pool; !pool.empty())
+    pool_.emplace(scenario.description().problem, pool);
+}
 
 std::vector<Point> Laboratory::initial_design(Source source, int count) const {
-  return space_filling_design(
-      scenario_.description().problem, count,
-      random_.child("design").child(scenario_.description().problem.source_name(source)));
+  return survey_arms(scenario_, count, random_.child("design").child(stream_name(source)));
 }
 
 Trial Laboratory::status_quo() {
@@ -23,36 +30,61 @@ Trial Laboratory::status_quo() {
   if (!description.status_quo) return {};
   const std::vector<Point> arms{*description.status_quo};
   names_[arms[0]] = description.problem.status_quo.value();
+  if (pool_ && pool_->contains(arms[0])) used_["online"].insert(*pool_->nearest(arms[0]));
   Readings readings = scenario_.online(arms);
   for (Reading& reading : readings[0]) reading.sem = 0;
-  return observe(Source::kOnline, arms, std::move(readings), random_);
+  return observe({}, arms, std::move(readings), random_);
 }
 
-Trial Laboratory::run(Source source, int round, const std::vector<Point>& arms) {
+Trial Laboratory::run(Source source, int round, std::vector<Point> arms, int simulator) {
+  if (pool_ && !arms.empty()) {
+    std::set<int>& used = used_[scenario_.description().problem.source_name(source, simulator)];
+    for (const Point& asked : std::exchange(arms, {})) {
+      const std::optional<int> place = pool_->nearest(asked, used);
+      if (!place) continue;
+      used.insert(*place);
+      arms.push_back(scenario_.description().pool[*place]);
+    }
+  }
   if (arms.empty()) return {};
-  Readings readings = source == Source::kOnline
-                          ? scenario_.online(arms)
-                          : scenario_.offline(arms, random_.child("window").child(round));
-  Trial trial =
-      observe(source, arms, std::move(readings),
-              random_.child("noise").child(scenario_.description().problem.source_name(source)).child(round));
+  const auto own = [&](const RandomStream& stream) {
+    return simulator == 0 ? stream : stream.child("simulator").child(simulator);
+  };
+  Readings readings =
+      source == Source::kOnline
+          ? scenario_.online(arms)
+          : scenario_.simulate(simulator, arms,
+                               own(random_.child("window").child(options_.is_steady ? 0 : round)));
+  const int trial_index = !options_.is_steady ? next_trial_ : source == Source::kOnline ? 0 : simulator + 1;
+  Trial trial = observe({source, trial_index, simulator}, arms, std::move(readings),
+                        own(random_.child("noise").child(stream_name(source)).child(round)));
   ++next_trial_;
   return trial;
 }
 
-Trial Laboratory::observe(Source source, const std::vector<Point>& arms, Readings readings,
+Trial Laboratory::observe(const Task& task, const std::vector<Point>& arms, Readings readings,
                           RandomStream noise) {
   Trial trial;
-  const std::vector<std::string> metrics = scenario_.description().problem.metrics();
+  const Scenario::Description& description = scenario_.description();
+  std::vector<std::string> metrics = description.problem.metrics();
+  const std::size_t num_needed = metrics.size();
+  for (const std::string& metric : description.metrics) {
+    if (options_.all_offline_metrics && task.source == Source::kOffline &&
+        std::ranges::count(metrics, metric) == 0)
+      metrics.push_back(metric);
+  }
   for (int arm = 0; arm < std::ssize(arms); ++arm) {
     const std::string& name =
         names_.try_emplace(arms[arm], fmt::format("{}_{}", next_trial_, arm)).first->second;
     trial.arm_names.push_back(name);
-    for (const std::string& metric : metrics) {
-      const Reading reading = readings.at(arm).at(metric_index(scenario_, metric));
-      const double mean = reading.value + reading.sem * noise.child(arm).child(metric).normal();
-      if (!std::isfinite(mean)) throw NumericalError(fmt::format("{} of arm {} is not finite", metric, name));
-      trial.observations.push_back({name, source, next_trial_, metric, mean, reading.sem, arms[arm]});
+    for (std::size_t m = 0; m < metrics.size(); ++m) {
+      const Reading reading = readings.at(arm).at(metric_index(scenario_, metrics[m]));
+      const double mean = reading.value + reading.sem * noise.child(arm).child(metrics[m]).normal();
+      if (!std::isfinite(mean) && m >= num_needed) continue;
+      if (!std::isfinite(mean))
+        throw NumericalError(fmt::format("{} of arm {} is not finite", metrics[m], name));
+      trial.observations.push_back(
+          {name, task.source, task.trial_index, metrics[m], mean, reading.sem, arms[arm], task.simulator});
       trial.true_values.push_back(reading.value);
     }
   }

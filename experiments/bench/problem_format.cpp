@@ -58,13 +58,13 @@ void read_sources(const std::vector<Node>& entries, ProblemFile& file) {
     MapReader reader(entry, "a source");
     std::string name = reader.name("name");
     const bool online = lower_case(name) == "online";
-    const double cost = reader.number("cost", online ? 1 : Simulator().cost, {1e-12, 1e12});
+    const double cost = read_cost(reader, "cost", online ? 1 : Simulator().cost);
     if (online) name = "online";
     if (NamedColumns columns = read_columns(reader); !columns.empty())
       file.source_columns[name] = std::move(columns);
     (void)reader.finish();
     if (!names.insert(normalized(name)).second)
-      entry.refuse(fmt::format("the source {} is there twice", excerpt(name)));
+      entry.refuse(fmt::format("two sources have the name {}", excerpt(name)));
     if (online) {
       file.problem.online_cost = cost;
     } else {
@@ -74,6 +74,12 @@ void read_sources(const std::vector<Node>& entries, ProblemFile& file) {
 }
 
 }  // namespace
+
+double read_cost(MapReader& reader, const std::string& key, double fallback) {
+  const double cost = reader.number(key, fallback, {-1e12, 1e12});
+  if (cost <= 0) reader.refuse(key, fmt::format("a cost must be above 0, but is {}", cost));
+  return cost;
+}
 
 ProblemFile read_problem(const Node& node) {
   MapReader reader(node, "the problem");
@@ -85,6 +91,7 @@ ProblemFile read_problem(const Node& node) {
   if (const std::vector<Node> sources = reader.list("sources", limits::kSources); !sources.empty())
     read_sources(sources, file);
   file.metric_columns = read_columns(reader);
+  file.extra_metrics = reader.texts("extra_metrics");
   const Node* objective = reader.node("objective");
   if (reader.node("status_quo") != nullptr) problem.status_quo = reader.name("status_quo");
   (void)reader.finish();
@@ -131,11 +138,8 @@ Json problem_as_json(const Problem& problem) {
     json["parameters"].push_back(parameter_as_json(parameter));
   for (const ParameterConstraint& constraint : problem.parameter_constraints)
     json["parameter_constraints"].push_back(parameter_constraint_as_json(constraint, problem.parameters));
-  if (problem.simulators != Problem().simulators || problem.online_cost != 1) {
-    json["sources"].push_back({{"name", "online"}, {"cost", problem.online_cost}});
-    for (const Simulator& simulator : problem.simulators)
-      json["sources"].push_back({{"name", simulator.name}, {"cost", simulator.cost}});
-  }
+  if (problem.simulators != Problem().simulators || problem.online_cost != 1)
+    json["sources"] = sources_as_json(problem);
   for (const Constraint& constraint : problem.constraints) {
     Json entry{{"metric", constraint.metric},
                {constraint.limit == Limit::kAtLeast ? "at_least" : "at_most", constraint.bound}};
@@ -144,6 +148,13 @@ Json problem_as_json(const Problem& problem) {
   }
   if (problem.status_quo) json["status_quo"] = *problem.status_quo;
   return json;
+}
+
+Json sources_as_json(const Problem& problem) {
+  Json sources = Json::array({{{"name", "online"}, {"cost", problem.online_cost}}});
+  for (const Simulator& simulator : problem.simulators)
+    sources.push_back({{"name", simulator.name}, {"cost", simulator.cost}});
+  return sources;
 }
 
 Problem problem_from_json(const Json& stored) {

@@ -19,14 +19,20 @@ struct ProblemFile {
   NamedColumns metric_columns{};
   /// By source: those that it has of its own.
   std::map<std::string, NamedColumns> source_columns{};
+  /// Read from a wide table, and reported by the simulators of a `table` scenario.
+  Texts extra_metrics{};
 };
 
 /// Throws InputError.
 ProblemFile read_problem(const Node& node);
 
+/// Throws InputError unless it is above 0.
+double read_cost(MapReader& reader, const std::string& key, double fallback);
+
 /// In the form of the problem file.
 Json problem_as_json(const Problem& problem);
-/// The reverse, for a stored problem. Throws InputError.
+Json sources_as_json(const Problem& problem);
+/// The reverse of problem_as_json, for a stored problem. Throws InputError.
 Problem problem_from_json(const Json& stored);
 std::string problem_as_yaml(const Problem& problem);
 

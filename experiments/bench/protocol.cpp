@@ -18,6 +18,13 @@ const Json& member(const Json& object, const std::string& key, const char* what)
   return object[key];
 }
 
+Json arm_as_json(const Problem& problem, const Point& arm) {
+  Json values;
+  for (int j = 0; j < problem.dimensions(); ++j)
+    values[problem.parameters[j].name] = value_as_json(problem.parameters[j], arm[j]);
+  return values;
+}
+
 // A fixed parameter may be left out.
 double value_in(const Json& arm, const Parameter& parameter) {
   if (parameter.values.size() == 1 && arm.is_object() && !arm.contains(parameter.name))
@@ -33,9 +40,13 @@ double value_in(const Json& arm, const Parameter& parameter) {
 
 }  // namespace
 
-std::string start(const MethodContext& context) {
+std::string start(const MethodContext& context, bool with_sources) {
   Json message{{"type", "start"}, {"protocol", 1}, {"seed", context.seed}, {"constraints", Json::array()}};
   message.update(problem_as_json(context.problem));
+  message.erase("sources");
+  if (with_sources) message["sources"] = sources_as_json(context.problem);
+  message["penalty"] = context.penalty;
+  for (const Point& arm : context.pool) message["pool"].push_back(arm_as_json(context.problem, arm));
   message["budget"] = settings_as_json(settings_of(context.budget));
   return message.dump() + '\n';
 }
@@ -43,24 +54,21 @@ std::string start(const MethodContext& context) {
 std::string tell(const Problem& problem, const std::vector<Observation>& observations) {
   Json message{{"type", "tell"}, {"observations", Json::array()}};
   for (const Observation& seen : observations) {
-    Json parameters;
-    for (int j = 0; j < problem.dimensions(); ++j)
-      parameters[problem.parameters[j].name] = value_as_json(problem.parameters[j], seen.parameters[j]);
     message["observations"].push_back({{"arm_name", seen.arm_name},
-                                       {"trial_type", Problem().source_name(seen.source)},
+                                       {"trial_type", problem.source_name(seen.source, seen.simulator)},
                                        {"trial_index", seen.trial_index},
                                        {"metric_name", seen.metric_name},
                                        {"mean", seen.mean},
                                        {"sem", seen.sem},
-                                       {"parameters", parameters}});
+                                       {"parameters", arm_as_json(problem, seen.parameters)}});
   }
   return message.dump() + '\n';
 }
 
-std::string ask(const Request& request) {
+std::string ask(const Problem& problem, const Request& request) {
   const Json message{{"type", "ask"},
                      {"round", request.round},
-                     {"trial_type", Problem().source_name(request.source)},
+                     {"trial_type", problem.source_name(request.source)},
                      {"count", request.count}};
   return message.dump() + '\n';
 }
@@ -78,6 +86,38 @@ std::vector<Point> read_arms(std::string_view line, const Problem& problem, int 
   }
   check_arms(problem, arms, count);
   return arms;
+}
+
+std::string choose(const Offer& offer) {
+  return Json{{"type", "choose"},
+              {"round", offer.round},
+              {"count", offer.count},
+              {"remaining", offer.remaining}}
+             .dump() +
+         '\n';
+}
+
+std::vector<Choice> read_choices(std::string_view line, const Problem& problem, int count) {
+  const Json answer = parse_json(with_null_for_nan(line));
+  const Json& entries = member(answer, "choices", "the answer to 'choose'");
+  if (!entries.is_array()) throw InputError("'choices' must be a list");
+  std::vector<Choice> choices;
+  std::vector<Point> arms;
+  for (const Json& entry : entries) {
+    const Json& name = member(entry, "trial_type", "a choice");
+    const auto simulator =
+        std::ranges::find_if(problem.simulators, [&](const Simulator& known) { return name == known.name; });
+    if (name != "online" && simulator == problem.simulators.end())
+      throw InputError(fmt::format("{} is no source", excerpt(name.dump())));
+    Point& arm = arms.emplace_back();
+    for (const Parameter& parameter : problem.parameters)
+      arm.push_back(value_in(member(entry, "parameters", "a choice"), parameter));
+    choices.push_back(name == "online" ? Choice{arm}
+                                       : Choice{arm, Source::kOffline,
+                                                static_cast<int>(simulator - problem.simulators.begin())});
+  }
+  check_arms(problem, arms, count);
+  return choices;
 }
 
 Recommendation read_recommendation(std::string_view line) {

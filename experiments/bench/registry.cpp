@@ -26,10 +26,11 @@ void extend(std::vector<Entry>& entries, const std::vector<Entry>& more, std::se
 
 }  // namespace
 
-Extensions catalogue(const Extensions& extensions) {
+Extensions registry_with(const std::vector<ScenarioEntry>& more_scenarios, const Extensions& extensions) {
   Extensions known{built_in_methods(), built_in_scenarios()};
   known.methods.push_back(
       {"external", "any program that speaks the JSON-lines protocol", configure_external});
+  std::ranges::copy(more_scenarios, std::back_inserter(known.scenarios));
   // The names of release 1.0. Extensions may have taken any other, so these lists never grow.
   extend(known.methods, extensions.methods,
          {"adaptive", "mtbo", "mtbo_2019", "online_only", "simulator_only", "sobol", "external"});
@@ -42,6 +43,10 @@ Entrant read_entrant(MapReader& reader, const Extensions& known) {
   const MethodEntry& method = choose_entry(reader, "name", reader.name("name"), known.methods);
   Entrant entrant{.label = reader.name("label", method.name), .factory = method.configure(reader)};
   entrant.method_seed = reader.integer("method_seed", 0, {0, limits::kSeed});
+  if (!reader.declares("offline_metrics"))
+    entrant.all_offline_metrics = reader.choice("offline_metrics", "problem", {"problem", "all"}) == "all";
+  if (!reader.declares("budget") && reader.node("budget") != nullptr)
+    entrant.own_budget = *reader.node("budget");
   entrant.version = method.version;
   entrant.settings = reader.finish();
   entrant.settings.set({"name", method.name});

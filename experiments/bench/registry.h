@@ -9,8 +9,9 @@
 
 namespace mtbo {
 
-/// The built-in methods and scenarios, then the given ones. Throws InputError for a name that is taken.
-Extensions catalogue(const Extensions& extensions);
+/// The built-in methods and scenarios, with `more_scenarios` from layers above, then the extensions. Throws
+/// InputError for a name that is taken.
+Extensions registry_with(const std::vector<ScenarioEntry>& more_scenarios, const Extensions& extensions);
 
 /// The entry that `key` names.
 template <typename Entry>
@@ -31,6 +32,9 @@ struct Entrant {
   int version = 1;
   NamedFiles input_files{};
   NamedFiles program_files{};
+  bool all_offline_metrics = false;
+  /// Its own keys of the budget, if it has any.
+  std::optional<Node> own_budget{};
 };
 
 /// Throws InputError.

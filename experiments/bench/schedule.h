@@ -20,7 +20,7 @@ struct RunLog {
   std::vector<Observation> observations{};
   /// The noiseless value of each observation, in its own source and batch.
   std::vector<double> true_values{};
-  /// One point for each round that has ended. Regret needs the best known score, and is left out.
+  /// One point for each round that has ended. What needs the best known score or the prices is left out.
   std::vector<TracePoint> trace{};
 };
 

@@ -6,7 +6,7 @@ namespace mtbo {
 
 std::vector<Effects> measure_effects(const Scenario& scenario) {
   const Problem& problem = scenario.description().problem;
-  const std::vector<Point> arms = space_filling_design(problem, 64, RandomStream(0).child("effects"));
+  const std::vector<Point> arms = survey_arms(scenario, 64, RandomStream(0).child("effects"));
   const Readings online = scenario.online(arms);
   const Readings offline = scenario.offline(arms, std::nullopt);
   std::vector<Effects> effects;

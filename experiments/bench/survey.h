@@ -25,6 +25,8 @@ struct Survey {
   /// Empty until the survey is made.
   std::vector<WorldFacts> worlds{};
   std::vector<Effects> effects{};
+  /// Of the scenario; format version 1 does not have it.
+  double penalty = kNaN;
 
   [[nodiscard]] const WorldFacts& world_of(int seed) const { return worlds.at(seed % worlds.size()); }
 };

@@ -24,6 +24,13 @@ Texts usual_headers(const std::string& metric) {
   return {metric, "value_" + metric, "values_" + metric, "user_attrs_" + metric};
 }
 
+Texts named_metrics(const ProblemFile& file) {
+  Texts metrics = file.problem.metrics();
+  std::ranges::copy_if(file.extra_metrics, std::back_inserter(metrics),
+                       [&](const std::string& metric) { return std::ranges::count(metrics, metric) == 0; });
+  return metrics;
+}
+
 Column first_found(const Sheet& sheet, const Texts& headers) {
   for (const std::string& header : headers) {
     if (const Column found = sheet.find(header)) return found;
@@ -55,7 +62,7 @@ std::vector<ResultColumns> result_columns(const ProblemFile& file, const Sheet& 
   };
   for (const auto& [metric, header] : mapped) add(metric, sheet.index(header));
   const bool is_from_optuna = sheet.find("number") && sheet.find("state");
-  for (const std::string& metric : falls_back ? file.problem.metrics() : Texts()) {
+  for (const std::string& metric : falls_back ? named_metrics(file) : Texts()) {
     Column found = mapped.contains(metric) ? std::nullopt : first_found(sheet, usual_headers(metric));
     if (!found && !mapped.contains(metric) && is_from_optuna && metric == file.problem.objective.metric)
       found = sheet.find("value");
@@ -68,7 +75,7 @@ void find_wide_columns(const ProblemFile& file, const Sheet& sheet, Layout& layo
   layout.results.push_back(result_columns(file, sheet, "online", true));
   for (const Simulator& simulator : file.problem.simulators)
     layout.results.push_back(result_columns(file, sheet, simulator.name, layout.source.has_value()));
-  for (const std::string& metric : file.problem.metrics()) {
+  for (const std::string& metric : named_metrics(file)) {
     const auto has_it = [&](const auto& results) {
       return std::ranges::count(results, metric, &ResultColumns::metric) > 0;
     };

@@ -10,6 +10,7 @@
 
 #include "engine/numerics/parallel.h"
 #include "experiments/base/child_process.h"
+#include "experiments/base/text.h"
 
 namespace mtbo {
 namespace {
@@ -163,7 +164,57 @@ std::string axes_of(const Figure& figure) {
              legend_rows(figure));
 }
 
+std::string outputs_of(const Figure& figure, const Texts& plots) {
+  const double height = height_in_inches(figure);
+  return fmt::format(
+      "set errorbars 0\nset pointintervalbox 0.01\n"
+      "set terminal svg noenhanced size 442,{0:.0f} font 'Helvetica,13' background '#ffffff'\n"
+      "set output '{2}.svg'\nsize = 0.7\nplot {3}\n"
+      "set terminal pdfcairo noenhanced size 3.4in,{1:.2f}in font 'Helvetica,10'\n"
+      "set output '{2}.pdf'\nsize = 0.4\nplot {3}\nunset output\n",
+      130 * height, height, figure.name, joined(plots));
+}
+
+std::string map_script(const Figure& figure) {
+  const Grid& grid = figure.grid;
+  const auto tics = [](const Texts& labels) {
+    Texts entries;
+    for (const std::string& label : labels)
+      entries.push_back(
+          fmt::format("{} {}", boost::replace_all_copy(quote(label), "%", "%%"), entries.size()));
+    return joined(entries);
+  };
+  double reach = 1e-300;
+  std::string script = "reset\n$tiles << END\n";
+  for (std::size_t y = 0; y < grid.rows.size(); ++y) {
+    for (std::size_t x = 0; x < grid.columns.size(); ++x) {
+      if (std::isnan(grid.values[y][x])) continue;
+      reach = std::max(reach, std::abs(grid.values[y][x]));
+      script += fmt::format("{} {} {} {}\n", x, y, grid.values[y][x], format_rounded(grid.values[y][x]));
+    }
+  }
+  script += fmt::format(
+      "END\nset title {} offset 0,-0.5\nset xlabel {} offset 0,0.5\nset ylabel {}\nset xtics ({}) scale "
+      "0\nset ytics ({}) scale 0\n"
+      "set xrange [-0.5:{}.5]\nset yrange [-0.5:{}.5]\nset cbrange [{:e}:{:e}]\nset palette defined (0 "
+      "'#e08a62', 1 '#ffffff', 2 '#67a9cf')\n"
+      "unset colorbox\nunset key\n",
+      quote(figure.title, 54), quote(figure.x_label), quote(figure.y_label), tics(grid.columns),
+      tics(grid.rows), grid.columns.size() - 1, grid.rows.size() - 1, -reach, reach);
+  Texts plots{"$tiles using 1:2:(0.5):(0.5):3 with boxxyerror fs solid noborder lc palette"};
+  for (const Series& series : figure.series) {
+    script += fmt::format("$d{} << END\n", plots.size());
+    for (const auto& [x, y] : series.marks) script += fmt::format("{} {}\n", x, y.value);
+    script += "END\n";
+    plots.push_back(fmt::format(
+        "$d{} using 1:2 with linespoints dt 2 lw 1.5 pt 7 ps 0.4*size lc rgb '#555555'", plots.size()));
+  }
+  plots.emplace_back("$tiles using 1:2:(stringcolumn(4)) with labels");
+  return script + outputs_of(figure, plots);
+}
+
 std::string script_of(const Figure& figure, const Palette& palette) {
+  if (!figure.grid.rows.empty()) return map_script(figure);
   std::string script =
       "reset\nset border 3 lc rgb '#333333'\nset tics nomirror out scale 0.5\nset xtics offset 0,0.3\n"
       "set xlabel offset 0,0.7\nset title offset 0,-0.5\n" +
@@ -211,15 +262,7 @@ std::string script_of(const Figure& figure, const Palette& palette) {
     }
   }
   bands.insert(bands.end(), plots.begin(), plots.end());
-  const double height = height_in_inches(figure);
-  return script +
-         fmt::format(
-             "set errorbars 0\nset pointintervalbox 0.01\n"
-             "set terminal svg noenhanced size 442,{0:.0f} font 'Helvetica,13' background '#ffffff'\n"
-             "set output '{2}.svg'\nsize = 0.7\nplot {3}\n"
-             "set terminal pdfcairo noenhanced size 3.4in,{1:.2f}in font 'Helvetica,10'\n"
-             "set output '{2}.pdf'\nsize = 0.4\nplot {3}\nunset output\n",
-             130 * height, height, figure.name, joined(bands));
+  return script + outputs_of(figure, bands);
 }
 
 }  // namespace

@@ -15,6 +15,12 @@ namespace {
 
 Table numbers_of(const Figure& figure) {
   Table table{{"series", "x", "y", "low", "high"}};
+  const Grid& grid = figure.grid;
+  for (std::size_t y = 0; y < grid.rows.size(); ++y) {
+    for (std::size_t x = 0; x < grid.columns.size(); ++x)
+      table.add({grid.rows[y], grid.columns[x], grid.values[y][x], kNaN, kNaN});
+  }
+  if (!grid.rows.empty()) return table;
   for (const Series& series : figure.series) {
     for (const Mark& mark : series.marks) {
       const Field x = figure.categories.empty() ? Field(mark.x)
@@ -58,7 +64,8 @@ std::optional<std::string> write_report(Page page, const Path& folder, const std
       }
       std::erase_if(figure.series, [](const Series& series) { return series.marks.empty(); });
     }
-    std::erase_if(section.figures, [](const Figure& figure) { return figure.series.empty(); });
+    std::erase_if(section.figures,
+                  [](const Figure& figure) { return figure.series.empty() && figure.grid.rows.empty(); });
     for (Figure& figure : section.figures) {
       const std::string stem = figure.name = slug(figure.name);
       for (int copy = 2; !names.insert(figure.name).second; ++copy)

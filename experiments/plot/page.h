@@ -27,6 +27,15 @@ struct Series {
   std::vector<Mark> marks{};
 };
 
+/// Tiles that are coloured by the sign and size of their values.
+struct Grid {
+  Texts columns{};
+  /// From the bottom up.
+  Texts rows{};
+  /// By row, then by column.
+  std::vector<std::vector<double>> values{};
+};
+
 struct Figure {
   /// Of its files, before it is made safe and unique.
   std::string name;
@@ -44,6 +53,8 @@ struct Figure {
   bool log_y = false;
   /// Draws series a little apart along x, where their marks would hide each other.
   bool spread_series = false;
+  /// If it has rows, the figure is a map, and a mark's x and y count columns and rows.
+  Grid grid{};
 
   /// A row of its own with one mark, coloured as `label` is elsewhere.
   void add_category(const std::string& label, const Estimate& value);

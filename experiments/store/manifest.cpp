@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "experiments/base/settings_json.h"
 #include "experiments/base/text.h"
 #include "mtbo/errors.h"
 
@@ -50,6 +51,21 @@ std::optional<std::string> difference(const Conditions& first, const Conditions&
 const StoredMethod* StoredCell::find(const std::string& label) const {
   const auto found = std::ranges::find(methods, label, &StoredMethod::label);
   return found == methods.end() ? nullptr : &*found;
+}
+
+Settings StoredCell::budget_of(const StoredMethod& method) const {
+  Settings budget = conditions.budget;
+  const Setting* own = method.settings.find("budget");
+  if (const auto* nested = own == nullptr ? nullptr : std::get_if<Setting::Nested>(&own->value)) {
+    for (const Setting& setting : settings_from_json(parse_json(nested->json), {}).entries)
+      budget.set(setting);
+  }
+  return budget;
+}
+
+std::optional<int> StoredCell::last_round(const StoredMethod& method) const {
+  const Settings budget = budget_of(method);
+  return budget.number("cost") > 0 ? std::nullopt : std::optional(static_cast<int>(budget.number("rounds")));
 }
 
 Texts StoredCell::key() const {

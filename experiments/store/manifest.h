@@ -65,7 +65,10 @@ struct StoredCell {
   [[nodiscard]] const StoredMethod* find(const std::string& label) const;
   /// Its values in the leading columns of a table.
   [[nodiscard]] Texts key() const;
-  [[nodiscard]] int last_round() const { return static_cast<int>(conditions.budget.number("rounds")); }
+  /// With the method's own keys.
+  [[nodiscard]] Settings budget_of(const StoredMethod& method) const;
+  /// None under a cost budget, whose runs differ in length.
+  [[nodiscard]] std::optional<int> last_round(const StoredMethod& method) const;
 };
 
 struct ProgramName {

@@ -81,12 +81,15 @@ bool scores_fit_their_objectives(const Survey& survey) {
 
 StoredCell cell_from_json(const Json& stored, const std::string& program) {
   const Json& settings = stored.at("settings");
+  Json of_the_study = settings;
+  of_the_study.erase("scenario");
+  of_the_study.erase("budget");
   const Json defaults = stored.value("defaults", Json::object());
   StoredCell cell{stored.at("scenario"),
                   stored.at("swept"),
                   {settings_from_json(settings.at("scenario"), defaults.value("scenario", Texts())),
                    settings_from_json(settings.at("budget"), defaults.value("budget", Texts())),
-                   settings_from_json(settings, defaults.value("study", Texts())), stored.at("version"),
+                   settings_from_json(of_the_study, defaults.value("study", Texts())), stored.at("version"),
                    stored.value("inputs", FileDigests())},
                   stored.at("margin"),
                   survey_from_json(stored.at("survey"))};

@@ -5,7 +5,7 @@
 namespace mtbo {
 
 Texts frozen_columns(const std::string& table) {
-  // Version 2 changed the manifest and the head of a record, and no table.
+  // The columns that version 2 adds follow from these.
   static const std::map<std::string, Texts> version_1{
       {"trace",
        {"round", "num_online", "num_offline", "best_tested", "recommended", "recommended_feasible", "score"}},

@@ -48,7 +48,10 @@ std::vector<double> numbers_from_json(const Json& values) {
 }  // namespace
 
 Json survey_as_json(const Survey& survey) {
-  Json stored{{"problem", problem_as_json(survey.problem)}, {"unit", survey.unit}, {"worlds", Json::array()}};
+  Json stored{{"problem", problem_as_json(survey.problem)},
+              {"unit", survey.unit},
+              {"penalty", survey.penalty},
+              {"worlds", Json::array()}};
   for (const WorldFacts& world : survey.worlds)
     stored["worlds"].push_back(world_as_json(world, !survey.effects.empty()));
   for (const Effects& effects : survey.effects)
@@ -59,6 +62,7 @@ Json survey_as_json(const Survey& survey) {
 Survey survey_from_json(const Json& stored) {
   Survey survey{problem_from_json(stored.at("problem")), stored.at("unit")};
   for (const Json& world : stored.at("worlds")) survey.worlds.push_back(world_from_json(world));
+  survey.penalty = number_in(stored.value("penalty", Json()));
   const Json effects = stored.value("effects", Json::object());
   for (const auto& metric : effects.items()) {
     survey.effects.push_back({metric.key(), numbers_from_json(metric.value().at("online")),

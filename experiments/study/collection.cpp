@@ -131,8 +131,7 @@ std::map<std::string, Texts> headers_of(const Manifest& manifest) {
     Texts columns = schema.columns;
     columns.insert(columns.begin() + schema.seed_position, "seed");
     if (kind.has_methods) columns.insert(columns.begin(), "method");
-    if (kind.added_columns != nullptr)
-      std::ranges::copy(kind.added_columns(manifest, schema.name), std::back_inserter(columns));
+    if (kind.add_columns != nullptr) kind.add_columns(manifest, schema.name, columns);
     headers[schema.name] = manifest.columns(columns);
   }
   return headers;

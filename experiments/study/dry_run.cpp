@@ -37,8 +37,11 @@ std::string describe_plan(const Plan& plan, int num_shards) {
     for (const Entrant& entrant : cell.entrants) {
       labels.push_back(entrant.label);
       external |= !entrant.program_files.empty();
-      run_seconds += cell.seeds.size() * (cell.study.arms_evaluated * seconds_per_arm(cell) +
-                                          cell.study.model_seconds * relative_cost(entrant));
+      // Under a cost budget, each unit takes about a round's work.
+      const double cost = cell.budgets[labels.size() - 1].cost / cell.scenario.online_cost;
+      run_seconds += cost > 0 ? cell.seeds.size() * cost * 0.03
+                              : cell.seeds.size() * (cell.study.arms_evaluated * seconds_per_arm(cell) +
+                                                     cell.study.model_seconds * relative_cost(entrant));
     }
     const Settings& scenario = cell.conditions.scenario;
     if (worlds.insert(scenario.identity()).second) {

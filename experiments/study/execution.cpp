@@ -22,7 +22,8 @@ RunRecord execute(const Worlds& worlds, const RunKey& run, const std::stop_token
   for (const TableSchema& schema : worlds.plan().kind->tables)
     record.output.tables[schema.name] = {schema.columns};
   try {
-    cell.study.run({worlds.of(run), cell.budget, cell.entrants[run.entrant], run.seed, stop}, record.output);
+    cell.study.run({worlds.of(run), cell.budgets[run.entrant], cell.entrants[run.entrant], run.seed, stop},
+                   record.output);
   } catch (const std::exception& error) {
     record.failure = error.what();
   } catch (...) {

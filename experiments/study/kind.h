@@ -30,8 +30,8 @@ struct StudyKind {
   std::vector<Section> (*sections)(const StoredTables& tables);
   /// Whether it runs the config's methods, and so needs each world's best score.
   bool has_methods = false;
-  /// The columns that follow a table's own in its file.
-  Texts (*added_columns)(const Manifest& manifest, const std::string& table) = nullptr;
+  /// Adds to a table's own columns those that its file has besides.
+  void (*add_columns)(const Manifest& manifest, const std::string& table, Texts& columns) = nullptr;
   /// Gives a finished run's tables those columns, and reads its trace. Throws InputError if it is not whole.
   std::vector<TracePoint> (*interpret)(const Manifest& manifest, const RunAddress& run,
                                        Tables& tables) = nullptr;

@@ -11,6 +11,8 @@
 #include "experiments/base/settings_json.h"
 #include "experiments/base/text.h"
 #include "experiments/bench/budget.h"
+#include "experiments/bench/scenario_setup.h"
+#include "experiments/data/table_scenario.h"
 #include "experiments/store/manifest_file.h"
 #include "experiments/study/config/config.h"
 #include "experiments/study/kinds/kind_table.h"
@@ -55,11 +57,25 @@ FileDigests digests_of(const NamedFiles& files) {
   return digests;
 }
 
-Cell read_cell(const Node& entry, MapReader top, const StudyKind& study, const Extensions& known,
-               Texts& warnings) {
+// Gives the entrant its keys as a setting, which identifies its runs and plans them again.
+Budget budget_for(Entrant& entrant, std::vector<const Node*> layers, const Cell& cell,
+                  const Problem& sources) {
+  if (!entrant.own_budget) return cell.budget;
+  layers.push_back(&*entrant.own_budget);
+  const Budget budget = read_budget(layers, cell.scenario.budget, sources);
+  Settings own = settings_of(budget, cell.budget);
+  std::erase_if(own.entries, [&](const Setting& setting) {
+    return setting.is_default && entrant.own_budget->find(setting.key) == nullptr;
+  });
+  entrant.settings.set({"budget", Setting::Nested{settings_as_json(own).dump()}});
+  return budget;
+}
+
+Cell read_cell(const Node& entry, MapReader top, const StudyKind& study, const std::vector<Entrant>& entrants,
+               const Extensions& known, Texts& warnings) {
   MapReader reader(entry, "the scenario");
   const ScenarioEntry& scenario = choose_entry(reader, "name", "recommender", known.scenarios);
-  Cell cell{.label = reader.name("label", scenario.name), .scenario = scenario.configure(reader)};
+  Cell cell{.label = reader.name("label", scenario.name), .scenario = read_recipe(scenario, reader, entry)};
   cell.first_world = reader.integer("world_seed", 0, {0, limits::kSeed});
   cell.num_worlds = reader.integer("worlds", 1, {1, limits::kWorlds});
   const Node* own_budget = reader.node("budget");
@@ -73,7 +89,13 @@ Cell read_cell(const Node& entry, MapReader top, const StudyKind& study, const E
                 .inputs = digests_of(reader.input_files())};
   conditions.scenario.set({"name", scenario.name});
   std::ranges::copy(reader.warnings(), std::back_inserter(warnings));
-  cell.budget = read_budget({top.node("budget"), own_budget}, cell.scenario.budget);
+  Problem sources;
+  sources.simulators = cell.scenario.simulators;
+  sources.online_cost = cell.scenario.online_cost;
+  const std::vector<const Node*> layers{top.node("budget"), own_budget};
+  cell.budget = read_budget(layers, cell.scenario.budget, sources);
+  cell.entrants = study.has_methods ? entrants : std::vector<Entrant>(1);
+  for (Entrant& entrant : cell.entrants) cell.budgets.push_back(budget_for(entrant, layers, cell, sources));
   conditions.budget = settings_of(cell.budget, cell.scenario.budget);
   cell.study = study.configure(top, cell.budget);
   conditions.study = top.finish();
@@ -94,8 +116,7 @@ std::vector<Cell> read_cells(const Node& config, const Extensions& known, Texts&
   std::vector<Cell> cells;
   std::set<std::string> labels;
   for (const Node& entry : entries) {
-    cells.push_back(read_cell(entry, top, study, known, warnings));
-    cells.back().entrants = study.has_methods ? entrants : std::vector<Entrant>(1);
+    cells.push_back(read_cell(entry, top, study, entrants, known, warnings));
     require_new_label(labels, cells.back().label, entry);
   }
   return cells;
@@ -166,6 +187,11 @@ std::vector<RunKey> Plan::runs() const {
     }
   }
   return keys;
+}
+
+Extensions catalogue(const Extensions& extensions) {
+  return registry_with({{"table", "a lookup in real results, from files as fit reads them", configure_table}},
+                       extensions);
 }
 
 Plan make_plan(const Node& config, const Extensions& extensions) {

@@ -21,6 +21,13 @@ struct Cell {
   SeedRange seeds{};
   StudyRecipe study{};
   std::vector<Entrant> entrants{};
+  /// For each entrant: `budget`, with its own keys.
+  std::vector<Budget> budgets{};
+
+  /// The same for cells with the same worlds.
+  [[nodiscard]] std::string world_identity() const {
+    return conditions.scenario.identity() + Json(conditions.inputs).dump();
+  }
 };
 
 struct RunKey {
@@ -40,6 +47,9 @@ struct Plan {
 
   [[nodiscard]] std::vector<RunKey> runs() const;
 };
+
+/// Every method and scenario that a config may name.
+Extensions catalogue(const Extensions& extensions);
 
 /// Checks the whole config, and builds no world. Throws InputError.
 Plan make_plan(const Node& config, const Extensions& extensions = {});

@@ -12,7 +12,7 @@ namespace mtbo {
 void Worlds::build(int cell) {
   if (!built_[cell].empty()) return;
   const Cell& planned = plan_.cells[cell];
-  const int first = first_cells_.try_emplace(planned.conditions.scenario.identity(), cell).first->second;
+  const int first = first_cells_.try_emplace(planned.world_identity(), cell).first->second;
   built_[cell] = built_[first];
   for (int world = 0; first == cell && world < planned.num_worlds; ++world) {
     try {
@@ -20,6 +20,10 @@ void Worlds::build(int cell) {
           *built_[cell].emplace_back(planned.scenario.build(planned.first_world + world, cache_));
       built.description().problem.validate();
       if (plan_.kind->has_methods) static_cast<void>(Judge(built));
+      const Problem& problem = built.description().problem;
+      if (problem.simulators != planned.scenario.simulators ||
+          problem.online_cost != planned.scenario.online_cost)
+        throw InputError("the problem's sources are not those of the scenario's recipe");
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}, world {}: {}",
                                    cell_title(planned.label, plan_.swept_keys, planned.swept),
@@ -34,7 +38,7 @@ const Scenario& Worlds::of(const RunKey& run) const {
 
 const Survey& Worlds::survey(int cell) {
   const Cell& planned = plan_.cells[cell];
-  const std::string identity = planned.conditions.scenario.identity();
+  const std::string identity = planned.world_identity();
   if (surveys_.contains(identity)) return surveys_[identity];
   const bool judged = plan_.kind->has_methods;
   const auto truth_key = [&](int world) {
@@ -64,6 +68,7 @@ const Survey& Worlds::survey(int cell) {
   });
   for (int world = 0; judged && world < planned.num_worlds; ++world)
     best_objectives_[truth_key(world)] = survey.worlds[world].best_known;
+  survey.penalty = first.description().penalty;
   if (judged) survey.effects = measure_effects(first);
   return surveys_[identity] = std::move(survey);
 }

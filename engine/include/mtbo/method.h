@@ -27,6 +27,22 @@ struct Recommendation {
   std::vector<NamedValue> diagnostics;
 };
 
+/// A round of a run with a cost budget.
+struct Offer {
+  int round = 1;
+  /// The most choices.
+  int count = 1;
+  /// Of the budget's cost.
+  double remaining = 0;
+};
+
+struct Choice {
+  Point arm{};
+  Source source = Source::kOnline;
+  /// Of an offline choice: its place in Problem::simulators.
+  int simulator = 0;
+};
+
 /// An optimizer, for one run. An exception from any call fails that run alone.
 class Method {
  public:
@@ -36,6 +52,12 @@ class Method {
   /// Up to `request.count` arms, in the parameters' own units and within their bounds.
   virtual std::vector<Point> ask(const Request& request) = 0;
   virtual Recommendation recommend() = 0;
+
+  /// Whether it is told of every simulator, and not only of the first.
+  [[nodiscard]] virtual bool knows_sources() const { return false; }
+  /// Under a cost budget: what to run next. Choices that the money does not cover are dropped, and the run
+  /// ends if none is left. A method that gives no list at all is asked by the budget's pattern instead.
+  virtual std::optional<std::vector<Choice>> choose(const Offer& /*offer*/) { return std::nullopt; }
 };
 
 /// All that a method may know besides its observations.
@@ -47,6 +69,11 @@ struct MethodContext {
   int seed = 0;
   /// The run ends at its next step once this is requested. A method that waits long should look at it.
   std::stop_token stop{};
+  /// What a unit of constraint violation costs the score.
+  double penalty = 2;
+  /// If not empty, the only arms that can be tested. Any other moves to the nearest that its source has not
+  /// run.
+  std::vector<Point> pool{};
 };
 
 /// Called once for each run, from several threads at once.

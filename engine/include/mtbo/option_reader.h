@@ -29,6 +29,15 @@ class OptionReader {
   /// Throws InputError, with the place of `key` before the reason.
   [[noreturn]] virtual void refuse(const std::string& key, const std::string& reason) const = 0;
 
+  /// A path, say.
+  virtual std::string text(const std::string& key, const std::string& fallback) {
+    const std::vector<std::string> given = texts(key);
+    return given.empty() ? fallback : given.front();
+  }
+  /// For a scenario: the place among `simulators` of the one that is being read. Any bias that it draws at
+  /// random should differ with this.
+  [[nodiscard]] virtual int simulator() const { return 0; }
+
   /// Tells the user of something odd about `key`, before any run starts.
   virtual void warn(const std::string& /*key*/, const std::string& /*reason*/) {}
   /// Says that `key`, which was read before, changes no finished run: a limit on time, for one. A

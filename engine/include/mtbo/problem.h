@@ -125,8 +125,15 @@ struct Budget {
   int online_per_round = 10;
   /// Arms of the initial offline design that are run again with every simulator batch.
   int anchors = 5;
+  /// Above 0, a run goes on until this is spent, with its initial design, and `rounds` and `anchors` are
+  /// ignored.
+  double cost = 0;
+  /// The most results that a method which chooses its sources may ask for in a round of such a run.
+  int batch = 1;
+  /// The initial online arms are the first of the offline design.
+  bool shared_design = false;
 
-  /// The most arms that one run tests, in both sources.
+  /// The most arms that one run of `rounds` tests, online and in one simulator.
   [[nodiscard]] double num_arms() const;
   /// Throws InputError.
   void validate() const;

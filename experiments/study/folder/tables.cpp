@@ -20,6 +20,17 @@ Texts header_in(std::string_view text) {
 
 std::ptrdiff_t lines_in(std::string_view text) { return std::ranges::count(text, '\n'); }
 
+std::ptrdiff_t lines_in_version_1(std::string_view text) {
+  std::ptrdiff_t count = lines_in(text);
+  for (const std::string& measure : kLaterMeasures) {
+    const std::string field = "," + measure + ",";
+    for (std::size_t at = text.find(field, text.find('\n')); at != std::string_view::npos;
+         at = text.find(field, at + 1))
+      --count;
+  }
+  return count;
+}
+
 std::size_t filled_fields_in(std::string_view text) {
   std::size_t count = 0;
   for (std::size_t i = 1; i < text.size(); ++i)
@@ -54,8 +65,9 @@ class TableWriter {
     file(name).write(text);
     if (std::filesystem::exists(path_of(name))) {
       const MappedFile before(path_of(name));
-      const bool altered = fails_digest(manifest_, name, before.text()) ||
-                           (!runs_changed_ && lines_in(before.text()) < lines_in(text) && !has_digest(name));
+      const bool altered =
+          fails_digest(manifest_, name, before.text()) ||
+          (!runs_changed_ && lines_in(before.text()) < lines_in_version_1(text) && !has_digest(name));
       if (!keep_if_same(name, before.text(), text)) {
         if (degraded && filled_fields_in(before.text()) > filled_fields_in(text)) {
           session_.warn(path_of(name).string() +

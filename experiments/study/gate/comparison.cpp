@@ -51,7 +51,11 @@ Side read_side(const std::string& side_name, const StoredTables& stored) {
                [](auto& runs, int seed, const StoredCell&, const Table&, std::size_t) { runs[seed] = {}; });
   for_each_row("trace",
                [](auto& runs, int seed, const StoredCell& cell, const Table& table, std::size_t row) {
-                 if (cell.last_round() != table.number("round", row)) return;
+                 const StoredMethod* method = cell.find(table.text("method", row));
+                 // Without a last round, the later row wins.
+                 if (method == nullptr ||
+                     (cell.last_round(*method) && *cell.last_round(*method) != table.number("round", row)))
+                   return;
                  runs[seed] = {table.number("score", row), table.number("recommended_feasible", row) == 0};
                });
   for_each_row("timings", [](auto& runs, int seed, const StoredCell&, const Table& table, std::size_t row) {
@@ -144,7 +148,11 @@ Comparison compare_sides(Side baseline, Side candidate, const GateOptions& optio
     if (twin != nullptr)
       require_same(excerpt(baseline.manifest.title(cell)), cell.conditions, twin->conditions);
     for (const StoredMethod& method : cell.methods) {
-      overlap |= twin != nullptr && twin->find(method.label) != nullptr;
+      if (const StoredMethod* same = twin == nullptr ? nullptr : twin->find(method.label)) {
+        overlap = true;
+        require_same("the budgets of " + excerpt(method.label), cell.budget_of(method),
+                     twin->budget_of(*same));
+      }
       comparison.cells.push_back(pair_runs(baseline, candidate, cell, method));
       comparison.cells.back().pairing.margin = options.margin.value_or(cell.margin);
     }

@@ -9,8 +9,7 @@
 namespace mtbo {
 
 inline std::vector<Point> policies_of(const RunInput& input, int count) {
-  return space_filling_design(input.scenario.description().problem, count,
-                              RandomStream(input.seed).child("policies"));
+  return survey_arms(input.scenario, count, RandomStream(input.seed).child("policies"));
 }
 
 inline std::string policy_name(std::size_t arm) { return fmt::format("0_{}", arm); }

@@ -17,6 +17,8 @@ namespace mtbo {
 struct Reading {
   double value = 0;
   double sem = 0;
+
+  bool operator==(const Reading&) const = default;
 };
 
 /// By arm, then by metric in the order of Scenario::Description::metrics.
@@ -42,6 +44,8 @@ class Scenario {
     std::string unit = "objective units";
     /// Recorded in the manifest: what calibration found, for one.
     std::vector<NamedValue> facts{};
+    /// If not empty, the only arms that can be tested.
+    std::vector<Point> pool{};
   };
 
   virtual ~Scenario() = default;
@@ -53,6 +57,11 @@ class Scenario {
                                          std::optional<RandomStream> window) const = 0;
   /// Anything else about an arm that explains the bias; the bias study records it.
   [[nodiscard]] virtual std::vector<NamedValue> inspect(const Point& /*arm*/) const { return {}; }
+  /// As `offline`, which is simulator 0, for a problem with several.
+  [[nodiscard]] virtual Readings simulate(int /*simulator*/, const std::vector<Point>& arms,
+                                          std::optional<RandomStream> window) const {
+    return offline(arms, window);
+  }
 };
 
 /// Costly parts that the scenarios of one study share. Scenarios are built one at a time.
@@ -84,6 +93,9 @@ struct ScenarioRecipe {
   std::string memory_key{};
   /// Recipes with the same nonempty key have the same problem and truth, and so one best value.
   std::string truth_key{};
+  /// Those of its problem, so that a budget is checked before a world is built.
+  std::vector<Simulator> simulators{{"offline"}};
+  double online_cost = 1;
 };
 
 struct ScenarioEntry {

@@ -25,6 +25,14 @@ struct TracePoint {
   double regret = kNaN;
   /// What the method gave with its recommendation.
   std::vector<NamedValue> diagnostics{};
+  /// Spent so far.
+  double cost = kNaN;
+  /// `score` over the best known one.
+  double normalized_score = kNaN;
+  /// The summed regret of every arm tested online so far.
+  double online_regret = kNaN;
+  /// In the last round alone: the cost of online tests, and then of each simulator.
+  std::vector<double> spending{};
 };
 
 /// What was measured on one built world, for judging runs. No method sees it.

@@ -57,8 +57,7 @@ std::string parameter_column(const Manifest& manifest, const std::string& name) 
   return taken ? qualified(name) : name;
 }
 
-Texts added_columns(const Manifest& manifest, const std::string& table) {
-  if (table != "observations") return table == "trace" ? Texts{"regret"} : Texts();
+Texts parameter_columns(const Manifest& manifest) {
   Table head;
   const auto add = [&](const Problem& problem) {
     for (const Parameter& parameter : problem.parameters) {
@@ -75,9 +74,20 @@ Texts added_columns(const Manifest& manifest, const std::string& table) {
   return head.columns;
 }
 
+// A parameter named `round` keeps that header.
+void add_columns(const Manifest& manifest, const std::string& table, Texts& columns) {
+  if (table == "trace")
+    columns.insert(columns.end(), {"regret", "cost", "normalized_score", "online_regret"});
+  if (table != "observations") return;
+  const Table parameters{parameter_columns(manifest)};
+  columns.insert(std::ranges::find(columns, "arm_name"), parameters.has("round") ? kRoundColumn : "round");
+  columns.insert(columns.end(), parameters.columns.begin(), parameters.columns.end());
+}
+
 // A record of version 1 has the parameters' bare names, after the table's own columns.
 void name_parameter_columns(const Manifest& manifest, const Problem& problem, Table& observations) {
-  for (std::size_t i = frozen_columns("observations").size(); i < observations.columns.size(); ++i) {
+  if (observations.columns.empty()) return;
+  for (std::size_t i = observations.index("true_value") + 1; i < observations.columns.size(); ++i) {
     std::string& column = observations.columns[i];
     const auto parameter = std::ranges::find_if(problem.parameters, [&](const Parameter& known) {
       return known.name == column || qualified(known.name) == column;
@@ -88,10 +98,10 @@ void name_parameter_columns(const Manifest& manifest, const Problem& problem, Ta
 
 std::vector<TracePoint> interpret_run(const Manifest& manifest, const RunAddress& run, Tables& tables) {
   const WorldFacts& world = run.cell.survey.world_of(run.seed);
-  name_parameter_columns(manifest, world.problem ? *world.problem : run.cell.survey.problem,
-                         tables["observations"]);
+  const Problem& problem = world.problem ? *world.problem : run.cell.survey.problem;
+  Table& observations = tables["observations"];
+  name_parameter_columns(manifest, problem, observations);
   Table& trace = tables["trace"];
-  if (!trace.has("regret")) trace.columns.emplace_back("regret");
   std::vector<TracePoint> points;
   for (std::size_t row = 0; row < trace.rows.size(); ++row) {
     const double feasible = trace.number("recommended_feasible", row);
@@ -103,10 +113,25 @@ std::vector<TracePoint> interpret_run(const Manifest& manifest, const RunAddress
                       trace.number("recommended", row),
                       std::isnan(feasible) ? std::nullopt : std::optional(feasible != 0), score,
                       world.best_score - score});
-    trace.rows[row].resize(trace.columns.size());
-    trace.rows[row][trace.index("regret")] = points.back().regret;
+    points.back().normalized_score = world.best_score > 0 ? score / world.best_score : kNaN;
+    // These stay if the observations that they came from are gone.
+    if (trace.has("cost")) points.back().cost = trace.number("cost", row);
+    if (trace.has("online_regret")) points.back().online_regret = trace.number("online_regret", row);
   }
-  if (std::ssize(points) != run.cell.last_round() + 1) throw InputError("a round is missing");
+  const int last_round = static_cast<int>(points.size()) - 1;
+  if (last_round < 0 || last_round != run.cell.last_round(run.method).value_or(last_round))
+    throw InputError("a round is missing");
+  add_spending(problem, world, run.cell.survey.penalty, observations, points);
+  if (!observations.has("round") && !Table{parameter_columns(manifest)}.has("round"))
+    observations.columns[observations.index(kRoundColumn)] = "round";
+  for (const Measure measure : {kRegret, kCost, kNormalizedScore, kOnlineRegret}) {
+    if (!trace.has(kMeasureNames[measure])) trace.columns.emplace_back(kMeasureNames[measure]);
+    const std::size_t column = trace.index(kMeasureNames[measure]);
+    for (std::size_t row = 0; row < points.size(); ++row) {
+      trace.rows[row].resize(trace.columns.size());
+      trace.rows[row][column] = measure_of(points[row], measure);
+    }
+  }
   const Table& diagnostics = tables["diagnostics"];
   for (std::size_t row = 0; row < diagnostics.rows.size(); ++row) {
     const double round = diagnostics.number("round", row);
@@ -128,7 +153,7 @@ StudyKind optimization_kind() {
           .configure = configure_optimization,
           .sections = optimization_sections,
           .has_methods = true,
-          .added_columns = added_columns,
+          .add_columns = add_columns,
           .interpret = interpret_run,
           .derive = optimization_statistics};
 }

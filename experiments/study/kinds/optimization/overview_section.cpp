@@ -130,6 +130,8 @@ Figure estimated_correlations(const StoredTables& stored) {
 
 Section overview_section(const StoredTables& stored) {
   Section section{.title = "Across scenarios", .figures = gains_against_correlation(stored)};
+  const std::vector<Figure> maps = gain_maps(stored);
+  section.figures.insert(section.figures.begin(), maps.begin(), maps.end());
   add_mean_ranks(stored, section);
   section.figures.push_back(estimated_correlations(stored));
   return section;

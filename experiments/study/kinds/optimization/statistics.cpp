@@ -20,11 +20,16 @@ const WorldFacts& world_of(const CellResults& cell, const RunResult& run) {
   return cell.worlds[run.seed % cell.worlds.size()];
 }
 
+// A run that has ended stays where it stood. A negative round is the last.
+const TracePoint& point_in(const RunResult& run, std::size_t round) {
+  return run.trace[std::min(round, run.trace.size() - 1)];
+}
+
 // A run without a feasible arm or a recommendation counts as the baseline, which breaks no constraint;
-// dropping it would flatter the method. A negative round is the last.
+// dropping it would flatter the method.
 double value_of(const CellResults& cell, const RunResult& run, Measure measure, int round = -1) {
-  const double stored = measure_of(round < 0 ? run.trace.back() : run.trace.at(round), measure);
-  if (!std::isnan(stored) || measure == kRegret) return stored;
+  const double stored = measure_of(point_in(run, round), measure);
+  if (!std::isnan(stored) || measure >= kRegret) return stored;
   return measure == kFeasible ? 1 : world_of(cell, run).baseline;
 }
 
@@ -43,26 +48,18 @@ const MethodResults* method_named(const CellResults& cell, const std::string& na
   return found == cell.methods.end() ? nullptr : &*found;
 }
 
-// The runs of the seeds that both finished.
-std::vector<std::pair<const RunResult*, const RunResult*>> paired(const MethodResults& first,
-                                                                  const MethodResults& second) {
-  std::vector<std::pair<const RunResult*, const RunResult*>> pairs;
-  for (const RunResult& run : first.runs) {
-    const auto twin = std::ranges::lower_bound(second.runs, run.seed, {}, &RunResult::seed);
-    if (twin != second.runs.end() && twin->seed == run.seed) pairs.emplace_back(&run, &*twin);
-  }
-  return pairs;
-}
-
-void summarize(const CellResults& cell, int last_round, Table& table) {
+void summarize(const CellResults& cell, const StoredCell& stored, Table& table) {
   for (const MethodResults& method : cell.methods) {
+    int last_round = stored.last_round(*stored.find(method.label)).value_or(0);
+    for (const RunResult& run : method.runs) last_round = std::max(last_round, run.trace.back().round);
     for (int round = 0; round <= last_round; ++round) {
       for (int measure = 0; measure < kNumMeasures; ++measure) {
         std::vector<double> values;
         int empty = 0;
         for (const RunResult& run : method.runs) {
           values.push_back(value_of(cell, run, static_cast<Measure>(measure), round));
-          empty += static_cast<int>(std::isnan(measure_of(run.trace[round], static_cast<Measure>(measure))));
+          empty +=
+              static_cast<int>(std::isnan(measure_of(point_in(run, round), static_cast<Measure>(measure))));
         }
         const Estimate mean = measure == kFeasible ? estimate_share(values) : estimate_mean(values);
         table.add(key_of(cell), {method.label, round, kMeasureNames[measure], mean.value, mean.low, mean.high,
@@ -139,15 +136,16 @@ void rank(const CellResults& cell, Table& table) {
 
 // The online tests by which a method's mean score, interpolated between rounds, reaches the
 // baseline's final one before the baseline does. 0 if it never does.
-double tests_saved(const std::vector<std::pair<const RunResult*, const RunResult*>>& pairs,
-                   const std::vector<int>& chosen) {
+double tests_saved(const RunPairs& pairs, const std::vector<int>& chosen) {
   const auto mean = [&](bool of_baseline, std::size_t round, Measure measure) {
     double sum = 0;
     for (const int i : chosen)
-      sum += measure_of((of_baseline ? pairs[i].second : pairs[i].first)->trace[round], measure);
+      sum += measure_of(point_in(*(of_baseline ? pairs[i].second : pairs[i].first), round), measure);
     return sum / static_cast<double>(chosen.size());
   };
-  const std::size_t last = pairs[0].first->trace.size() - 1;
+  std::size_t last = 0;
+  for (const auto& [first, second] : pairs)
+    last = std::max({last, first->trace.size() - 1, second->trace.size() - 1});
   const double target = mean(true, last, kScore);
   const auto tests_needed = [&](bool of_baseline) {
     for (std::size_t round = 0; round <= last; ++round) {
@@ -191,6 +189,15 @@ void check_correlation(const CellResults& cell, Table& table) {
 
 }  // namespace
 
+RunPairs paired(const MethodResults& first, const MethodResults& second) {
+  RunPairs pairs;
+  for (const RunResult& run : first.runs) {
+    const auto twin = std::ranges::lower_bound(second.runs, run.seed, {}, &RunResult::seed);
+    if (twin != second.runs.end() && twin->seed == run.seed) pairs.emplace_back(&run, &*twin);
+  }
+  return pairs;
+}
+
 Tables optimization_statistics(const Manifest& manifest, const std::vector<CellResults>& cells) {
   Table summary{manifest.columns(
       {"method", "round", "measure", "mean", "low", "high", "num_runs", "num_empty", "num_failed"})};
@@ -200,18 +207,20 @@ Tables optimization_statistics(const Manifest& manifest, const std::vector<CellR
   Table savings{manifest.columns({"method", "versus", "tests_saved", "low", "high"})};
   Table correlations{manifest.columns({"method", "true_rho", "median", "decile_1", "decile_9"})};
   for (const CellResults& cell : cells) {
-    summarize(cell, manifest.cells[&cell - cells.data()].last_round(), summary);
+    summarize(cell, manifest.cells[&cell - cells.data()], summary);
     rank(cell, ranks);
     count_savings(cell, savings);
     check_correlation(cell, correlations);
   }
   for (const Measure measure : {kScore, kBestTested, kRecommended, kFeasible})
     compare_methods(cells, measure, comparisons);
-  return {{"summary", summary},
-          {"comparisons", comparisons},
-          {"ranks", ranks},
-          {"savings", savings},
-          {"correlation", correlations}};
+  Tables tables = cost_statistics(manifest, cells);
+  tables.insert({{"summary", summary},
+                 {"comparisons", comparisons},
+                 {"ranks", ranks},
+                 {"savings", savings},
+                 {"correlation", correlations}});
+  return tables;
 }
 
 }  // namespace mtbo

@@ -1,0 +1,183 @@
+#include "experiments/data/table_scenario.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "engine/model/pool.h"
+#include "engine/numerics/statistics.h"
+#include "experiments/base/files.h"
+#include "experiments/base/text.h"
+#include "experiments/data/user_data.h"
+#include "mtbo/errors.h"
+#include "scenarios/measure.h"
+
+namespace mtbo {
+namespace {
+
+// By source, then by metric: the mean of an arm's results, or NaN.
+using ArmValues = std::vector<std::vector<double>>;
+
+class TableScenario final : public Scenario {
+ public:
+  TableScenario(const UserData& data, double noise_sd)
+      : description_{data.problem(), data.problem().metrics()}, noise_sd_(noise_sd) {
+    Problem& problem = description_.problem;
+    const auto num_needed = std::ssize(description_.metrics);
+    for (const std::string& metric : data.file.extra_metrics) {
+      if (std::ranges::count(description_.metrics, metric) == 0) description_.metrics.push_back(metric);
+      if (std::ranges::count(data.metrics, metric) == 0)
+        throw InputError(
+            fmt::format("{}: has no rows of the extra metric {}", data.sheet.origin(), excerpt(metric)));
+    }
+    std::map<Point, std::vector<const DataRow*>> arms;
+    std::vector<const DataRow*> control;
+    group_rows(data, arms, control);
+    for (const auto& [arm, rows] : arms) {
+      ArmValues values = values_in(rows);
+      const auto is_whole = [&](const std::vector<double>& own) {
+        return std::all_of(own.begin(), own.begin() + num_needed,
+                           [](double value) { return std::isfinite(value); });
+      };
+      const bool is_in_pool = is_within(problem, arm) && std::ranges::all_of(values, is_whole);
+      if (rows[0]->arm_name == problem.status_quo) control = rows;
+      if (!is_in_pool) continue;
+      if (rows[0]->arm_name == problem.status_quo) description_.status_quo = arm;
+      description_.pool.push_back(arm);
+      values_.push_back(std::move(values));
+    }
+    if (values_.empty())
+      throw InputError(
+          fmt::format("{}: no arm within the bounds has a value of each metric in all sources ({})",
+                      data.sheet.origin(), list_sources(problem)));
+    pool_.emplace(problem, description_.pool);
+    set_baseline(data, control);
+    const Judge judge(*this);
+    for (const std::vector<Reading>& truth : read(0, description_.pool)) {
+      const Standing standing = judge(truth);
+      if (standing.feasible() &&
+          problem.objective.sign() *
+                  (standing.objective - description_.optimum.value_or(standing.objective)) >=
+              0)
+        description_.optimum = standing.objective;
+    }
+    if (!description_.optimum)
+      throw InputError(data.sheet.origin() + ": no arm of the table meets the constraints");
+    description_.facts = {{"pool", static_cast<double>(values_.size())}};
+  }
+
+  [[nodiscard]] const Description& description() const override { return description_; }
+  [[nodiscard]] Readings online(const std::vector<Point>& arms) const override { return read(0, arms); }
+  [[nodiscard]] Readings offline(const std::vector<Point>& arms,
+                                 std::optional<RandomStream> /*window*/) const override {
+    return read(1, arms);
+  }
+  [[nodiscard]] Readings simulate(int simulator, const std::vector<Point>& arms,
+                                  std::optional<RandomStream> /*window*/) const override {
+    return read(simulator + 1, arms);
+  }
+
+ private:
+  // The rows of a simulator that lacks a parameter go with the online arm of their name.
+  static void group_rows(const UserData& data, std::map<Point, std::vector<const DataRow*>>& arms,
+                         std::vector<const DataRow*>& baseline) {
+    std::map<std::string, Point> named;
+    for (const DataRow& row : data.rows) {
+      if (row.state != RunState::kFinished) continue;
+      if (data.is_baseline(row)) {
+        baseline.push_back(&row);
+      } else if (std::ranges::none_of(row.parameters, [](double value) { return std::isnan(value); })) {
+        arms[named[row.arm_name] = row.parameters].push_back(&row);
+      } else if (named.contains(row.arm_name)) {
+        arms[named[row.arm_name]].push_back(&row);
+      }
+    }
+  }
+
+  [[nodiscard]] ArmValues values_in(const std::vector<const DataRow*>& rows) const {
+    ArmValues values(description_.problem.simulators.size() + 1);
+    for (int source = 0; source < std::ssize(values); ++source) {
+      for (const std::string& metric : description_.metrics) {
+        std::vector<double> results;
+        for (const DataRow* row : rows) {
+          if (row->metric_name == metric &&
+              (row->source == Source::kOnline ? 0 : row->simulator + 1) == source)
+            results.push_back(row->mean);
+        }
+        values[source].push_back(mean_of(results));
+      }
+    }
+    return values;
+  }
+
+  // A status quo outside the pool cannot be tested. It leaves the problem, and its values stay as levels.
+  void set_baseline(const UserData& data, const std::vector<const DataRow*>& control) {
+    Problem& problem = description_.problem;
+    const auto level_of = [&](const std::string& metric) {
+      const double level = values_in(control)[0][metric_index(*this, metric)];
+      if (std::isnan(level))
+        throw InputError(fmt::format("{}: the status quo {} has no online result for {}", data.sheet.origin(),
+                                     excerpt(*problem.status_quo), excerpt(metric)));
+      return level;
+    };
+    description_.baseline = problem.status_quo ? level_of(problem.objective.metric)
+                                               : quantile(values_of(read(0, description_.pool), 0), 0.5);
+    if (description_.status_quo) return;
+    for (Constraint& constraint : problem.constraints) {
+      if (std::exchange(constraint.relative, false))
+        constraint.bound =
+            level_of(constraint.metric) + std::abs(level_of(constraint.metric)) * constraint.bound / 100;
+    }
+    problem.status_quo.reset();
+  }
+
+  [[nodiscard]] Readings read(int source, const std::vector<Point>& arms) const {
+    Readings readings;
+    for (const Point& arm : arms) {
+      std::vector<Reading>& own = readings.emplace_back();
+      for (const double value : values_[pool_->nearest(arm).value()].at(source))
+        own.push_back({value, noise_sd_});
+    }
+    return readings;
+  }
+
+  Description description_;
+  double noise_sd_;
+  std::optional<Pool> pool_;
+  std::vector<ArmValues> values_;
+};
+
+}  // namespace
+
+ScenarioRecipe configure_table(OptionReader& reader) {
+  const Texts paths{reader.text("problem", ""), reader.text("data", "")};
+  const double noise_sd = reader.number("noise_sd", 0, {0, 1e100});
+  if (paths[0].empty() || paths[1].empty())
+    reader.refuse(paths[0].empty() ? "problem" : "data",
+                  "a table needs the files 'problem' and 'data', as `mtbo fit` reads them");
+  const ProblemFile file = read_problem(parse_yaml(read_file(paths[0], limits::kConfigBytes), paths[0]));
+  if (file.problem.simulators.empty()) reader.refuse("problem", "it names no source besides online");
+  const UserData data = read_user_data(file, read_file(paths[1], limits::kDataBytes), paths[1], {});
+  for (const std::string& warning : data.warnings) reader.warn("data", warning);
+  // The contents identify a table, wherever it lies.
+  reader.exempt("problem");
+  reader.exempt("data");
+  for (const std::string& path : paths) reader.input_file(path);
+  const auto table = std::make_shared<const TableScenario>(data, noise_sd);
+  const Scenario::Description& description = table->description();
+  const int size = static_cast<int>(description.pool.size());
+  return {.build = [table](int, BuildCache&) { return table; },
+          .budget = {.initial_online = std::min(5, size),
+                     .initial_offline = std::min(20, size),
+                     .rounds = 3,
+                     .candidates = 20,
+                     .online_per_round = 5,
+                     .anchors = 0},
+          .margin = std::abs(*description.optimum - description.baseline) / 20,
+          .simulators = description.problem.simulators,
+          .online_cost = description.problem.online_cost};
+}
+
+}  // namespace mtbo

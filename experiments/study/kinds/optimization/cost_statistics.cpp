@@ -1,0 +1,142 @@
+// The tables that hold methods against each other by what they spend.
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "engine/numerics/statistics.h"
+#include "experiments/study/kinds/optimization/parts.h"
+#include "experiments/study/statistics/bootstrap.h"
+
+namespace mtbo {
+namespace {
+
+constexpr int kCostSteps = 40;
+
+// Where a run stood when it had spent that much; null during its initial design.
+const TracePoint* point_at(const RunResult& run, double cost) {
+  const auto after = std::ranges::upper_bound(run.trace, cost * (1 + 1e-12), {}, &TracePoint::cost);
+  return after == run.trace.begin() ? nullptr : &*(after - 1);
+}
+
+double score_at(const RunResult& run, double cost) {
+  const TracePoint* point = point_at(run, cost);
+  return point == nullptr ? 0 : point->score;
+}
+
+// Its cost budget, or else the most that a run of its rounds has spent.
+double allowance_of(const StoredCell& cell, const MethodResults& method) {
+  double most = cell.budget_of(*cell.find(method.label)).number("cost");
+  for (const RunResult& run : method.runs) most = std::fmax(most, run.trace.back().cost);
+  return most;
+}
+
+void follow_costs(const StoredCell& cell, const MethodResults& method, Table& table) {
+  if (method.runs.empty() || std::isnan(method.runs[0].trace[0].cost)) return;
+  std::set<double> costs;
+  for (const RunResult& run : method.runs) {
+    for (const TracePoint& point : run.trace) costs.insert(point.cost);
+  }
+  if (costs.size() > kCostSteps) {
+    const double first = *costs.begin();
+    costs.clear();
+    for (int step = 0; step <= kCostSteps; ++step)
+      costs.insert(std::lerp(first, allowance_of(cell, method), 1.0 * step / kCostSteps));
+  }
+  for (const double cost : costs) {
+    std::vector<double> scores;
+    std::vector<double> regrets;
+    for (const RunResult& run : method.runs) {
+      const TracePoint* point = point_at(run, cost);
+      scores.push_back(score_at(run, cost));
+      regrets.push_back(point == nullptr ? 0 : point->online_regret);
+    }
+    for (const auto& [measure, mean] :
+         {std::pair("score", estimate_mean(scores)), std::pair("online_regret", estimate_mean(regrets))})
+      table.add(cell.key(), {method.label, cost, measure, mean.value, mean.low, mean.high});
+  }
+}
+
+void share_spending(const StoredCell& cell, const MethodResults& method, Table& table) {
+  const Problem& problem = cell.survey.problem;
+  for (int source = 0; source <= std::ssize(problem.simulators); ++source) {
+    std::vector<double> costs;
+    std::vector<double> shares;
+    for (const RunResult& run : method.runs) {
+      const TracePoint& last = run.trace.back();
+      if (last.spending.empty()) continue;
+      costs.push_back(last.spending.at(source));
+      shares.push_back(costs.back() / last.cost);
+    }
+    const Estimate share = estimate_mean(shares);
+    table.add(cell.key(),
+              {method.label, source == 0 ? "online" : problem.simulators[source - 1].name, mean_of(costs),
+               share.value, std::clamp(share.low, 0.0, 1.0), std::clamp(share.high, 0.0, 1.0)});
+  }
+}
+
+// How much sooner a method's mean score reaches the baseline's final one than the baseline's does. 0 if it
+// never does.
+Estimate cost_saved(const RunPairs& pairs, double own_allowance, double baseline_allowance) {
+  constexpr int kSteps = 200;
+  // By side, pair and step.
+  std::array<std::vector<std::vector<double>>, 2> scores;
+  const std::array allowances{own_allowance, baseline_allowance};
+  for (const auto& [own, baseline] : pairs) {
+    for (const int side : {0, 1}) {
+      std::vector<double>& curve = scores[side].emplace_back(kSteps + 1);
+      for (int step = 0; step <= kSteps; ++step)
+        curve[step] = score_at(side == 0 ? *own : *baseline, allowances[side] * step / kSteps);
+    }
+  }
+  return bootstrap(pairs.size(), [&](const std::vector<int>& chosen) {
+    std::array<std::vector<double>, 2> sums;
+    for (const int side : {0, 1}) {
+      sums[side].resize(kSteps + 1);
+      for (const int i : chosen)
+        std::ranges::transform(sums[side], scores[side][i], sums[side].begin(), std::plus());
+    }
+    const auto needed = [&](int side) {
+      const auto step = std::ranges::find_if(sums[side], [&](double sum) { return sum >= sums[1].back(); }) -
+                        sums[side].begin();
+      return step > kSteps ? kInfinity : allowances[side] * static_cast<double>(step) / kSteps;
+    };
+    return std::max(0.0, needed(1) - needed(0));
+  });
+}
+
+void compare_at_equal_cost(const StoredCell& cell, const CellResults& results, Table& table) {
+  const auto named = std::ranges::find(results.methods, "online_only", &MethodResults::name);
+  const MethodResults& baseline = named == results.methods.end() ? results.methods[0] : *named;
+  for (const MethodResults& method : results.methods) {
+    const double cost = std::min(allowance_of(cell, method), allowance_of(cell, baseline));
+    const RunPairs pairs = paired(method, baseline);
+    if (&method == &baseline || pairs.empty() || std::isnan(pairs[0].first->trace[0].cost)) continue;
+    std::vector<double> differences;
+    for (const auto& [own, other] : pairs)
+      differences.push_back(score_at(*own, cost) - score_at(*other, cost));
+    const Estimate gain = estimate_mean(differences);
+    const Estimate saved = cost_saved(pairs, allowance_of(cell, method), allowance_of(cell, baseline));
+    table.add(cell.key(), {method.label, baseline.label, cost, gain.value, gain.low, gain.high, pairs.size(),
+                           saved.value, saved.low, saved.high});
+  }
+}
+
+}  // namespace
+
+Tables cost_statistics(const Manifest& manifest, const std::vector<CellResults>& cells) {
+  Tables tables{{"costs", {manifest.columns({"method", "cost", "measure", "mean", "low", "high"})}},
+                {"spending", {manifest.columns({"method", "source", "cost", "share", "low", "high"})}},
+                {"equal_cost",
+                 {manifest.columns({"method", "versus", "cost", "difference", "low", "high", "num_pairs",
+                                    "cost_saved", "low_saved", "high_saved"})}}};
+  for (std::size_t c = 0; c < cells.size(); ++c) {
+    for (const MethodResults& method : cells[c].methods) {
+      follow_costs(manifest.cells[c], method, tables["costs"]);
+      share_spending(manifest.cells[c], method, tables["spending"]);
+    }
+    compare_at_equal_cost(manifest.cells[c], cells[c], tables["equal_cost"]);
+  }
+  return tables;
+}
+
+}  // namespace mtbo
