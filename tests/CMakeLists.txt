@@ -34,7 +34,7 @@ target_link_libraries(mtbo_experiment_tests PRIVATE mtbo_study mtbo_advisor)
 
 # Links only with clang and MTBO_SANITIZE=fuzzer-no-link.
 add_executable(mtbo_fuzz EXCLUDE_FROM_ALL fuzz/fuzz_parsers.cpp)
-target_link_libraries(mtbo_fuzz PRIVATE mtbo_cli -fsanitize=fuzzer)
+target_link_libraries(mtbo_fuzz PRIVATE mtbo_study -fsanitize=fuzzer)
 
 find_program(MTBO_PYTHON python3 REQUIRED)
 set(environment MTBO_PROGRAM=$<TARGET_FILE:mtbo_program> PYTHONDONTWRITEBYTECODE=1 MTBO_SANITIZE=${MTBO_SANITIZE})

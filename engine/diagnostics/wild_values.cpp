@@ -20,6 +20,7 @@ constexpr double kLeastOdds = 10;
 constexpr double kFarOut = 5;
 // In sds of the sound rows. Anything further would drown them, even if it is real.
 constexpr double kSteepestCliff = 30;
+constexpr double kLongestTail = 100;
 constexpr double kHighestPeak = 1000;
 
 struct Residual {
@@ -60,7 +61,7 @@ class Screen {
     std::vector<double> ranked = deviations_;
     std::ranges::sort(ranked, std::greater(), [&](double value) { return side * value; });
     const double usual = side * ranked[std::max(2, data_.size() / 25)];
-    return usual > kFarOut ? 3 * usual : 0;
+    return usual > kFarOut ? 6 * usual : 0;
   }
 
  private:
@@ -240,7 +241,9 @@ std::vector<WildRow> find_wild_rows(const Dataset& data, double sign, RandomStre
     });
     const bool is_usual = finding.deviation < findings.tails[std::copysign(1.0, finding.size)];
     const bool stays = (finding.borne_out || seen_twice || is_usual) &&
-                       std::abs(finding.size) < (finding.size * sign > 0 ? kHighestPeak : kSteepestCliff);
+                       std::abs(finding.size) < (finding.size * sign > 0          ? kHighestPeak
+                                                 : is_usual && !finding.borne_out ? kLongestTail
+                                                                                  : kSteepestCliff);
     if (!stays) wild.push_back(finding.wild);
   }
   std::ranges::sort(wild, {}, &WildRow::row);

@@ -84,9 +84,9 @@ Section metric_section(const MetricAnalysis& metric, const Space& space) {
     section.notes.emplace_back("There are no offline results, so this is a single-task model.");
   for (const SimulatorFinding& finding : metric.average.simulators) {
     section.notes.push_back(verdict_in_words(metric, finding, problem));
-    section.notes.push_back(
-        fmt::format("Correlation rho where arms were tested: {}. One unit offline goes with {} online.",
-                    format_estimate(finding.rho), format_rounded(slope_of(finding))));
+    section.notes.push_back(fmt::format(
+        "Correlation rho, of differences between nearby arms: {}. One unit offline goes with {} online.",
+        format_estimate(finding.rho), format_rounded(slope_of(finding))));
   }
   if (metric.average.is_sampled)
     section.notes.push_back(fmt::format(
@@ -152,9 +152,9 @@ Page analysis_page(const Analysis& analysis) {
                       .x_label = "",
                       .y_label = "ρ",
                       .caption =
-                          "With 95% intervals, from a prior that allows either sign. They are of the "
-                          "correlation where arms were tested. Over the whole space it can be quite another, "
-                          "above all once tests gather near an optimum.",
+                          "With 95% intervals, from a prior that allows either sign. They are of how alike "
+                          "the sources change between nearby tested arms. Over the whole space the "
+                          "correlation can be much higher, above all once tests gather near an optimum.",
                       .series = {{"multi_task", Series::Style::kPoints}},
                       .rule = 0};
   for (const MetricAnalysis& metric : analysis.metrics) {

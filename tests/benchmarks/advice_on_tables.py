@@ -35,7 +35,9 @@ def predict(program: str, rows: list[Row], known: list[str]) -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = pathlib.Path(name)
         (folder / "problem.yaml").write_text(problem_of(rows))
-        write_rows(folder / "data.csv", [row for row in rows if row["trial_type"] != "online" or row["arm_name"] in known])
+        write_rows(
+            folder / "data.csv", [row for row in rows if row["trial_type"] != "online" or row["arm_name"] in known]
+        )
         write_rows(folder / "arms.csv", [row for row in rows if row["trial_type"] == "online"])
         command = [program, "fit", "problem.yaml", "data.csv", "--predict", "arms.csv", "--out", "out"]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
@@ -54,23 +56,34 @@ def main() -> None:
     with open(options.table, newline="") as file:
         rows = list(csv.DictReader(file))
     values = {(row["trial_type"], row["metric_name"], row["arm_name"]): float(row["mean"]) for row in rows}
-    paired = sorted({arm for source, metric, arm in values if ("offline", metric, arm) in values and source == "online"})
+    paired = sorted(
+        {arm for source, metric, arm in values if ("offline", metric, arm) in values and source == "online"}
+    )
     found: dict[str, list[tuple[float, float, float]]] = collections.defaultdict(list)
     for split in range(options.first_split, options.first_split + options.splits):
         known = random.Random(split).sample(paired, options.online)
         predictions = predict(str(options.program.resolve()), rows, known)
         for metric in sorted({row["metric_name"] for row in rows}):
-            slope, intercept = statistics.linear_regression(*([values[source, metric, arm] for arm in known] for source in ("offline", "online")))
-            held = [row for row in predictions if row["metric_name"] == metric and row["arm_name"] in set(paired) - set(known)]
+            slope, intercept = statistics.linear_regression(
+                *([values[source, metric, arm] for arm in known] for source in ("offline", "online"))
+            )
+            held = [
+                row
+                for row in predictions
+                if row["metric_name"] == metric and row["arm_name"] in set(paired) - set(known)
+            ]
             truth = [values["online", metric, row["arm_name"]] for row in held]
             line = [intercept + slope * values["offline", metric, row["arm_name"]] for row in held]
             fit_error, line_error = (
                 statistics.fmean((mean - value) ** 2 for mean, value in zip(means, truth)) / statistics.variance(truth)
                 for means in ([float(row["mean"]) for row in held], line)
             )
-            inside = [float(row.get("result_low", "nan")) <= y <= float(row.get("result_high", "nan")) for row, y in zip(held, truth)]
+            inside = [
+                float(row.get("result_low", "nan")) <= y <= float(row.get("result_high", "nan"))
+                for row, y in zip(held, truth)
+            ]
             found[metric].append((fit_error, line_error, statistics.fmean(inside)))
-    print("| Metric | Median MSE of `fit` | Of the line | New results inside their interval: mean, median |\n|---|---|---|---|")
+    print("| Metric | Median MSE of `fit` | Of the line | New results inside: mean, median |\n|---|---|---|---|")
     for metric, splits in found.items():
         errors, line_errors, shares = zip(*splits)
         print(

@@ -64,7 +64,8 @@ def main() -> None:
     parser.add_argument("--wild-share", type=float, default=0.02)
     options = parser.parse_args()
     shares: dict[str, list[bool]] = {
-        name: [] for name in ("safe arms feasible", "safe recommendations feasible", "wild rows doubted", "doubted rows wild")
+        name: []
+        for name in ("safe arms feasible", "safe recommendations feasible", "wild rows doubted", "doubted rows wild")
     }
     for seed in range(options.first_seed, options.first_seed + options.experiments):
         with tempfile.TemporaryDirectory() as name:
@@ -81,7 +82,9 @@ def main() -> None:
             for row in found["doubted"]
         }
         shares["safe arms feasible"] += [feasible[arm] for arm in safe]
-        shares["safe recommendations feasible"] += [feasible[arm] for arm in safe if arm == result["recommendation"]["arm_name"]]
+        shares["safe recommendations feasible"] += [
+            feasible[arm] for arm in safe if arm == result["recommendation"]["arm_name"]
+        ]
         shares["wild rows doubted"] += [row in doubted for row in wild]
         shares["doubted rows wild"] += [row in wild for row in doubted]
     for name, hits in shares.items():

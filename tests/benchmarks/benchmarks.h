@@ -25,9 +25,12 @@ Measurements measure_policy();
 /// The time and memory of a world, at any number of users.
 Measurements measure_world_size(int users);
 
-/// On the recommender: how often the interval of `adaptive` for rho holds the true correlation over the box,
-/// and that over the arms tested so far.
+/// On the recommender: how often the last interval of `adaptive` for rho holds the true correlation over the
+/// box, over the tested arms, over those that it chose, and between neighbours.
 Measurements measure_rho_coverage(int runs);
+/// The data of a fixed model, and both look-ahead criteria at 200 points in each source, for
+/// look_ahead_peer.py.
+Measurements measure_look_ahead();
 /// Whole runs of `mtbo` with the scenario's default budget, on seeds from 0.
 Measurements measure_runs(const std::string& scenario_name, int seeds);
 

@@ -22,6 +22,7 @@ std::map<std::string, std::function<Measurements()>> benchmarks() {
       {"propose", measure_proposal},
       {"observations_120", [] { return measure_model_size(120); }},
       {"observations_1200", [] { return measure_model_size(1200); }},
+      {"look_ahead", measure_look_ahead},
       {"policy", measure_policy},
       {"rho_coverage", [] { return measure_rho_coverage(100); }},
       {"users_4096", [] { return measure_world_size(4096); }},

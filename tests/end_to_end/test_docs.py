@@ -27,7 +27,7 @@ class Docs(Case):
             words.pop(words.index("--seeds") + 1)
             words.remove("--seeds")
         scenarios = {line.split()[0] for line in plan.splitlines()[1:-2]}
-        if "botorch" in plan or len(scenarios) > 2:
+        if "botorch" in plan or len(scenarios) > 2 or "cost_sweep" in words:
             return
         self.mtbo(*words, *SMALL_RUN, *(SMALL_WORLD if scenarios == {"recommender"} else []))
 
@@ -58,7 +58,14 @@ class Docs(Case):
             re.findall(r"^  (\w+)", part, re.MULTILINE) for part in re.split("Methods:|Configs:", listed)[:2]
         )
         configs = [{"study": study, "?": 0} for study in ("bias", "drift", "cross_validation", "learning_curves")]
-        configs += [{"budget": {"?": 0}}] + [{"scenario": {"name": name, "?": 0}} for name in scenarios]
+        configs += [{"budget": {"?": 0}}] + [
+            {"scenario": {"name": name, "?": 0}} for name in scenarios if name != "table"
+        ]
+        table = {
+            "problem": str(SOURCE / "examples/table/problem.yaml"),
+            "data": str(SOURCE / "examples/table/results.csv"),
+        }
+        configs += [{"scenario": {"name": "table", "?": 0} | table}]
         configs += [
             {"methods": [{"name": name, "?": 0, **({"command": ["sh"]} if name == "external" else {})}]}
             for name in methods

@@ -16,6 +16,8 @@ class Formats(Case):
             with open(table, newline="", encoding="utf-8") as file:
                 stored = list(csv.DictReader(file))
             written = self.rows(f"{copy}/{table.name}")
+            if table.name == "summary.csv":
+                written = [row for row in written if row["measure"] in {old["measure"] for old in stored}]
             self.assertEqual(len(written), len(stored), table)
             for old, new in zip(stored, written):
                 for column, value in old.items():
@@ -53,7 +55,7 @@ class Formats(Case):
         manifest["format_version"], manifest["program"]["digest"] = 1, "an older program"
         del manifest["tables"]
         for cell in manifest["cells"]:
-            del cell["defaults"], cell["inputs"], cell["survey_digest"]
+            del cell["defaults"], cell["inputs"], cell["survey_digest"], cell["survey"]["penalty"]
             for method in cell["methods"]:
                 method["digest"] = method.pop("digests")[0]
                 del method["defaults"], method["version"], method["inputs"], method["program"]

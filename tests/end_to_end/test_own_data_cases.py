@@ -217,7 +217,9 @@ class Cases(Case):
                 y = round(case.random.random(), 3)
                 case.add(f"a{i}", [x, y], "score", case.hill(x) + case.hill(y), 0)
         for case in ["near-copies-in-a-batch", *cases]:
-            self.assertGreater(min(itertools.starmap(math.dist, itertools.combinations(self.suggest(case, 8), 2))), 0.01)
+            self.assertGreater(
+                min(itertools.starmap(math.dist, itertools.combinations(self.suggest(case, 8), 2))), 0.01
+            )
 
     def test_every_digit(self):
         self.fit("every-digit")

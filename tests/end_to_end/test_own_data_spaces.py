@@ -51,7 +51,9 @@ class Spaces(OwnData):
             "_ number value datetime_start duration params_rate params_ranker params_slate state",
             [
                 [n, n, loss, "2026-01-02 03:04:05.678", "0 days 00:00:01", lr, ranker, float(slate), state]
-                for (n, lr, ranker, slate, loss), state in zip(runs + odd, ["COMPLETE"] * 30 + ["FAIL", "PRUNED", "RUNNING"])
+                for (n, lr, ranker, slate, loss), state in zip(
+                    runs + odd, ["COMPLETE"] * 30 + ["FAIL", "PRUNED", "RUNNING"]
+                )
             ]
             + [[33, 33, "", "", "", "", "", "", "FAIL"]],
         )[1:]
@@ -69,7 +71,9 @@ class Spaces(OwnData):
             batch = self.batch()
             self.assertEqual(list(batch[0]), text.split("\n")[0].split(","))
             self.assertEqual({row.get("ranker", row.get("params_ranker")) for row in batch[:2]}, {"net"})
-            self.assertLessEqual({row.get("slate", row.get("params_slate")) for row in batch}, set("4 8 12 16 20".split()))
+            self.assertLessEqual(
+                {row.get("slate", row.get("params_slate")) for row in batch}, set("4 8 12 16 20".split())
+            )
             self.assertIn("7 rows have no mean", self.advise(text + self.printed) and self.said)
         _, lr, ranker, slate, _ = min(runs, key=lambda run: run[-1])
         for answer in answers:
@@ -108,7 +112,9 @@ class Spaces(OwnData):
         errors = [mean - math.sin(14 * x) - y for mean, (x, y) in zip(result["means"], points[12:])]
         self.assertLess(statistics.fmean(error**2 for error in errors), 0.01)
         self.assertEqual({row["y"] for row in self.batch(source="offline")}, {""})
-        self.refused("fit", "problem.yaml", self.data(lines + ["t,offline,1,f,1,0.1,0.5,0.5"]), "--out", "o", saying="'y'")
+        self.refused(
+            "fit", "problem.yaml", self.data(lines + ["t,offline,1,f,1,0.1,0.5,0.5"]), "--out", "o", saying="'y'"
+        )
 
     def test_every_suggestion_keeps_to_the_parameter_constraints(self):
         parameters = [{"name": name, "lower": 0, "upper": 1} for name in "abc"]
@@ -143,7 +149,9 @@ class Spaces(OwnData):
         rest = self.batch("--pool", "pool.csv", count=5)
         self.assertEqual(sorted(float(row["x"]) for row in batch + rest), [i / 7 for i in range(8)])
         self.assertEqual(len(self.batch("--pool", "pool.csv", count=8, data=())), 8)
-        self.refused("suggest", "problem.yaml", "data.csv", "--for", "online", "-n", 6, "--pool", "pool.csv", saying="only 5")
+        self.refused(
+            "suggest", "problem.yaml", "data.csv", "--for", "online", "-n", 6, "--pool", "pool.csv", saying="only 5"
+        )
 
     def test_controls_come_with_a_batch_on_request(self):
         self.problem(status_quo="at_0.5")

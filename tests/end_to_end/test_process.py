@@ -15,7 +15,9 @@ CLIENT = [sys.executable, str(SOURCE / "examples/clients/local_search.py")]
 
 
 def with_client(command, **more):
-    return json.dumps({"seeds": 2, "scenario": "forrester", "methods": [{"name": "external", "command": command, **more}]})
+    return json.dumps(
+        {"seeds": 2, "scenario": "forrester", "methods": [{"name": "external", "command": command, **more}]}
+    )
 
 
 class Process(Case):
@@ -60,7 +62,12 @@ class Process(Case):
             self.skipTest("a sanitizer cannot run under a cap on memory")
         config = "{study: bias, seeds: 1, scenario: {users: 20000}}"
         done = self.run_with(
-            config, "out", "--threads", 1, status=70, before=lambda: resource.setrlimit(resource.RLIMIT_DATA, (1 << 25,) * 2)
+            config,
+            "out",
+            "--threads",
+            1,
+            status=70,
+            before=lambda: resource.setrlimit(resource.RLIMIT_DATA, (1 << 25,) * 2),
         )
         self.assertIn("internal error", done.stderr)
 

@@ -64,9 +64,9 @@ struct MetricAdvice {
   Simulator simulator = Simulator::kNoOfflineData;
   int num_online = 0;
   int num_offline = 0;
-  /// The model's correlation of the simulator with the truth. It speaks for the arms that were tested, and
-  /// not for
-  /// the whole space.
+  /// How alike the simulator and the truth change between nearby tested arms. Over the whole space their
+  /// correlation can be
+  /// much higher.
   Estimate rho{};
   /// The online change that goes with one unit of offline change.
   double slope = kNaN;

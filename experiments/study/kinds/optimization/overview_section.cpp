@@ -109,10 +109,9 @@ Figure estimated_correlations(const StoredTables& stored) {
                 .x_label = "true ρ of the objective, over 512 policies",
                 .y_label = "the model's last estimate of ρ",
                 .caption =
-                    "Medians over seeds, with the first and ninth deciles. A model's ρ speaks for the arms "
-                    "that it was told of. "
-                    "These gather near the optimum, where the correlation can be lower than over the box. "
-                    "Methods are set a little apart.",
+                    "Medians over seeds, with the first and ninth deciles. A model's ρ, and its interval, "
+                    "are of differences between nearby tested arms. These gather near the optimum, where it "
+                    "can be much lower than over the box. Methods are set a little apart.",
                 .diagonal = true,
                 .spread_series = true};
   for (const Table& rows : stored.by_cell("correlation")) {

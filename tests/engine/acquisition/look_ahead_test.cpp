@@ -1,0 +1,110 @@
+// The look-ahead criteria against brute-force Monte Carlo of their definitions, on a fixed model.
+#include "engine/acquisition/look_ahead.h"
+
+#include "tests/support/catch.h"
+#include "tests/support/waves.h"
+
+namespace mtbo::testing {
+namespace {
+
+constexpr int kLookAheadPoints = 12;
+
+// Two sources with a correlation of 0.8, and a constraint if asked for.
+SiteBelief fixed_sites(int criteria) {
+  Belief belief;
+  for (int c = 0; c < criteria; ++c) {
+    const Hyperparameters known{Kernel::kRbf, {{{0.3, 0.4}, {{0.8, 0.6}, {1, 0}}}}, {{}, {}}};
+    belief.criteria.push_back(
+        {{{std::make_shared<GaussianProcess>(waves_dataset({2, 3, 4}, c), known)}}, -1, c * kWavesBound});
+  }
+  return {belief, sobol_points(kLookAheadPoints, 2, RandomStream(7)),
+          std::vector(criteria, std::vector{0, 1})};
+}
+
+TEST_CASE("The knowledge gradient is the expected rise of the best mean") {
+  const SiteBelief sites = fixed_sites(1);
+  const Worth worth = knowledge_gradient(sites, 2, kLookAheadPoints);
+  const auto best_of = [](const SiteBelief& belief) {
+    return *std::max_element(belief.laws()[0].mean.begin(), belief.laws()[0].mean.begin() + kLookAheadPoints);
+  };
+  double largest = 0;
+  for (const int source : {0, 1}) {
+    for (int point = 0; point < kLookAheadPoints; point += 2) {
+      constexpr int kDraws = 2000;
+      const int site = sites.site(point, source);
+      double gain = 0;
+      for (int draw = 0; draw < kDraws; ++draw) {
+        SiteBelief after = sites;
+        const double result = sites.laws()[0].mean[site] +
+                              sites.result_sd(0, point, source) * normal_quantile((draw + 0.5) / kDraws);
+        after.observe(0, site, result, sites.laws()[0].noise_variances[source]);
+        gain += (best_of(after) - best_of(sites)) / kDraws;
+      }
+      // The strata miss a little of the tails.
+      CHECK_THAT(worth(point, source), WithinAbs(gain, 5e-4));
+      largest = std::max(largest, gain);
+    }
+  }
+  CHECK(largest > 0.05);
+}
+
+TEST_CASE(
+    "Max-value entropy is that of the results' variances, once draws that beat the maximum are rejected") {
+  const int criteria = GENERATE(1, 2);
+  const SiteBelief sites = fixed_sites(criteria);
+  const double maximum = quantile(draw_maxima(sites, 100, RandomStream(1)), 0.3);
+  const Worth worth = max_value_entropy(sites, {maximum});
+  RandomStream random(2);
+  double largest = 0;
+  for (const int source : {0, 1}) {
+    for (int point = 0; point < kLookAheadPoints; point += 2) {
+      std::vector<std::vector<double>> kept(criteria);
+      std::vector<double> results(criteria);
+      for (int draw = 0; draw < 30000; ++draw) {
+        bool beats = true;
+        for (int c = 0; c < criteria; ++c) {
+          const double rho = sites.laws()[c].covariance[point][sites.site(point, source)] /
+                             sites.sd(c, point) / sites.result_sd(c, point, source);
+          const double online = random.normal();
+          results[c] = rho * online + std::sqrt(1 - rho * rho) * random.normal();
+          beats = beats && sites.laws()[c].mean[point] + sites.sd(c, point) * online > (c == 0 ? maximum : 0);
+        }
+        for (int c = 0; c < criteria && !beats; ++c) kept[c].push_back(results[c]);
+      }
+      double information = 0;
+      for (const std::vector<double>& own : kept) information -= std::log(standard_deviation(own));
+      // Four standard errors.
+      CHECK_THAT(worth(point, source), WithinAbs(information, 0.025));
+      largest = std::max(largest, information);
+    }
+  }
+  CHECK(largest > 0.1);
+}
+
+TEST_CASE("Drawn maxima of one uncertain point are its own normal law") {
+  const Hyperparameters known{Kernel::kRbf, {{{0.3}, {{2}}}}, {{.mean = 5}}};
+  const Belief belief{{{{{std::make_shared<GaussianProcess>(Dataset{1, {{}}, {{{100}, 0, 5, 1}}}, known)}}}}};
+  const std::vector<double> maxima = draw_maxima({belief, {{0.5}, {0.5001}}, {{0}}}, 4000, RandomStream(3));
+  CHECK_THAT(mean_of(maxima), WithinAbs(5, 0.13));
+  CHECK_THAT(standard_deviation(maxima), WithinAbs(2, 0.09));
+}
+
+TEST_CASE("The target-aware model weighs a reversed simulator by its slope, and a useless one by nothing") {
+  Dataset data = waves_dataset({.dimensions = 2, .online = 12, .offline = 100, .batches = 2});
+  data.tasks[2].simulator = 1;
+  for (Row& row : data.rows) {
+    if (row.task > 0)
+      row.value = row.task == 1 ? 7 - 4 * waves(row.point, 0, Source::kOnline)
+                                : std::sin(9 * row.point[0] * row.point[1]);
+  }
+  const FitResult fit = fit_surrogate(data, {.model = Model::kTargetAware}, RandomStream(0));
+  const auto weight = [&](int s) {
+    return fit.process().hyperparameters().components[s].factor[0][0] /
+           fit.process().hyperparameters().components[s].factor[s + 1][0];
+  };
+  CHECK_THAT(weight(0), WithinAbs(-0.25, 0.03));
+  CHECK_THAT(weight(1), WithinAbs(0, 0.15));
+}
+
+}  // namespace
+}  // namespace mtbo::testing
