@@ -7,4 +7,4 @@ methods:
   - {name: online_only, budget: {initial_offline: 0, online_per_round: 1}}
 sweep:
   scenario.target_rho2: [0.1, 0.3, 0.5, 0.7, 0.9]
-  scenario.offline_cost: [0.05, 0.1, 0.2, 0.5, 1]
+  scenario.offline_cost: [0.05, 0.1, 0.2, 0.5, 1.0]

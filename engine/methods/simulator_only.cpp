@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "engine/methods/learner.h"
 #include "engine/methods/method_table.h"
@@ -20,13 +21,14 @@ class SimulatorOnly final : public Method {
     for (const Observation& observation : observations) {
       if (observation.source == Source::kOnline) {
         std::erase(untested_, observation.parameters);
+        tested_.insert(observation.parameters);
         continue;
       }
       offline.push_back(observation);
       offline.back().source = Source::kOnline;
       if (std::ranges::count(seen_, observation.parameters) == 0) {
         seen_.push_back(observation.parameters);
-        untested_.push_back(observation.parameters);
+        if (!tested_.contains(observation.parameters)) untested_.push_back(observation.parameters);
       }
     }
     if (!offline.empty()) simulated_.tell(offline);
@@ -57,6 +59,7 @@ class SimulatorOnly final : public Method {
   Rule rule_;
   std::vector<Point> seen_;
   std::vector<Point> untested_;
+  std::set<Point> tested_;
 };
 
 }  // namespace

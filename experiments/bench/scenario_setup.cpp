@@ -14,15 +14,16 @@
 namespace mtbo {
 namespace {
 
-// The truth of the first part, with the simulator of each.
+// The truth of one scenario, with the simulator of each part.
 class Sourced final : public Scenario {
  public:
-  Sourced(std::vector<std::shared_ptr<const Scenario>> parts, const std::vector<Simulator>& simulators)
+  Sourced(const Scenario& truth, std::vector<std::shared_ptr<const Scenario>> parts,
+          const std::vector<Simulator>& simulators)
       : parts_(std::move(parts)), description_(parts_[0]->description()) {
     const std::vector<Point> arms = survey_arms(*parts_[0], 4, RandomStream(0));
-    for (std::size_t s = 1; s < parts_.size(); ++s) {
-      if (problem_as_json(parts_[s]->description().problem) != problem_as_json(description_.problem) ||
-          parts_[s]->online(arms) != parts_[0]->online(arms))
+    for (std::size_t s = 0; s < parts_.size(); ++s) {
+      if (problem_as_json(parts_[s]->description().problem) != problem_as_json(truth.description().problem) ||
+          parts_[s]->online(arms) != truth.online(arms))
         throw InputError(
             fmt::format("the keys of the simulator {} change the truth, and may only set its bias and noise",
                         excerpt(simulators[s].name)));
@@ -54,11 +55,11 @@ class Sourced final : public Scenario {
 ScenarioRecipe with_simulators(ScenarioRecipe recipe, const std::vector<ScenarioRecipe>& parts,
                                const std::vector<Simulator>& simulators) {
   recipe.simulators = simulators;
-  recipe.build = [parts, simulators](int world_seed, BuildCache& cache) {
+  recipe.build = [build = recipe.build, parts, simulators](int world_seed, BuildCache& cache) {
     std::vector<std::shared_ptr<const Scenario>> built;
     built.reserve(parts.size());
     for (const ScenarioRecipe& part : parts) built.push_back(part.build(world_seed, cache));
-    return std::make_shared<const Sourced>(std::move(built), simulators);
+    return std::make_shared<const Sourced>(*build(world_seed, cache), std::move(built), simulators);
   };
   return recipe;
 }

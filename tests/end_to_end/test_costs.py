@@ -148,7 +148,7 @@ class Costs(Case):
             json.dumps(study | {"sweep": {"scenario.target_rho2": [0.1, 0.9], "scenario.offline_cost": [0.2, 1]}}),
             "map",
         )
-        for out, figure in (("table", "score_by_cost_table.svg"), ("map", "gain_map_mf_mes_on_currin.svg")):
+        for out, figure in (("table", "by_cost_score_table.svg"), ("map", "gain_map_mf_mes_on_currin.svg")):
             self.assertIn("saves a cost", self.mtbo("report", out).stdout)
             self.assertTrue((self.folder / out / "figures" / figure).exists())
 

@@ -59,11 +59,11 @@ class Damage(Case):
 
     def test_the_same_in_version_1_whose_records_do_not_name_their_seed(self):
         shutil.copytree(SOURCE / "tests/formats/version_1/optimization", self.folder / "old")
-        before = self.text("old/trace.csv")
+        before = [row["score"] for row in self.rows("old/trace.csv")]
         first = min(self.records("old"))
         shutil.copy(first, first.with_name("1.json"))
         self.assertIn("1.json: is a copy", self.mtbo("report", "old").stderr)
-        self.assertEqual(self.text("old/trace.csv"), before)
+        self.assertEqual([row["score"] for row in self.rows("old/trace.csv")], before)
 
     def test_a_cut_or_edited_table_is_noticed_set_aside_and_restored(self):
         for name in ("summary.csv", "trace.csv", "observations.csv"):

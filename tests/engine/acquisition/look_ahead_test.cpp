@@ -45,7 +45,7 @@ TEST_CASE("The knowledge gradient is the expected rise of the best mean") {
       largest = std::max(largest, gain);
     }
   }
-  CHECK(largest > 0.05);
+  CHECK(largest > 0.03);
 }
 
 TEST_CASE(

@@ -16,7 +16,7 @@ constexpr const char* kCostAxis = "cost spent, in all sources";
 
 Figure against_cost(const Table& costs, const std::string& title, const char* measure,
                     const std::string& y_label, const std::string& caption) {
-  Figure figure{fmt::format("{}_by_cost_{}", measure, title), title, kCostAxis, y_label,
+  Figure figure{fmt::format("by_cost_{}_{}", measure, title), title, kCostAxis, y_label,
                 caption + " Bands are 95% intervals of the mean over seeds."};
   for (const Table& rows : costs.where("measure", measure).split_by({"method"})) {
     Series& series = figure.series.emplace_back(Series{rows.text("method")});
