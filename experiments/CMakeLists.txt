@@ -4,6 +4,9 @@ function(mtbo_add_folder name)
   target_link_libraries(${name} PUBLIC ${ARGN})
   # These layers do no heavy arithmetic. They compile in a quarter of the time so.
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  if(MTBO_SANITIZE)
+    target_compile_options(${name} PRIVATE -O0)
+  endif()
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
 endfunction()
 

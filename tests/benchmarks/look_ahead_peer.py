@@ -56,7 +56,9 @@ def main() -> None:
             gradients = []
             for site in sites:
                 best = model.fantasize(site, gradient.sampler).posterior(online).mean.squeeze(-1).argmax(-1)
-                gradients.append(gradient(torch.cat([site, online[best]])).item())
+                # Staying at the present best is worth 0 but for the error of the draws, which would swamp small gains.
+                stay = online[model.posterior(online).mean.argmax()].expand(len(best), -1)
+                gradients.append((gradient(torch.cat([site, online[best]])) - gradient(torch.cat([site, stay]))).item())
         print(f"mf_mes, {name}: {spearmanr(entropies, points[:, 2 + source])[0]:.3f}")
         print(f"mf_kg, {name}: {spearmanr(gradients, points[:, 4 + source])[0]:.3f}")
 
