@@ -81,6 +81,13 @@ bool marks_a_failure(const std::string& cell) {
   return words.contains(normalized(cell));
 }
 
+// In a wide table such a row has a number under every column, and would pass for an arm.
+bool names_a_total(const std::string& name, bool is_last) {
+  const std::string plain = normalized(name);
+  return plain == "total" || plain == "totals" || plain == "subtotal" || plain == "grand_total" ||
+         (is_last && (plain == "sum" || plain == "average" || plain == "mean"));
+}
+
 class RowReader {
  public:
   explicit RowReader(UserData& data)
@@ -116,6 +123,10 @@ class RowReader {
     if (is_marked ? row.state == RunState::kFinished : !std::ranges::all_of(found, is_pending))
       std::erase_if(found, is_pending);
     const NamedArm arm = arms_.read(line);
+    if (!layout_.is_long() && arm.name != data_.problem().status_quo &&
+        names_a_total(arm.name, &line == &sheet_.lines().back()))
+      sheet_.refuse(line.number,
+                    excerpt(arm.name) + " looks like a row of totals; remove it, or rename the arm");
     for (DataRow& result : found) {
       result.arm_name = arm.name;
       result.parameters = arm.parameters;

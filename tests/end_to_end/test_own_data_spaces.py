@@ -182,6 +182,7 @@ class Spaces(OwnData):
             ("x,f,note\n0.5,1,476.65,\n", ["data.csv:2", "thousands"]),
             ("x,f,fidelity\n0.5,1,online\n0.6,1,offline\n", ["'fidelity'", "trial_type"]),
             ("x,value\n0.5,1\n", ["'f'", "columns:"]),
+            ("arm_name,x,f\na,0.2,1\nb,0.3,2\nTotal,0.5,3\n", ["data.csv:4", "totals"]),
             ("x,f\n,1\n", ["data.csv:2", "'x' has no value"]),
         ):
             self.refused("fit", "problem.yaml", self.write("data.csv", text), "--out", "o", saying=pieces)
