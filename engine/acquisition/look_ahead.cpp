@@ -99,7 +99,7 @@ std::vector<double> draw_maxima(const SiteBelief& belief, int count, RandomStrea
   return maxima;
 }
 
-Worth max_value_entropy(const SiteBelief& belief, std::vector<double> maxima) {
+Worth max_value_entropy(const SiteBelief& belief, const std::vector<double>& maxima) {
   const auto& laws = belief.laws();
   const int criteria = static_cast<int>(laws.size());
   // By point, criterion and maximum: the share of an online value's variance that knowing the maximum takes

@@ -18,7 +18,7 @@ std::vector<double> draw_maxima(const SiteBelief& belief, int count, RandomStrea
 /// What a result tells of the best feasible value, in nats: GIBBON's bound (Moss et al. 2021) on the
 /// max-value entropy search of Takeno et al. (2020). Knowing a maximum rules out that the point is both
 /// feasible and better.
-Worth max_value_entropy(const SiteBelief& belief, std::vector<double> maxima);
+Worth max_value_entropy(const SiteBelief& belief, const std::vector<double>& maxima);
 
 /// The expected rise of the highest utility (Poloczek et al. 2017), over the point itself and the `rivals`
 /// most promising ones. It is exact without constraints, whose shortfall is taken as linear in their means.

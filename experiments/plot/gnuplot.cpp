@@ -206,8 +206,7 @@ std::string map_script(const Figure& figure) {
     script += fmt::format("$d{} << END\n", plots.size());
     for (const auto& [x, y] : series.marks) script += fmt::format("{} {}\n", x, y.value);
     script += "END\n";
-    plots.push_back(fmt::format(
-        "$d{} using 1:2 with linespoints dt 2 lw 1.5 pt 7 ps 0.4*size lc rgb '#555555'", plots.size()));
+    plots.push_back(fmt::format("$d{} using 1:2 with lines dt 2 lw 2.5 lc rgb '#000000'", plots.size()));
   }
   plots.emplace_back("$tiles using 1:2:(stringcolumn(4)) with labels");
   return script + outputs_of(figure, plots);

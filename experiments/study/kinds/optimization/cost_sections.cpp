@@ -42,22 +42,16 @@ Figure spending_shares(const Table& spending, const std::string& title) {
   return figure;
 }
 
-// The points between neighbouring tiles at which the gain passes through 0, from the bottom up.
+// Along the tiles' edges. In each row it parts the prices so that the gains to its left sum highest, which
+// one noisy tile does not move.
 Series break_even(const Grid& grid) {
   Series line{"break-even", Series::Style::kDashed};
   for (std::size_t y = 0; y < grid.rows.size(); ++y) {
-    for (std::size_t x = 0; x < grid.columns.size(); ++x) {
-      const double here = grid.values[y][x];
-      for (const auto& [right, up] : {std::pair(1, 0), std::pair(0, 1)}) {
-        if (x + right >= grid.columns.size() || y + up >= grid.rows.size()) continue;
-        const double next = grid.values[y + up][x + right];
-        if (!(here * next < 0)) continue;
-        const double share = here / (here - next);
-        line.marks.push_back({static_cast<double>(x) + right * share, {static_cast<double>(y) + up * share}});
-      }
-    }
+    std::vector<double> sums{0};
+    for (const double gain : grid.values[y]) sums.push_back(sums.back() + (std::isnan(gain) ? 0 : gain));
+    const double x = static_cast<double>(std::ranges::max_element(sums) - sums.begin()) - 0.5;
+    for (const double side : {-0.5, 0.5}) line.marks.push_back({x, {static_cast<double>(y) + side}});
   }
-  std::ranges::sort(line.marks, {}, [](const Mark& mark) { return mark.x + mark.y.value; });
   return line;
 }
 
