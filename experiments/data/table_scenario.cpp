@@ -168,7 +168,7 @@ ScenarioRecipe configure_table(OptionReader& reader) {
   const auto table = std::make_shared<const TableScenario>(data, noise_sd);
   const Scenario::Description& description = table->description();
   const int size = static_cast<int>(description.pool.size());
-  return {.build = [table](int, BuildCache&) { return table; },
+  return {.build = [table](int, BuildCache&) -> std::shared_ptr<const Scenario> { return table; },
           .budget = {.initial_online = std::min(5, size),
                      .initial_offline = std::min(20, size),
                      .rounds = 3,
