@@ -11,10 +11,13 @@ namespace mtbo::testing {
 namespace {
 
 Study tiny_study(const Extensions& extensions = {}) {
-  return Study::parse("{seeds: 4, scenario: forrester, budget: {rounds: 1}, methods: [mtbo, sobol]}", extensions);
+  return Study::parse("{seeds: 4, scenario: forrester, budget: {rounds: 1}, methods: [mtbo, sobol]}",
+                      extensions);
 }
 
-std::vector<std::vector<Field>> rows_in(const Results& results, const char* table) { return results.table(table).rows; }
+std::vector<std::vector<Field>> rows_in(const Results& results, const char* table) {
+  return results.table(table).rows;
+}
 
 // y = x + 10 must not rise more than 5% above the control's, at x = 0.
 class Slope final : public Scenario {
@@ -29,10 +32,15 @@ class Slope final : public Scenario {
     for (const Point& arm : arms) readings.push_back({{arm.at(0) + 10, 0.01}});
     return readings;
   }
-  [[nodiscard]] Readings offline(const std::vector<Point>& arms, std::optional<RandomStream>) const override { return online(arms); }
+  [[nodiscard]] Readings offline(const std::vector<Point>& arms, std::optional<RandomStream>) const override {
+    return online(arms);
+  }
 
  private:
-  Description description_{.problem = {{}, {"y"}, {{"y", Limit::kAtMost, 5, true}}, "control"}, .metrics = {"y"}, .baseline = 10, .penalty = 0.1};
+  Description description_{.problem = {{}, {"y"}, {{"y", Limit::kAtMost, 5, true}}, "control"},
+                           .metrics = {"y"},
+                           .baseline = 10,
+                           .penalty = 0.1};
 };
 
 // Tests and recommends the arm whose parameters are all `at`.
@@ -51,17 +59,23 @@ class Stubborn final : public Method {
 };
 
 Extensions slope_with(const std::vector<std::string>& names, double hidden_shift = 0) {
-  return {{{"stubborn", "", [=](OptionReader& reader) -> MethodFactory {
+  return {{{"stubborn", "",
+            [=](OptionReader& reader) -> MethodFactory {
               const double at = reader.number("at", 0.4, {0, 1}) + hidden_shift;
               if (hidden_shift < 0) return [](const MethodContext&) -> std::unique_ptr<Method> { throw 42; };
-              return [=](const MethodContext& context) { return std::make_unique<Stubborn>(Point(context.problem.dimensions(), at)); };
+              return [=](const MethodContext& context) {
+                return std::make_unique<Stubborn>(Point(context.problem.dimensions(), at));
+              };
             }}},
           {{"slope", "", [=](OptionReader&) {
-              return ScenarioRecipe{[=](int, BuildCache&) { return std::make_shared<Slope>(names); }, 1, {2, 0, 1, 0, 1, 0}};
+              return ScenarioRecipe{
+                  [=](int, BuildCache&) { return std::make_shared<Slope>(names); }, 1, {2, 0, 1, 0, 1, 0}};
             }}}};
 }
 
-Study slope_study(const Extensions& extensions) { return Study::parse("{seeds: 2, scenario: slope, methods: [stubborn]}", extensions); }
+Study slope_study(const Extensions& extensions) {
+  return Study::parse("{seeds: 2, scenario: slope, methods: [stubborn]}", extensions);
+}
 
 TEST_CASE("A study gives the same numbers in memory, in a folder, saved afterwards and loaded again") {
   const Scratch scratch;
@@ -72,13 +86,17 @@ TEST_CASE("A study gives the same numbers in memory, in a folder, saved afterwar
   CHECK(memory.num_finished == 8);
   const MethodResults& method = memory.cells.at(0).method("mtbo");
   CHECK(method.scores() == memory.table("trace").where("method", "mtbo").where("round", 1).numbers("score"));
-  CHECK(method.score().value == memory.table("summary").where("method", "mtbo").where("measure", "score").number("mean", 1));
-  for (const Results& other : {stored, saved, load_results(scratch / "run"), run(tiny_study(), {scratch / "saved"})}) {
-    for (const char* table : {"trace", "observations", "comparisons"}) CHECK(rows_in(other, table) == rows_in(memory, table));
+  CHECK(method.score().value ==
+        memory.table("summary").where("method", "mtbo").where("measure", "score").number("mean", 1));
+  for (const Results& other :
+       {stored, saved, load_results(scratch / "run"), run(tiny_study(), {scratch / "saved"})}) {
+    for (const char* table : {"trace", "observations", "comparisons"})
+      CHECK(rows_in(other, table) == rows_in(memory, table));
     CHECK(other.text() == memory.text());
   }
   CHECK(compare(memory, stored).verdict == Verdict::kPass);
-  CHECK(compare_folders(scratch / "run", scratch / "saved", {0.0}).cells.at(0).pairing.differences == std::vector<double>(4, 0));
+  CHECK(compare_folders(scratch / "run", scratch / "saved", {0.0}).cells.at(0).pairing.differences ==
+        std::vector<double>(4, 0));
   CHECK_THROWS_WITH(memory.table("tarce"), has_text("did you mean 'trace'"));
   CHECK_THROWS_AS(run(tiny_study(), {.shard = 1}), InputError);
   CHECK_THROWS_AS(tiny_study().set("budget.rounds", "-1").validate(), InputError);
@@ -90,18 +108,25 @@ TEST_CASE("A stop keeps the finished runs and fails none, and the study resumes"
   const auto stop_after_three = [&](const Progress& progress) {
     if (progress.stage == "runs" && progress.done == 3) stopper.request_stop();
   };
-  const Results stopped = run(tiny_study(), {.folder = scratch / "out", .control = {1, stop_after_three, {}, stopper.get_token()}});
+  const Results stopped = run(
+      tiny_study(), {.folder = scratch / "out", .control = {1, stop_after_three, {}, stopper.get_token()}});
   CHECK(stopped.status == Results::Status::kStopped);
   CHECK(std::tuple(stopped.num_finished, stopped.num_failed, stopped.num_missing) == std::tuple(3U, 0U, 5U));
   std::size_t left = 0;
-  const Results resumed = run(tiny_study(), {.folder = scratch / "out", .control = {0, [&](const Progress& progress) { left = progress.total; }}});
+  const Results resumed = run(
+      tiny_study(),
+      {.folder = scratch / "out", .control = {0, [&](const Progress& progress) { left = progress.total; }}});
   CHECK(left == 5);
   CHECK(rows_in(resumed, "trace") == rows_in(run(tiny_study()), "trace"));
 }
 
 TEST_CASE("A relative constraint is scored against the status quo, in percentage points") {
   const auto last_point = [](const char* at) {
-    return run(slope_study(slope_with({"x"})).set("methods.stubborn.at", at)).cells[0].methods[0].runs.at(0).trace.back();
+    return run(slope_study(slope_with({"x"})).set("methods.stubborn.at", at))
+        .cells[0]
+        .methods[0]
+        .runs.at(0)
+        .trace.back();
   };
   CHECK(last_point("0.4").recommended_feasible == true);
   CHECK_THAT(last_point("0.4").score, WithinAbs(0.4, 1e-9));
@@ -114,9 +139,12 @@ TEST_CASE("A parameter that bears the name of another column keeps its values") 
   const Study study = slope_study(slope_with({"seed", "method", "scenario", "mean"}));
   run(study, {scratch / "out"});
   std::filesystem::remove_all(scratch / "out" / "runs");
-  const Table rows = run(study, {scratch / "out"}).table("observations").where("seed", 1).where("trial_index", 1);
-  for (const char* column : {"parameter.seed", "parameter.method", "parameter.scenario", "parameter.mean"}) CHECK(rows.number(column) == 0.4);
-  const Experiment read = Experiment::load(scratch / "out/problems/slope.yaml", scratch / "out/observations.csv", {{"seed=1"}});
+  const Table rows =
+      run(study, {scratch / "out"}).table("observations").where("seed", 1).where("trial_index", 1);
+  for (const char* column : {"parameter.seed", "parameter.method", "parameter.scenario", "parameter.mean"})
+    CHECK(rows.number(column) == 0.4);
+  const Experiment read =
+      Experiment::load(scratch / "out/problems/slope.yaml", scratch / "out/observations.csv", {{"seed=1"}});
   CHECK(read.observations().back().parameters == Point(4, 0.4));
 }
 
@@ -136,17 +164,22 @@ TEST_CASE("A folder takes an option that a release adds, at its default, and ref
     return older(reader);
   };
   CHECK(run(slope_study(extensions).set("seeds", "2-2"), {scratch / "out"}).num_finished == 3);
-  CHECK_THROWS_WITH(run(slope_study(extensions).set("methods.stubborn.novel", "true"), {scratch / "out"}), has_text("novel"));
+  CHECK_THROWS_WITH(run(slope_study(extensions).set("methods.stubborn.novel", "true"), {scratch / "out"}),
+                    has_text("novel"));
   extensions.methods[0].version = 2;
   CHECK_THROWS_WITH(run(slope_study(extensions), {scratch / "out"}), has_text("version"));
 }
 
 TEST_CASE("The advisor gives typed advice, and warns through its Control") {
   std::string data = "arm_name,trial_type,trial_index,metric_name,mean,sem,x\npending,online,0,y,,,0.95\n";
-  for (int i = 0; i < 10; ++i) data += "a" + std::to_string(i) + ",online,0,y," + std::to_string(-(i - 3) * (i - 3)) + ",0.1,0." + std::to_string(i) + "\n";
-  const Experiment experiment = Experiment::parse("{parameters: [{name: x, lower: 0, upper: 1}], objective: {metric: y}}", data);
+  for (int i = 0; i < 10; ++i)
+    data += "a" + std::to_string(i) + ",online,0,y," + std::to_string(-(i - 3) * (i - 3)) + ",0.1,0." +
+            std::to_string(i) + "\n";
+  const Experiment experiment =
+      Experiment::parse("{parameters: [{name: x, lower: 0, upper: 1}], objective: {metric: y}}", data);
   Texts warnings;
-  const Advice advice = fit(experiment, {.control = {.on_warning = [&](const std::string& text) { warnings.push_back(text); }}});
+  const Advice advice = fit(
+      experiment, {.control = {.on_warning = [&](const std::string& text) { warnings.push_back(text); }}});
   CHECK(advice.recommendation.arm_name == "a3");
   CHECK_THAT(advice.predict({{"between", {0.55}}}).number("mean"), WithinAbs(-6.25, 0.3));
   CHECK_THAT(warnings.at(0), has_text("pending"));

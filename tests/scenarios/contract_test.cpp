@@ -30,10 +30,12 @@ TEST_CASE("Every scenario keeps the contract") {
   CHECK_NOTHROW(problem.validate());
   CHECK_NOTHROW(recipe.budget.validate());
   CHECK(description.status_quo.has_value() == problem.status_quo.has_value());
-  for (const std::string& metric : problem.metrics()) CHECK(std::ranges::count(description.metrics, metric) == 1);
+  for (const std::string& metric : problem.metrics())
+    CHECK(std::ranges::count(description.metrics, metric) == 1);
 
   std::vector<Point> arms = space_filling_design(problem, 20, RandomStream(1));
-  for (const double corner : {0.0, 1.0}) arms.push_back(problem.from_unit(Point(problem.dimensions(), corner)));
+  for (const double corner : {0.0, 1.0})
+    arms.push_back(problem.from_unit(Point(problem.dimensions(), corner)));
   const Readings online = scenario->online(arms);
   const Readings offline = scenario->offline(arms, RandomStream(2));
   for (const Readings* readings : {&online, &offline}) {
@@ -51,11 +53,13 @@ TEST_CASE("Every scenario keeps the contract") {
   CHECK(scenario->online({}).empty());
 
   const Judge judge(*scenario);
-  if (description.status_quo) CHECK_THAT(judge(scenario->online({*description.status_quo})[0]).improvement, WithinAbs(0, 1e-9));
+  if (description.status_quo)
+    CHECK_THAT(judge(scenario->online({*description.status_quo})[0]).improvement, WithinAbs(0, 1e-9));
   for (const std::vector<Reading>& arm : online) {
     const Standing standing = judge(arm);
     CHECK(standing.score >= 0);
-    if (description.optimum && standing.feasible()) CHECK(problem.objective.sign() * (*description.optimum - standing.objective) > -1e-4);
+    if (description.optimum && standing.feasible())
+      CHECK(problem.objective.sign() * (*description.optimum - standing.objective) > -1e-4);
   }
 }
 

@@ -20,7 +20,9 @@ class Scratch {
     std::filesystem::remove_all(path_, ignored);
   }
 
-  std::filesystem::path operator/(const std::string& name) const { return std::filesystem::path(path_) / name; }
+  std::filesystem::path operator/(const std::string& name) const {
+    return std::filesystem::path(path_) / name;
+  }
 
  private:
   std::string path_ = (std::filesystem::temp_directory_path() / "mtbo-XXXXXX").string();

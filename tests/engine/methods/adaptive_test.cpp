@@ -11,13 +11,15 @@ namespace {
 double narrow_hill(const Point& x) { return std::exp(-(square(x[0] - 0.7) + square(x[1] - 0.3)) / 0.08); }
 
 // Told `online` noisy results of the hill, and 40 of a simulator.
-Adaptive adaptive_on(const std::function<double(const Point&)>& simulator, int online, int seed, int rounds = 1) {
+Adaptive adaptive_on(const std::function<double(const Point&)>& simulator, int online, int seed,
+                     int rounds = 1) {
   Adaptive method({{{{"a"}, {"b"}}, {"y"}, {}, {}}, {.rounds = rounds}, RandomStream(seed)}, {});
   RandomStream noise(seed);
   std::vector<Observation> rows;
   for (const Point& x : sobol_points(online + 40, 2, noise.child("design"))) {
     const bool is_online = std::ssize(rows) < online;
-    rows.push_back({std::to_string(rows.size()), is_online ? Source::kOnline : Source::kOffline, is_online ? 0 : 1, "y",
+    rows.push_back({std::to_string(rows.size()), is_online ? Source::kOnline : Source::kOffline,
+                    is_online ? 0 : 1, "y",
                     (is_online ? narrow_hill(x) : simulator(x)) + 0.02 * noise.normal(), 0.02, x});
   }
   method.tell(rows);
@@ -39,7 +41,8 @@ TEST_CASE("Adaptive follows a faithful simulator, turns a reversed one round, an
 
 TEST_CASE("Adaptive is not led away by a simulator of something else") {
   const int seed = GENERATE(1, 2, 3);
-  Adaptive method = adaptive_on([](const Point& x) { return std::sin(9 * x[0]) * std::cos(8 * x[1]); }, 24, seed);
+  Adaptive method =
+      adaptive_on([](const Point& x) { return std::sin(9 * x[0]) * std::cos(8 * x[1]); }, 24, seed);
   CHECK(narrow_hill(method.ask({1, Source::kOnline, 1}).at(0)) > 0.8);
 }
 
@@ -49,7 +52,8 @@ TEST_CASE("Adaptive's last online batch stays nearer to what it believes best") 
   for (int seed = 0; seed < 6; ++seed) {
     for (const int rounds : {1, 5}) {
       Adaptive method = adaptive_on([](const Point& x) { return x[0]; }, 8, seed, rounds);
-      for (const Point& arm : method.ask({1, Source::kOnline, 4})) (rounds == 1 ? last : earlier) += method.belief().objective(arm);
+      for (const Point& arm : method.ask({1, Source::kOnline, 4}))
+        (rounds == 1 ? last : earlier) += method.belief().objective(arm);
     }
   }
   CHECK(last > earlier);
