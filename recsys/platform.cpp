@@ -19,8 +19,8 @@ int tags_of(const Candidate& candidate, const Item& item) {
 
 // Shows each session its best candidates under `score`, and draws what the user does.
 template <typename Score>
-std::vector<Impression> write_log(const std::vector<Session>& sessions, const std::vector<Item>& items,
-                                  const Score& score, RandomStream random) {
+std::vector<Impression> write_log(const PopulationOptions& population, const std::vector<Session>& sessions,
+                                  const std::vector<Item>& items, const Score& score, RandomStream random) {
   std::vector<Impression> log(sessions.size() * kSlateSize);
   parallel_for(static_cast<int>(sessions.size()), [&](int s) {
     const Session& session = sessions[s];
@@ -31,7 +31,7 @@ std::vector<Impression> write_log(const std::vector<Session>& sessions, const st
     for (int k = 0; k < kSlateSize; ++k) {
       const Candidate& candidate = session.candidates[ranking[k].second];
       Impression& shown = log[s * kSlateSize + k] = {&session, &candidate, {}};
-      const PerEvent<double> logits = true_logits(session, candidate, items[candidate.item]);
+      const PerEvent<double> logits = true_logits(population, session, candidate, items[candidate.item]);
       for (int e = 0; e < kNumEvents; ++e) shown.events[e] = labels.uniform() < logistic(logits[e]);
     }
   });
@@ -64,7 +64,8 @@ void Platform::train() {
     sessions[s] = draw_session(options_.population, items_, random_.child("training").child(s));
     for (int c = 0; c < kUsualCandidates; ++c) {
       const Candidate& candidate = sessions[s].candidates[c];
-      const PerEvent<double> logits = true_logits(sessions[s], candidate, items_[candidate.item]);
+      const PerEvent<double> logits =
+          true_logits(options_.population, sessions[s], candidate, items_[candidate.item]);
       for (int e = 0; e < kNumEvents; ++e) sums[s][e] += logistic(logits[e]);
     }
   });
@@ -73,7 +74,8 @@ void Platform::train() {
   }
 
   const auto learn_from = [&](const char* name, const auto& score) {
-    const std::vector<Impression> log = write_log(sessions, items_, score, random_.child(name));
+    const std::vector<Impression> log =
+        write_log(options_.population, sessions, items_, score, random_.child(name));
     parallel_for(kNumEvents, [&](int e) { models_[e] = EventModel(e, items_, log); });
   };
   learn_from("bootstrap log", [&](const Session&, const Candidate& candidate) {
@@ -106,7 +108,7 @@ void Platform::store(int user, SessionBlock& block) const {
     const Candidate& candidate = drawn.candidates[c];
     const Item& item = items_[candidate.item];
     CandidateLanes& lanes = block.candidates[c];
-    const PerEvent<double> logits = true_logits(drawn, candidate, item);
+    const PerEvent<double> logits = true_logits(options_.population, drawn, candidate, item);
     for (int e = 0; e < kNumEvents; ++e) {
       set(lanes.true_logits[e], logits[e]);
       set(lanes.fitted_logits[e], models_[e].logit(drawn, candidate, item));

@@ -13,6 +13,8 @@ struct PlatformOptions {
   int users = 4096;
   int training_sessions = 10000;
   PopulationOptions population{};
+  /// Of each event in metric 0.
+  PerEvent<float> objective = kMetrics[0].weights;
 };
 
 /// The same candidate position in each session of a block.
@@ -38,6 +40,7 @@ class Platform {
  public:
   explicit Platform(const PlatformOptions& options);
 
+  [[nodiscard]] const PlatformOptions& options() const { return options_; }
   [[nodiscard]] const std::vector<Item>& items() const { return items_; }
   /// Drawn again on each call: `blocks` is what is stored.
   [[nodiscard]] Session session(int user) const;

@@ -62,11 +62,12 @@ Session draw_session(const PopulationOptions& options, const std::vector<Item>& 
   return session;
 }
 
-PerEvent<double> true_logits(const Session& session, const Candidate& candidate, const Item& item) {
+PerEvent<double> true_logits(const PopulationOptions& options, const Session& session,
+                             const Candidate& candidate, const Item& item) {
   const double saturated_affinity = 1.5 * std::tanh(candidate.affinity / 1.5);
   PerEvent<double> logits;
   for (int e = 0; e < kNumEvents; ++e) {
-    const Behaviour& b = kBehaviour[e];
+    const Behaviour& b = options.behaviour[e];
     logits[e] = session.propensities[e] + item.appeal[e] + b.base + b.affinity * saturated_affinity +
                 b.quality * item.quality + b.freshness * item.freshness + b.tie * candidate.tie +
                 b.provocativeness * item.provocativeness + b.length * item.length + b.bait * item.bait +

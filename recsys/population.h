@@ -16,6 +16,22 @@ inline constexpr int kMaxCandidates = 96;
 
 using Taste = std::array<double, kTasteDimensions>;
 
+/// The coefficients of one event's true logit.
+struct Behaviour {
+  double base, affinity, quality, freshness, tie, provocativeness, length, bait;
+  std::array<double, kNumTypes> type;
+};
+
+// clang-format off
+inline constexpr PerEvent<Behaviour> kBehaviour{{
+    {-2.4,  .5,  .1, .3,   0,  .2, -.1,  .4, {-.2, -.2,  .8, -.4}},
+    {-2.6,  .4,  .3, .4,  .7, -.2, -.2,   0, { .6, -.2, -.5,   0}},
+    {-4.4,  .2,   0, .6, 1.2,  .2,  .1,  .5, {  0, -.4, -.3,  .6}},
+    {-4.6,  .3,  .3, .5, -.5,  .1,   0,  .4, {-.1,  .3,  .5, -.5}},
+    {-2.4,  .4,  .4,  0, -.3, -.1,  .4, -.3, {-.5,  .9,   0, -.3}},
+    {-4.6, -.4, -.3,  0, -.5,   0,  .1,  .8, {-.2,  .2,  .2,   0}}}};
+// clang-format on
+
 struct PopulationOptions {
   int num_items = 2000;
   int num_topics = 12;
@@ -28,6 +44,7 @@ struct PopulationOptions {
   std::array<double, kNumTypes> bait_by_type{-0.3, 0, 0.2, -0.3};
   /// How the second user trait moves each event; the first moves all alike.
   PerEvent<double> sociability{0, 1, 1, 0, -1, 0};
+  PerEvent<Behaviour> behaviour = kBehaviour;
 };
 
 struct Item {
@@ -62,22 +79,7 @@ struct Session {
 std::vector<Item> draw_items(const PopulationOptions& options, RandomStream random);
 Session draw_session(const PopulationOptions& options, const std::vector<Item>& items, RandomStream random);
 
-/// The coefficients of one event's true logit.
-struct Behaviour {
-  double base, affinity, quality, freshness, tie, provocativeness, length, bait;
-  std::array<double, kNumTypes> type;
-};
-
-// clang-format off
-inline constexpr PerEvent<Behaviour> kBehaviour{{
-    {-2.4,  .5,  .1, .3,   0,  .2, -.1,  .4, {-.2, -.2,  .8, -.4}},
-    {-2.6,  .4,  .3, .4,  .7, -.2, -.2,   0, { .6, -.2, -.5,   0}},
-    {-4.4,  .2,   0, .6, 1.2,  .2,  .1,  .5, {  0, -.4, -.3,  .6}},
-    {-4.6,  .3,  .3, .5, -.5,  .1,   0,  .4, {-.1,  .3,  .5, -.5}},
-    {-2.4,  .4,  .4,  0, -.3, -.1,  .4, -.3, {-.5,  .9,   0, -.3}},
-    {-4.6, -.4, -.3,  0, -.5,   0,  .1,  .8, {-.2,  .2,  .2,   0}}}};
-// clang-format on
-
-PerEvent<double> true_logits(const Session& session, const Candidate& candidate, const Item& item);
+PerEvent<double> true_logits(const PopulationOptions& options, const Session& session,
+                             const Candidate& candidate, const Item& item);
 
 }  // namespace mtbo::recsys

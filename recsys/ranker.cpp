@@ -55,8 +55,9 @@ void prefetch(const CandidateLanes& candidate) {
 LogitBlend::LogitBlend(const Platform& platform, double fitted_share)
     : fitted(static_cast<float>(fitted_share)) {
   for (int e = 0; e < kNumEvents; ++e) {
-    by_freshness[e] = static_cast<float>(
-        std::lerp(kBehaviour[e].freshness, platform.models()[e].freshness_coefficient(), fitted_share));
+    by_freshness[e] =
+        static_cast<float>(std::lerp(platform.options().population.behaviour[e].freshness,
+                                     platform.models()[e].freshness_coefficient(), fitted_share));
   }
 }
 

@@ -21,13 +21,13 @@ struct UserTotals {
 
 double lane_total(const Lanes& lanes) { return std::accumulate(lanes.begin(), lanes.end(), 0.0); }
 
-PerMetric<UserTotals> user_totals(const Outcome& outcome) {
+PerMetric<UserTotals> user_totals(const Outcome& outcome, const PerEvent<float>& objective) {
   PerMetric<UserTotals> totals;
   for (int m = 0; m < kNumMetrics; ++m) {
     Lanes mean{};
     Lanes variance{};
     for (int e = 0; e < kNumEvents; ++e) {
-      const float weight = kMetrics[m].weights[e];
+      const float weight = m == 0 ? objective[e] : kMetrics[m].weights[e];
       if (weight == 0) continue;
 #pragma omp simd
       for (int u = 0; u < kBlockSize; ++u) {
@@ -87,12 +87,14 @@ Chunk run_chunk(const Platform& platform, const Mechanisms& mechanisms, double b
     };
     static const ValueModel status_quo;
     const Engagement usual = control.empty() ? walk(status_quo) : control[b];
-    const PerMetric<UserTotals> baseline = user_totals(settle(usual, usual, dynamics));
+    const PerMetric<UserTotals> baseline =
+        user_totals(settle(usual, usual, dynamics), platform.options().objective);
     const Lanes weights = user_weights(block, window);
     chunk.weight += lane_total(weights);
     for (int m = 0; m < kNumMetrics; ++m) accumulate(baseline[m], {}, weights, sums.back()[m]);
     for (std::size_t p = 0; p < policies.size(); ++p) {
-      const PerMetric<UserTotals> totals = user_totals(settle(walk(policies[p]), usual, dynamics));
+      const PerMetric<UserTotals> totals =
+          user_totals(settle(walk(policies[p]), usual, dynamics), platform.options().objective);
       for (int m = 0; m < kNumMetrics; ++m) accumulate(totals[m], baseline[m].value, weights, sums[p][m]);
     }
   }

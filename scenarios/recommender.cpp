@@ -5,6 +5,7 @@
 #include "engine/choice.h"
 #include "engine/numerics/statistics.h"
 #include "recsys/experiments.h"
+#include "recsys/product.h"
 #include "recsys/value_model.h"
 #include "scenarios/calibration.h"
 #include "scenarios/measure.h"
@@ -35,22 +36,29 @@ struct RecommenderOptions {
   double min_long_views = -8;
   std::optional<double> target_rho2;
   bool calibrate_strength = false;
+  double diversity = 0;
+  double box_shift = 0.3;
+  /// Drawn for each world.
+  recsys::Product product;
 
   [[nodiscard]] recsys::Mechanisms mechanisms() const {
     const auto [usual_error, usual] = recsys::Mechanisms::at_strength(strength);
-    return {model_error.value_or(usual_error),
-            {cascade.value_or(usual.cascade), satiation.value_or(usual.satiation),
-             elasticity.value_or(usual.elasticity), habit.value_or(usual.habit)}};
+    const recsys::Dynamics& own = product.dynamics;
+    return {
+        model_error.value_or(usual_error),
+        {own.cascade * cascade.value_or(usual.cascade), own.satiation * satiation.value_or(usual.satiation),
+         own.elasticity * elasticity.value_or(usual.elasticity), own.habit * habit.value_or(usual.habit)}};
   }
 
   [[nodiscard]] std::string platform_key() const {
-    return fmt::format("recommender {} {}", platform.users, platform.training_sessions);
+    return fmt::format("recommender {} {} {}", platform.users, platform.training_sessions, diversity);
   }
 
   [[nodiscard]] std::string truth_key() const {
     const auto [error, dynamics] = mechanisms();
-    return fmt::format("{} {} {} {} {} {} {} {} {}", platform_key(), dimensions, error, dynamics.cascade,
-                       dynamics.satiation, dynamics.elasticity, dynamics.habit, min_clicks, min_long_views);
+    return fmt::format("{} {} {} {} {} {} {} {} {} {}", platform_key(), box_shift, dimensions, error,
+                       dynamics.cascade, dynamics.satiation, dynamics.elasticity, dynamics.habit, min_clicks,
+                       min_long_views);
   }
 };
 
@@ -65,10 +73,13 @@ class Recommender final : public Scenario {
     for (int j = 0; j < options.dimensions; ++j)
       problem.parameters.push_back({.name = std::string(recsys::kParameterNames[j])});
     problem.objective = {"msi", Goal::kMaximize};
-    problem.constraints = {{"clicks", Limit::kAtLeast, options.min_clicks},
-                           {"long_views", Limit::kAtLeast, options.min_long_views}};
+    problem.constraints = {
+        {"clicks", Limit::kAtLeast, options.min_clicks * options.product.slack[0]},
+        {"long_views", Limit::kAtLeast, options.min_long_views * options.product.slack[1]}};
     problem.status_quo = "status_quo";
-    description_.status_quo = Point(options.dimensions, 0.5);
+    Point& status_quo = description_.status_quo.emplace();
+    for (int j = 0; j < options.dimensions; ++j)
+      status_quo.push_back(0.5 + options.box_shift * options.product.placement[j]);
     description_.unit = "% change";
     description_.facts = {{"strength", options.strength}, {"blindness", options.blindness}};
     replay_.sessions = options.replay_sessions;
@@ -82,22 +93,32 @@ class Recommender final : public Scenario {
   [[nodiscard]] const Description& description() const override { return description_; }
 
   [[nodiscard]] Readings online(const std::vector<Point>& arms) const override {
-    return to_readings(recsys::ab_test(*platform_, mechanisms_, arms, options_.online_users, control_),
-                       options_.online_noise);
+    return to_readings(
+        recsys::ab_test(*platform_, mechanisms_, policies_of(arms), options_.online_users, control_),
+        options_.online_noise);
   }
 
   [[nodiscard]] Readings offline(const std::vector<Point>& arms,
                                  std::optional<RandomStream> window) const override {
     const recsys::Window drawn = window ? recsys::Window::draw(options_.drift, *window) : recsys::Window{};
-    return to_readings(recsys::replay(*platform_, mechanisms_, arms, drawn, replay_), 1);
+    return to_readings(recsys::replay(*platform_, mechanisms_, policies_of(arms), drawn, replay_), 1);
   }
 
   [[nodiscard]] std::vector<NamedValue> inspect(const Point& arm) const override {
-    const recsys::SlateAudit audit = recsys::audit_slates(*platform_, mechanisms_.model_error, arm);
+    const recsys::SlateAudit audit =
+        recsys::audit_slates(*platform_, mechanisms_.model_error, policies_of({arm})[0]);
     return {{"slate_overlap", audit.overlap}, {"logit_rmse", audit.logit_rmse}};
   }
 
  private:
+  // The ranker has its status quo at the centre.
+  [[nodiscard]] std::vector<recsys::Policy> policies_of(std::vector<Point> arms) const {
+    for (Point& arm : arms) {
+      for (std::size_t j = 0; j < arm.size(); ++j) arm[j] -= (*description_.status_quo)[j] - 0.5;
+    }
+    return arms;
+  }
+
   static Readings to_readings(const recsys::Effects& effects, double noise) {
     Readings readings(effects.size());
     for (std::size_t arm = 0; arm < effects.size(); ++arm) {
@@ -143,6 +164,8 @@ RecommenderOptions read_options(OptionReader& reader) {
   options.platform.users = reader.integer("users", options.platform.users, {16, 100000});
   options.platform.training_sessions =
       reader.integer("training_sessions", options.platform.training_sessions, {100, 100000});
+  options.diversity = reader.number("diversity", options.diversity, {0, 1});
+  options.box_shift = reader.number("box_shift", options.box_shift, {0, 0.5});
   options.strength = reader.number("strength", options.strength, {0, 20});
   options.model_error = reader.optional_number("model_error", {0, 1});
   options.cascade = reader.optional_number("cascade", {0, 20});
@@ -183,6 +206,9 @@ ScenarioRecipe configure_recommender(OptionReader& reader) {
   const auto build = [options](int world_seed, BuildCache& cache) {
     RecommenderOptions resolved = options;
     resolved.platform.seed = world_seed;
+    resolved.product = recsys::Product::draw(options.diversity, world_seed);
+    resolved.platform.population = resolved.product.population;
+    resolved.platform.objective = resolved.product.objective;
     const auto platform =
         cache.get<recsys::Platform>(fmt::format("{} {}", options.platform_key(), world_seed),
                                     [&] { return recsys::Platform(resolved.platform); });

@@ -23,7 +23,8 @@ class PlainWorld {
       for (int c = 0; c < recsys::kUsualCandidates; ++c) {
         const recsys::Candidate& candidate = session.candidates[c];
         Entry entry{&world.items()[candidate.item], candidate.affinity, candidate.tie, {}, {}};
-        const Events logits = recsys::true_logits(session, candidate, *entry.item);
+        const Events logits =
+            recsys::true_logits(recsys::PopulationOptions(), session, candidate, *entry.item);
         for (int e = 0; e < recsys::kNumEvents; ++e) {
           const double fitted = world.models()[e].logit(session, candidate, *entry.item);
           entry.probabilities[e] = logistic(logits[e]);
