@@ -42,8 +42,13 @@ Criterion relative_criterion(const Constraint& constraint, const Surrogate& surr
                      "changes already, remove `relative`");
   }
   const double ratio = 1 + std::copysign(0.01, level.mean) * constraint.bound;
-  return {
-      surrogate, constraint.sign(), ratio * level.mean, point, ratio, point ? 0 : std::abs(ratio) * level.sd};
+  return {surrogate,
+          constraint.sign(),
+          ratio * level.mean,
+          point,
+          ratio,
+          point ? 0 : std::abs(ratio) * level.sd,
+          level.mean == 0 ? 1 : 100 / std::abs(level.mean)};
 }
 
 int Belief::num_members() const {

@@ -17,6 +17,8 @@ struct Criterion {
   double ratio = 1;
   /// Of a bound that comes from a control outside the model.
   double bound_sd = 0;
+  /// What one unit of the metric counts in a violation, which is in percentage points for a relative bound.
+  double unit = 1;
 
   [[nodiscard]] double orient(double value) const { return sign * (value - bound); }
   /// That it holds, as a constraint.

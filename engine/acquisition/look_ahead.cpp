@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/model/joint_draws.h"
+
 namespace mtbo {
 namespace {
 
@@ -18,35 +20,6 @@ std::vector<int> most_promising(const SiteBelief& belief, int count,
   std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(points));
   for (std::size_t i = 0; i < points.size(); ++i) points[i] = ranked[i].second;
   return points;
-}
-
-// values[point][draw], by a Cholesky factor that skips what earlier points already fix.
-std::vector<std::vector<double>> draw_values(const SiteBelief::Law& law, const std::vector<int>& points,
-                                             int count, RandomStream random) {
-  const std::size_t size = points.size();
-  std::vector<std::vector<double>> values;
-  values.reserve(size);
-  for (const int point : points) values.emplace_back(count, law.mean[point]);
-  std::vector<std::vector<double>> columns;
-  std::vector<double> normals(count);
-  for (std::size_t j = 0; j < size; ++j) {
-    std::vector<double> column(size);
-    for (std::size_t i = j; i < size; ++i) column[i] = law.covariance[points[j]][points[i]];
-    const double prior = column[j];
-    for (const std::vector<double>& earlier : columns) {
-      const double share = earlier[j];
-      for (std::size_t i = j; i < size; ++i) column[i] -= share * earlier[i];
-    }
-    if (column[j] <= 1e-4 * std::abs(prior)) continue;
-    const double inverse = 1 / std::sqrt(column[j]);
-    for (double& normal : normals) normal = random.normal();
-    for (std::size_t i = j; i < size; ++i) {
-      column[i] *= inverse;
-      for (int draw = 0; draw < count; ++draw) values[i][draw] += column[i] * normals[draw];
-    }
-    columns.push_back(std::move(column));
-  }
-  return values;
 }
 
 // E[max of intercept + slope Z] - max of intercept, from the lines' upper envelope (Frazier et al. 2009).

@@ -7,6 +7,18 @@
 
 namespace mtbo {
 
+std::vector<std::vector<int>> latest_tasks(const Belief& belief, int num_sources) {
+  std::vector tasks(belief.size(), std::vector<int>(num_sources, -1));
+  for (int c = 0; c < belief.size(); ++c) {
+    const std::vector<Task>& known = belief.criteria[c].surrogate.member(0).data().tasks;
+    tasks[c][0] = kOnlineTask;
+    for (int t = 0; t < std::ssize(known); ++t) {
+      if (known[t].source == Source::kOffline) tasks[c][known[t].simulator + 1] = t;
+    }
+  }
+  return tasks;
+}
+
 SiteBelief::SiteBelief(const Belief& belief, std::vector<Point> points,
                        const std::vector<std::vector<int>>& tasks)
     : points_(std::move(points)), laws_(belief.size()), floors_(belief.size()) {

@@ -10,9 +10,7 @@ namespace mtbo {
 /// site is a point in a task. Values are oriented, as Criterion::orient gives them.
 class SiteBelief {
  public:
-  struct Law {
-    std::vector<double> mean;
-    std::vector<std::vector<double>> covariance;
+  struct Law : JointPosterior {
     /// Of a new result, by source.
     std::vector<double> noise_variances;
   };
@@ -42,5 +40,8 @@ class SiteBelief {
   std::vector<Law> laws_;
   std::vector<double> floors_;
 };
+
+/// The `tasks` of a SiteBelief, in which the latest batch of each simulator stands for its next one.
+std::vector<std::vector<int>> latest_tasks(const Belief& belief, int num_sources);
 
 }  // namespace mtbo

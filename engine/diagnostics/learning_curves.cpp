@@ -63,6 +63,7 @@ Scores score_draw(const Dataset& pool, Values truth, const CurveGrid& grid, Infe
                   RandomStream random) {
   ModelOptions single_task = kOnlineOnlyModel;
   single_task.inference = inference;
+  single_task.learn_means = !grid.standardizes_on_pool;
   const Shuffled online(pool, Source::kOnline, truth, random.child("online"));
   const Shuffled offline(pool, Source::kOffline, {}, random.child("offline"));
   Scores scores;
@@ -91,8 +92,9 @@ Scores score_draw(const Dataset& pool, Values truth, const CurveGrid& grid, Infe
       if (num_offline == 0) continue;
       score_of("offline_kernel") =
           online.score(fit_with_kernel(data, single_task, kernels[num_offline], random), num_online);
-      score_of("multi_task") =
-          online.score(fit_surrogate(data, {.inference = inference}, random), num_online);
+      score_of("multi_task") = online.score(
+          fit_surrogate(data, {.inference = inference, .learn_means = single_task.learn_means}, random),
+          num_online);
     }
   }
   return scores;
@@ -140,8 +142,15 @@ std::vector<CurvePoint> bounds_of(const Dataset& pool, Values truth, double rho,
 LearningCurves measure_learning_curves(const Dataset& pool, Values truth, double rho, const CurveGrid& grid,
                                        Inference inference, RandomStream random) {
   std::vector<Scores> draws(grid.draws);
+  Dataset told = pool;
+  for (Task& task : told.tasks) {
+    std::vector<double> values;
+    for (const int row : pool.indices(task.source)) values.push_back(pool.rows[row].value);
+    if (grid.standardizes_on_pool && standard_deviation(values) > 0)
+      task.units = {mean_of(values), standard_deviation(values)};
+  }
   parallel_for(grid.draws,
-               [&](int draw) { draws[draw] = score_draw(pool, truth, grid, inference, random.child(draw)); });
+               [&](int draw) { draws[draw] = score_draw(told, truth, grid, inference, random.child(draw)); });
   LearningCurves curves;
   std::map<int, double> offline_curve;
   for (const auto& entry : draws[0]) {

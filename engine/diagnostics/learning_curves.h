@@ -12,6 +12,8 @@ struct CurveGrid {
   std::vector<int> online;
   std::vector<int> offline;
   int draws = 20;
+  /// Every fit then takes each source's mean and sd from the whole pool, held-out rows too.
+  bool standardizes_on_pool = false;
 };
 
 struct CurvePoint {

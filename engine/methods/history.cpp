@@ -14,6 +14,35 @@ std::optional<int> Arms::find(const std::optional<std::string>& name) const {
   return found == names.end() ? std::nullopt : std::optional(static_cast<int>(found - names.begin()));
 }
 
+History::History(Problem problem, const std::vector<Point>& pool) : space_(std::move(problem)) {
+  for (const Point& arm : pool) pool_[space_.encode(arm)] = arm;
+}
+
+BatchRequest History::batch_for(const Request& request) const {
+  BatchRequest batch{tested(Source::kOnline).points, request.count};
+  for (const Source source : {Source::kOnline, Source::kOffline}) {
+    if (source == Source::kOffline && request.source == Source::kOnline) continue;
+    std::ranges::copy(pending(source).points, std::back_inserter(batch.arms));
+  }
+  if (pool_.empty()) return batch;
+  std::set<Point> used(batch.arms.begin(), batch.arms.end());
+  for (const Observation& seen : observations_) {
+    if (seen.source == request.source && seen.simulator == 0) used.insert(space_.encode(seen.parameters));
+  }
+  for (const auto& [point, arm] : pool_) {
+    if (!used.contains(point)) batch.pool.push_back(point);
+  }
+  return batch;
+}
+
+std::vector<std::string> History::metrics() const {
+  std::vector<std::string> names = problem().metrics();
+  for (const Observation& seen : observations_) {
+    if (std::ranges::count(names, seen.metric_name) == 0) names.push_back(seen.metric_name);
+  }
+  return names;
+}
+
 void History::add(const std::vector<Observation>& observations) {
   observations_.insert(observations_.end(), observations.begin(), observations.end());
 }

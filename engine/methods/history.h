@@ -1,11 +1,14 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "engine/acquisition/batch_search.h"
 #include "engine/model/dataset.h"
 #include "engine/model/space.h"
+#include "mtbo/method.h"
 #include "mtbo/problem.h"
 
 namespace mtbo {
@@ -22,7 +25,8 @@ struct Arms {
 /// The observations so far, and the views of them that models need.
 class History {
  public:
-  explicit History(Problem problem) : space_(std::move(problem)) {}
+  /// If `pool` is not empty, it has the only arms that can be tested.
+  explicit History(Problem problem, const std::vector<Point>& pool = {});
 
   void add(const std::vector<Observation>& observations);
   /// With the same parameters and metrics.
@@ -30,6 +34,16 @@ class History {
 
   [[nodiscard]] const Problem& problem() const { return space_.problem(); }
   [[nodiscard]] const Space& space() const { return space_; }
+  /// The arms, by their points of the cube.
+  [[nodiscard]] const std::map<Point, Point>& pool() const { return pool_; }
+  /// The arm of a point of the cube: the pool's own, or else the nearest admitted one.
+  [[nodiscard]] Point decode(const Point& point) const {
+    return pool_.contains(point) ? pool_.at(point) : space_.decode(point);
+  }
+  /// With the arms that are tested or pending, and the pool's points that the source has still to run.
+  [[nodiscard]] BatchRequest batch_for(const Request& request) const;
+  /// The problem's, and then any other that was observed.
+  [[nodiscard]] std::vector<std::string> metrics() const;
   /// Those with a result, or those still waiting for one.
   [[nodiscard]] Arms tested(Source source) const { return arms(source, false); }
   [[nodiscard]] Arms pending(Source source) const { return arms(source, true); }
@@ -47,6 +61,7 @@ class History {
   [[nodiscard]] Arms arms(Source source, bool waiting) const;
 
   Space space_;
+  std::map<Point, Point> pool_;
   std::vector<Observation> observations_;
 };
 

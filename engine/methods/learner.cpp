@@ -50,13 +50,11 @@ RandomStream search_stream(RandomStream random, const Request& request) {
 }
 
 Learner::Learner(const MethodContext& context, const ModelOptions& model, const SearchOptions& search)
-    : history_(context.problem),
+    : history_(context.problem, context.pool),
       model_(model),
       search_(search),
       random_(context.random),
-      fits_(context.problem.metrics().size()) {
-  for (const Point& arm : context.pool) pool_[history_.space().encode(arm)] = arm;
-}
+      fits_(context.problem.metrics().size()) {}
 
 void Learner::tell(const std::vector<Observation>& observations) {
   history_.add(observations);
@@ -81,24 +79,13 @@ const FitResult& Learner::objective_fit() {
 }
 
 std::vector<Point> Learner::search(const Request& request, const Belief& believed) const {
-  BatchRequest batch{history_.tested(Source::kOnline).points, request.count};
-  for (const Source source : {Source::kOnline, Source::kOffline}) {
-    if (source == Source::kOffline && request.source == Source::kOnline) continue;
-    std::ranges::copy(history_.pending(source).points, std::back_inserter(batch.arms));
-  }
-  if (pool_.empty())
+  BatchRequest batch = history_.batch_for(request);
+  if (history_.pool().empty())
     return search_arms(history_.space(), believed, std::move(batch), search_,
                        search_stream(random_, request));
-  std::set<Point> used(batch.arms.begin(), batch.arms.end());
-  for (const Row& row :
-       history_.dataset(history_.problem().objective.metric).with_simulator(0).only(request.source).rows)
-    used.insert(row.point);
-  for (const auto& [point, arm] : pool_) {
-    if (!used.contains(point)) batch.pool.push_back(point);
-  }
   if (batch.pool.empty()) return {};
   std::vector<Point> arms = search_batch(believed, batch, search_, search_stream(random_, request));
-  for (Point& arm : arms) arm = pool_.at(arm);
+  for (Point& arm : arms) arm = history_.decode(arm);
   return arms;
 }
 

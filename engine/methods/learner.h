@@ -51,8 +51,6 @@ class Learner {
   int num_fits_ = 0;
   std::vector<FitResult> fits_;
   std::optional<Belief> belief_;
-  /// By point of the cube.
-  std::map<Point, Point> pool_;
 };
 
 Rule read_rule(OptionReader& reader);

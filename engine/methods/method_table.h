@@ -7,6 +7,8 @@
 namespace mtbo {
 
 MethodFactory configure_adaptive(OptionReader& reader);
+MethodFactory configure_auto(OptionReader& reader);
+MethodFactory configure_constant(OptionReader& reader);
 MethodFactory configure_mf_kg(OptionReader& reader);
 MethodFactory configure_mf_mes(OptionReader& reader);
 MethodFactory configure_mtbo(OptionReader& reader);
@@ -19,7 +21,8 @@ MethodFactory configure_target_aware(OptionReader& reader);
 
 inline std::vector<MethodEntry> built_in_methods() {
   return {
-      {"adaptive", "the method to use without knowing how good the simulator is", configure_adaptive},
+      {"auto", "the method to use without knowing how good the simulator is", configure_auto, 1, true},
+      {"adaptive", "a multi-task GP that lets the simulator be useless or misleading", configure_adaptive},
       {"mtbo", "Algorithm 1 of the paper, with modern defaults", configure_mtbo},
       {"mtbo_2019", "Algorithm 1 with the settings of the authors' 2019 code", configure_mtbo_2019},
       {"online_only", "a single-task GP that ignores the simulator", configure_online_only},
@@ -30,6 +33,7 @@ inline std::vector<MethodEntry> built_in_methods() {
       {"target_aware", "frozen GPs of the simulators, weighted, plus a GP of the rest",
        configure_target_aware},
       {"screen", "optimizes the cheapest useful simulator, then tests its best online", configure_screen},
+      {"constant", "tests and recommends one given arm: the control of a suite", configure_constant},
   };
 }
 

@@ -1,45 +1,29 @@
-// The methods that choose a source by what its result is worth for each unit of cost.
+#include "engine/methods/multi_fidelity.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <set>
 
-#include "engine/acquisition/look_ahead.h"
 #include "engine/acquisition/selection.h"
-#include "engine/methods/learner.h"
-#include "engine/methods/method_table.h"
 #include "engine/model/admission.h"
-#include "engine/model/thinning.h"
 #include "engine/numerics/parallel.h"
 #include "engine/numerics/sampling.h"
 
 namespace mtbo {
 namespace {
 
-using WorthMaker = std::function<Worth(const SiteBelief& belief, double penalty, RandomStream random)>;
-
-struct FidelityOptions {
-  WorthMaker worth;
-  ModelOptions model;
-  /// Points that are scored in each source.
-  int points;
-  /// In online tests: the spending on simulators after which an untested favourite is tested. 0 is never.
-  double confirm;
-};
-
 // Results are taken into a joint law of some promising points at once. The model is refitted, and the points
 // drawn afresh, after each online result and whenever the rows have grown by a share.
 class MultiFidelity final : public Method {
  public:
-  MultiFidelity(const MethodContext& context, FidelityOptions options)
-      : options_(std::move(options)),
+  MultiFidelity(const MethodContext& context, FidelityParts parts)
+      : parts_(std::move(parts)),
         context_(context),
-        history_(context.problem),
+        history_(context.problem, context.pool),
         metrics_(context.problem.metrics()),
-        states_(metrics_.size()),
-        spent_(context.problem.simulators.size() + 1) {
-    for (const Point& arm : context.pool) pool_[history_.space().encode(arm)] = arm;
-  }
+
+        spent_(context.problem.simulators.size() + 1) {}
 
   [[nodiscard]] bool knows_sources() const override { return true; }
 
@@ -48,7 +32,7 @@ class MultiFidelity final : public Method {
     for (const Observation& seen : observations) {
       const int source = seen.source == Source::kOnline ? 0 : seen.simulator + 1;
       const Point point = history_.space().encode(seen.parameters);
-      if (seen.sem == 0 || !pool_.empty()) spent_[source].insert(point);
+      if (seen.sem == 0 || !history_.pool().empty()) spent_[source].insert(point);
       if (source == 0 || ++num_rows_ > kGrowth * rows_at_fit_) sites_.reset();
       if (sites_) take_in(seen, point, source);
     }
@@ -66,7 +50,7 @@ class MultiFidelity final : public Method {
       }
       if (sources.empty()) return std::nullopt;
       const bool is_last = left < 2 * problem.online_cost;
-      const bool is_due = options_.confirm > 0 && simulated_cost_ >= options_.confirm * problem.online_cost;
+      const bool is_due = parts_.confirm > 0 && simulated_cost_ >= parts_.confirm * problem.online_cost;
       std::optional<Site> site = best_site(sites, sources, taken);
       if (is_due || !site || (is_last && site->source == 0)) {
         if (const std::optional<Site> favourite = untested_favourite(sites, taken)) site = favourite;
@@ -74,7 +58,7 @@ class MultiFidelity final : public Method {
       if (!site) return site;
       left -= cost_of(site->source);
       simulated_cost_ = site->source == 0 ? 0 : simulated_cost_ + cost_of(site->source);
-      choices.push_back({arm_at(sites.points()[site->point]),
+      choices.push_back({history_.decode(sites.points()[site->point]),
                          site->source == 0 ? Source::kOnline : Source::kOffline,
                          std::max(site->source - 1, 0)});
       return site;
@@ -89,7 +73,7 @@ class MultiFidelity final : public Method {
       std::optional<Site> site =
           source == 0 && arms.empty() ? untested_favourite(sites, taken) : std::nullopt;
       if (!site) site = best_site(sites, {source}, taken);
-      if (site) arms.push_back(arm_at(sites.points()[site->point]));
+      if (site) arms.push_back(history_.decode(sites.points()[site->point]));
       return site;
     });
     return arms;
@@ -108,20 +92,16 @@ class MultiFidelity final : public Method {
   };
   using Taken = std::set<Site>;
   static constexpr double kGrowth = 1.25;
-  static constexpr int kMostRowsOfEach = 120;
+
   static constexpr int kMostPoolSites = 1300;
 
   [[nodiscard]] double cost_of(int source) const {
     return source == 0 ? context_.problem.online_cost : context_.problem.simulators[source - 1].cost;
   }
-  [[nodiscard]] Point arm_at(const Point& point) const {
-    return pool_.contains(point) ? pool_.at(point) : history_.space().decode(point);
-  }
-
   [[nodiscard]] bool is_open(const SiteBelief& sites, const Site& site, const Taken& taken) const {
     const Point& point = sites.points()[site.point];
     return !taken.contains(site) && !spent_[site.source].contains(point) &&
-           (pool_.empty() || pool_.contains(point));
+           (history_.pool().empty() || history_.pool().contains(point));
   }
 
   void take_in(const Observation& seen, const Point& point, int source) {
@@ -153,8 +133,7 @@ class MultiFidelity final : public Method {
 
   std::optional<Site> best_site(const SiteBelief& sites, const std::vector<int>& sources,
                                 const Taken& taken) {
-    const Worth worth =
-        options_.worth(sites, context_.penalty, context_.random.child("worth").child(num_steps_++));
+    const Worth worth = parts_.worth(sites, context_.random.child("worth").child(num_steps_++));
     std::optional<Site> best;
     double most = -1;
     for (const int source : sources) {
@@ -182,45 +161,26 @@ class MultiFidelity final : public Method {
     return best;
   }
 
-  void refit(RandomStream random) {
-    std::vector<Surrogate> surrogates(metrics_.size());
-    double rho = kNaN;
-    parallel_for(static_cast<int>(metrics_.size()), [&](int m) {
-      const Dataset data = history_.dataset(metrics_[m]);
-      const Dataset sample = thinned(data, kMostRowsOfEach, kMostRowsOfEach, context_.random);
-      const FitResult fit = fit_surrogate(sample, options_.model, random.child(m), states_[m]);
-      states_[m] = fit.state;
-      const bool is_whole =
-          sample.size() == data.size() || fit.process().data().num_tasks() != data.num_tasks();
-      surrogates[m] = {{is_whole ? fit.processes[0]
-                                 : std::make_shared<GaussianProcess>(data, fit.process().hyperparameters())}};
-      if (m == 0) rho = fit.correlation;
-    });
-    belief_ = make_belief(history_, surrogates);
-    recommendation_ = recommend_tested(history_, belief_, Rule::kExpected, rho);
-  }
-
   // The pool's most promising arms; or else the cube, and clouds of three sizes around the best points known.
   [[nodiscard]] std::vector<Point> draw_points(const std::vector<Point>& tested, RandomStream random) const {
     const Space& space = history_.space();
     std::vector<Point> points;
-    if (!pool_.empty()) {
-      for (const auto& [point, arm] : pool_) points.push_back(point);
+    if (!history_.pool().empty()) {
+      for (const auto& [point, arm] : history_.pool()) points.push_back(point);
       return most_hopeful(belief_, points,
-                          std::max(options_.points, kMostPoolSites / static_cast<int>(spent_.size())));
+                          std::max(parts_.points, kMostPoolSites / static_cast<int>(spent_.size())));
     }
     std::vector<Point> centres = tested;
-    for (const Point& arm :
-         search_arms(space, belief_, {tested, 2}, {.raw_points = 128, .starts = 2}, random))
-      points.push_back(centres.emplace_back(space.encode(arm)));
+    points = parts_.search(history_, belief_, random);
+    centres.insert(centres.end(), points.begin(), points.end());
     std::ranges::copy(history_.tested(Source::kOffline).points, std::back_inserter(centres));
     const std::vector<int> best =
         select_by_merit(belief_, centres, std::min(4, static_cast<int>(centres.size())));
     for (const int centre : best) points.push_back(centres[centre]);
     for (const Point& arm :
-         space_filling_design(space.problem(), options_.points * 2 / 5, random.child("cover")))
+         space_filling_design(space.problem(), parts_.points * 2 / 5, random.child("cover")))
       points.push_back(space.encode(arm));
-    for (Point& point : sobol_points(options_.points * 3 / 5, space.dimensions(), random.child("near"))) {
+    for (Point& point : sobol_points(parts_.points * 3 / 5, space.dimensions(), random.child("near"))) {
       const Point& centre = centres[best[points.size() % best.size()]];
       const double spread = std::array{0.03, 0.08, 0.2}[points.size() / best.size() % 3];
       for (std::size_t j = 0; j < point.size(); ++j)
@@ -234,7 +194,9 @@ class MultiFidelity final : public Method {
   void refresh() {
     if (sites_) return;
     const RandomStream random = context_.random.child("refresh").child(num_steps_++);
-    refit(random.child("fit"));
+    Outlook outlook = parts_.refit(history_, random.child("fit"));
+    belief_ = std::move(outlook.belief);
+    recommendation_ = std::move(outlook.recommendation);
     rows_at_fit_ = num_rows_;
     const std::vector<Point> tested = history_.tested(Source::kOnline).points;
     std::vector<Point> points;
@@ -246,26 +208,17 @@ class MultiFidelity final : public Method {
     std::set<Point> seen(points.begin(), points.end());
     std::ranges::copy_if(draw_points(tested, random), std::back_inserter(points),
                          [&](const Point& point) { return seen.insert(point).second; });
-    // The latest batch of each simulator stands for its next one.
-    std::vector tasks(belief_.size(), std::vector<int>(spent_.size(), -1));
-    for (int c = 0; c < belief_.size(); ++c) {
-      const std::vector<Task>& known = belief_.criteria[c].surrogate.member(0).data().tasks;
-      tasks[c][0] = kOnlineTask;
-      for (int t = 0; t < std::ssize(known); ++t) {
-        if (known[t].source == Source::kOffline) tasks[c][known[t].simulator + 1] = t;
-      }
-    }
-    sites_.emplace(belief_, std::move(points), tasks);
+    sites_.emplace(belief_, std::move(points), latest_tasks(belief_, static_cast<int>(spent_.size())));
   }
 
-  FidelityOptions options_;
+  FidelityParts parts_;
   MethodContext context_;
   History history_;
   std::vector<std::string> metrics_;
-  std::vector<FitState> states_;
+
   /// By source: the points that a repeat would tell nothing of.
   std::vector<std::set<Point>> spent_;
-  std::map<Point, Point> pool_;
+
   Belief belief_;
   std::optional<SiteBelief> sites_;
   std::vector<int> tested_;
@@ -276,34 +229,10 @@ class MultiFidelity final : public Method {
   double simulated_cost_ = 0;
 };
 
-MethodFactory configure_multi_fidelity(OptionReader& reader, WorthMaker worth) {
-  const FidelityOptions options{std::move(worth),
-                                read_model_options(reader, {.kernel = Kernel::kMatern52,
-                                                            .prior = LengthscalePrior::kLogNormal,
-                                                            .correlation = CorrelationPrior::kHopeful,
-                                                            .restarts = 1}),
-                                reader.integer("points", 200, {10, 2000}),
-                                reader.number("confirm", 1, {0, 1e6})};
-  return
-      [options](const MethodContext& context) { return std::make_unique<MultiFidelity>(context, options); };
-}
-
 }  // namespace
 
-MethodFactory configure_mf_mes(OptionReader& reader) {
-  const int maxima = reader.integer("maxima", 10, {1, 1000});
-  return configure_multi_fidelity(
-      reader, [maxima](const SiteBelief& belief, double /*penalty*/, RandomStream random) {
-        return max_value_entropy(belief, draw_maxima(belief, maxima, random));
-      });
-}
-
-MethodFactory configure_mf_kg(OptionReader& reader) {
-  const int rivals = reader.integer("rivals", 32, {1, 2000});
-  return configure_multi_fidelity(
-      reader, [rivals](const SiteBelief& belief, double penalty, RandomStream /*random*/) {
-        return knowledge_gradient(belief, penalty, rivals);
-      });
+std::unique_ptr<Method> make_multi_fidelity(const MethodContext& context, FidelityParts parts) {
+  return std::make_unique<MultiFidelity>(context, std::move(parts));
 }
 
 }  // namespace mtbo

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "mtbo/problem.h"
@@ -9,10 +10,17 @@ namespace mtbo {
 /// The task whose values count: online, without any trial's offset.
 inline constexpr int kOnlineTask = 0;
 
+struct Units {
+  double centre = 0;
+  double spread = 1;
+};
+
 struct Task {
   Source source = Source::kOnline;
   int trial_index = 0;
   int simulator = 0;
+  /// Those that a fit standardizes by, in place of the mean and sd of the source's rows.
+  std::optional<Units> units{};
 
   [[nodiscard]] bool shares_source(const Task& other) const {
     return source == other.source && simulator == other.simulator;

@@ -80,6 +80,35 @@ class JointDraws final : public ConditionedDraws {
 
 }  // namespace
 
+// By a Cholesky factor that skips what earlier points already fix.
+std::vector<std::vector<double>> draw_values(const JointPosterior& law, const std::vector<int>& points,
+                                             int count, RandomStream random) {
+  const std::size_t size = points.size();
+  std::vector<std::vector<double>> values;
+  values.reserve(size);
+  for (const int point : points) values.emplace_back(count, law.mean[point]);
+  std::vector<std::vector<double>> columns;
+  std::vector<double> normals(count);
+  for (std::size_t j = 0; j < size; ++j) {
+    std::vector<double> column(size);
+    for (std::size_t i = j; i < size; ++i) column[i] = law.covariance[points[j]][points[i]];
+    const double prior = column[j];
+    for (const std::vector<double>& earlier : columns) {
+      const double share = earlier[j];
+      for (std::size_t i = j; i < size; ++i) column[i] -= share * earlier[i];
+    }
+    if (column[j] <= 1e-4 * std::abs(prior)) continue;
+    const double inverse = 1 / std::sqrt(column[j]);
+    for (double& normal : normals) normal = random.normal();
+    for (std::size_t i = j; i < size; ++i) {
+      column[i] *= inverse;
+      for (int draw = 0; draw < count; ++draw) values[i][draw] += column[i] * normals[draw];
+    }
+    columns.push_back(std::move(column));
+  }
+  return values;
+}
+
 std::unique_ptr<ConditionedDraws> draws_from_joint(const Posterior& posterior, int num_draws) {
   return std::make_unique<JointDraws>(posterior, num_draws);
 }

@@ -8,7 +8,7 @@
 
 namespace mtbo {
 
-std::vector<LogPosterior::Units> LogPosterior::measure_units(const Dataset& data, Model model) {
+std::vector<Units> LogPosterior::measure_units(const Dataset& data, Model model) {
   std::vector<Units> units;
   for (const Task& task : data.tasks) {
     // All of a source's batches count: an optimized batch standardized alone would lose its gain.
@@ -23,7 +23,7 @@ std::vector<LogPosterior::Units> LogPosterior::measure_units(const Dataset& data
     double spread = standard_deviation(values);
     if (!(spread > 1e-12 * std::abs(centre))) spread = std::ranges::max(noise);
     if (spread == 0) spread = centre == 0 ? 1 : std::abs(centre);
-    units.push_back({centre, spread});
+    units.push_back(task.units.value_or(Units{centre, spread}));
   }
   return units;
 }

@@ -43,11 +43,6 @@ class LogPosterior {
   [[nodiscard]] GaussianProcess process(std::span<const double> point) const;
 
  private:
-  struct Units {
-    double centre = 0;
-    double spread = 1;
-  };
-
   static std::vector<Units> measure_units(const Dataset& data, Model model);
   static Dataset standardize(Dataset data, const std::vector<Units>& units);
 

@@ -75,6 +75,13 @@ Prediction Posterior::predict_task(const Point& point, int task) const {
   return {law.mean[0], std::sqrt(std::max(law.covariance[0][0], 0.0))};
 }
 
+std::vector<Prediction> Posterior::predict_each(const std::vector<Point>& points) const {
+  std::vector<Prediction> predictions;
+  predictions.reserve(points.size());
+  for (const Point& point : points) predictions.push_back(predict(point));
+  return predictions;
+}
+
 std::shared_ptr<const Posterior> Posterior::conditioned_on(const Row& result) const {
   expects(result.noise_variance >= 0 && result.task < data().num_tasks(),
           "a result to condition on has a known task and noise");

@@ -30,6 +30,8 @@ class Posterior : public std::enable_shared_from_this<Posterior> {
                                              const std::vector<int>& tasks) const = 0;
 
   [[nodiscard]] virtual Prediction predict_task(const Point& point, int task) const;
+  /// Of the online values.
+  [[nodiscard]] virtual std::vector<Prediction> predict_each(const std::vector<Point>& points) const;
   /// After one more result, of any task and with a known noise variance. Nothing is refitted.
   [[nodiscard]] virtual std::shared_ptr<const Posterior> conditioned_on(const Row& result) const;
   /// With the same mean, and every sd times `factor`.

@@ -6,10 +6,39 @@
 #include <tbb/task_arena.h>
 
 #include <optional>
+#include <utility>
 
 namespace mtbo {
 
-void parallel_for(int count, const std::function<void(int)>& work) {
+namespace {
+
+thread_local const std::stop_token* current_stop = nullptr;
+
+// Makes a token the current one of this thread for a while.
+class StopScope {
+ public:
+  explicit StopScope(const std::stop_token* stop) : outer_(std::exchange(current_stop, stop)) {}
+  StopScope(const StopScope&) = delete;
+  StopScope& operator=(const StopScope&) = delete;
+  ~StopScope() { current_stop = outer_; }
+
+ private:
+  const std::stop_token* outer_;
+};
+
+}  // namespace
+
+void with_stop(const std::stop_token& stop, const std::function<void()>& work) {
+  const StopScope scope(&stop);
+  work();
+}
+
+void parallel_for(int count, const std::function<void(int)>& step) {
+  const auto work = [&, stop = current_stop](int index) {
+    if (stop != nullptr && stop->stop_requested()) throw Stopped();
+    const StopScope scope(stop);
+    step(index);
+  };
   if (count == 1 || available_threads() == 1) {
     for (int index = 0; index < count; ++index) work(index);
     return;
@@ -26,7 +55,10 @@ void with_threads(int threads, const std::function<void()>& work) {
   std::optional<tbb::global_control> more;
   if (threads > tbb::info::default_concurrency())
     more.emplace(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(threads).execute(work);
+  tbb::task_arena(threads).execute([&, stop = current_stop] {
+    const StopScope scope(stop);
+    work();
+  });
 }
 
 int available_threads() { return tbb::this_task_arena::max_concurrency(); }

@@ -44,6 +44,29 @@ double student_quantile(double probability, double degrees_of_freedom) {
   return boost::math::quantile(StudentT(degrees_of_freedom), probability);
 }
 
+double normal_range_quantile(double probability, int count) {
+  constexpr double kStep = 0.02;
+  double low = 0;
+  double high = 16;
+  while (high - low > 1e-6) {
+    const double range = (low + high) / 2;
+    // Over the least of them, with all others within the range above it.
+    double below = 0;
+    for (int i = -400; i <= 400; ++i) {
+      const double z = i * kStep;
+      below += kStep * count * normal_density(z) * std::pow(normal_cdf(z + range) - normal_cdf(z), count - 1);
+    }
+    (below < probability ? low : high) = range;
+  }
+  return low;
+}
+
+double rank_among(Values values, double value) {
+  double rank = 0.5;
+  for (const double other : values) rank += other > value ? 1 : (other == value ? 0.5 : 0);
+  return rank;
+}
+
 double mean_of(Values values) {
   return values.empty() ? kNaN : std::accumulate(values.begin(), values.end(), 0.0) / size_of(values);
 }

@@ -22,6 +22,8 @@ double normal_density(double z);
 double normal_improvement(double z);
 double normal_quantile(double probability);
 double student_quantile(double probability, double degrees_of_freedom);
+/// Of the largest minus the least of `count` standard normals.
+double normal_range_quantile(double probability, int count);
 
 // Whatever too few values cannot give is NaN.
 double mean_of(Values values);
@@ -30,6 +32,8 @@ double standard_error(Values values);
 /// With linear interpolation between the sorted values.
 double quantile(std::vector<double> values, double probability);
 double correlation(Values x, Values y);
+/// 1 for the highest of `values`; ties share their ranks.
+double rank_among(Values values, double value);
 /// Euclidean.
 double distance_between(Values first, Values second);
 

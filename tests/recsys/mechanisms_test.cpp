@@ -47,7 +47,8 @@ TEST_CASE("Cascade alone lowers every event, down to what the first position dra
   for (int u = 0; u < kBlockSize; ++u) {
     const Session session = small_world().session(u);
     const Candidate& candidate = session.candidates[top[u]];
-    const PerEvent<double> logits = true_logits(session, candidate, small_world().items()[candidate.item]);
+    const PerEvent<double> logits =
+        true_logits({}, session, candidate, small_world().items()[candidate.item]);
     for (int e = 0; e < kNumEvents; ++e) {
       CHECK(fading.events[e][u] < free.events[e][u]);
       CHECK_THAT(first_only.events[e][u], WithinRel(1 / (1 + std::exp(-logits[e])), 1e-5));

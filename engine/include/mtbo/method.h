@@ -74,6 +74,8 @@ struct MethodContext {
   /// If not empty, the only arms that can be tested. Any other moves to the nearest that its source has not
   /// run.
   std::vector<Point> pool{};
+  /// If set, keeps a text for people with the run, in the result folder.
+  std::function<void(const std::string&)> keep_messages{};
 };
 
 /// Called once for each run, from several threads at once.
@@ -86,6 +88,8 @@ struct MethodEntry {
   std::function<MethodFactory(OptionReader&)> configure;
   /// Rises when its choices change on purpose. A result folder never mixes two versions.
   int version = 1;
+  /// The default of its key `offline_metrics` is then `all`.
+  bool takes_all_metrics = false;
 };
 
 }  // namespace mtbo

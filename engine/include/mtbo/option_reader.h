@@ -11,6 +11,11 @@ struct Range {
   double highest;
 };
 
+struct NamedText {
+  std::string name;
+  std::string text;
+};
+
 /// The options of one method or scenario. Each call declares a key and gives its value or its
 /// default; a value of the wrong type or out of range throws InputError with its place. Keys that
 /// no call declares are refused afterwards.
@@ -48,6 +53,11 @@ class OptionReader {
   /// Names a file of code, by the word that the user gave and by its path. If it has changed, a result
   /// folder repeats one stored run, and goes on if that gives the same bytes.
   virtual void program_file(const std::string& /*name*/, const std::string& /*path*/) {}
+  /// The same for code that has no file.
+  virtual void program_text(const std::string& /*name*/, const std::string& /*code*/) {}
+
+  /// The entries of a map, or those of a list without names. Empty if the key is absent.
+  virtual std::vector<NamedText> named_texts(const std::string& /*key*/) { return {}; }
 };
 
 }  // namespace mtbo

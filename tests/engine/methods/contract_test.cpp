@@ -78,8 +78,15 @@ Conversation converse(const MethodEntry& entry, const Outcome& outcome, int seed
   return conversation;
 }
 
+// `constant` does as it is told, whatever the seed and the data.
+std::vector<MethodEntry> learning_methods() {
+  std::vector<MethodEntry> entries = built_in_methods();
+  std::erase_if(entries, [](const MethodEntry& entry) { return entry.name == "constant"; });
+  return entries;
+}
+
 TEST_CASE("Every method keeps to choices, steps and constraints between parameters") {
-  const MethodEntry entry = GENERATE(from_range(built_in_methods()));
+  const MethodEntry entry = GENERATE(from_range(learning_methods()));
   CAPTURE(entry.name);
   Problem problem = contract_problem();
   problem.parameters.insert(problem.parameters.end(), {Parameter::of_labels("kind", {"a", "b", "c"}),
@@ -94,7 +101,7 @@ TEST_CASE("Every method keeps to choices, steps and constraints between paramete
 }
 
 TEST_CASE("Every method keeps the contract") {
-  const MethodEntry entry = GENERATE(from_range(built_in_methods()));
+  const MethodEntry entry = GENERATE(from_range(learning_methods()));
   CAPTURE(entry.name);
   SECTION("a seed gives the same arms on any number of threads, and another seed others") {
     Conversation alone;

@@ -1,0 +1,387 @@
+#include "engine/model/stacked_model.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "engine/model/fit.h"
+#include "engine/model/frozen_process.h"
+#include "engine/model/thinning.h"
+#include "engine/numerics/minimize.h"
+
+namespace mtbo {
+namespace {
+
+using stacking::FrozenProcess;
+using stacking::inner_products;
+using stacking::Matrix;
+using stacking::Vector;
+
+constexpr int kMostRowsInFit = 200;
+// Variances of standardized values.
+constexpr double kLevelVariance = 4;
+constexpr double kTrialVariance = 0.25;
+constexpr double kNoiseFloor = 1e-6;
+
+// The terms of the kernel whose sizes are fitted. The lengthscales of kRest follow them as coordinates.
+enum Term : std::uint8_t { kOwn, kOthers, kTrend, kRest, kRough, kUnknownNoise, kNumTerms };
+
+// 1 where two points are the same.
+Matrix coincidences(const Matrix& first, const Matrix& second) {
+  Matrix same = Matrix::Zero(first.cols(), second.cols());
+  for (int j = 0; j < second.cols(); ++j) {
+    for (int i = 0; i < first.cols(); ++i) {
+      if (first(0, i) == second(0, j) && first.col(i) == second.col(j)) same(i, j) = 1;
+    }
+  }
+  return same;
+}
+
+// What the kernel needs of some points.
+struct Features {
+  Matrix points;
+  /// The simulators' standardized means of this metric, and of all metrics, over the root of their number.
+  Matrix own;
+  Matrix all;
+  Matrix trend;
+  /// For each simulator of this metric.
+  std::vector<Matrix> whitened;
+};
+
+class Stacked final : public Posterior {
+ public:
+  Stacked(const std::string& metric, Dataset data, const std::vector<SimulatedMetric>& simulated)
+      : data_(std::move(data)), online_(data_.only(Source::kOnline)), simulated_(simulated) {
+    for (int k = 0; k < std::ssize(simulated); ++k) {
+      if (simulated[k].metric == metric) links_.push_back({k, simulated[k].process.get()});
+    }
+    std::vector<Point> points;
+    for (const Row& row : online_.rows) points.push_back(row.point);
+    tested_ = features_of(points);
+    standardize();
+    link_simulators();
+    fit();
+  }
+
+  [[nodiscard]] const Dataset& data() const override { return data_; }
+  [[nodiscard]] double spread() const override { return scale_; }
+  [[nodiscard]] double resolution() const override { return std::sqrt(kNoiseFloor) * scale_; }
+  [[nodiscard]] double result_noise(int task) const override {
+    const Link* link = link_of(task);
+    const double unknown = link != nullptr      ? link->process->unknown_noise()
+                           : unknown_.sum() > 0 ? sizes_[kUnknownNoise] * square(scale_)
+                                                : 0;
+    return std::max(unknown, Posterior::result_noise(task));
+  }
+
+  [[nodiscard]] std::vector<Prediction> predict_each(const std::vector<Point>& points) const override {
+    const Features at = features_of(points);
+    const Matrix whitened = whitener_ * kernel(tested_, at);
+    const Vector means = inner_products(whitened, residuals_);
+    Vector variances =
+        (sizes_[kOwn] * at.own.colwise().squaredNorm() + sizes_[kOthers] * at.all.colwise().squaredNorm() +
+         sizes_[kTrend] * at.trend.colwise().squaredNorm() - whitened.colwise().squaredNorm())
+            .array() +
+        (kLevelVariance + sizes_[kRest] + sizes_[kRough]);
+    for (std::size_t s = 0; s < links_.size(); ++s) {
+      variances.array() += links_[s].weight * (links_[s].process->prior_variance() -
+                                               at.whitened[s].colwise().squaredNorm().transpose().array());
+    }
+    std::vector<Prediction> predictions(points.size());
+    for (int i = 0; i < means.size(); ++i)
+      predictions[i] = {centre_ + scale_ * means[i], scale_ * std::sqrt(std::max(variances[i], 0.0))};
+    return predictions;
+  }
+
+  [[nodiscard]] JointPosterior joint(const std::vector<Point>& points,
+                                     const std::vector<int>& tasks) const override {
+    // A look-ahead asks for each point in every source.
+    std::map<Point, int> places;
+    std::vector<Point> distinct;
+    for (const Point& point : points) {
+      if (places.try_emplace(point, static_cast<int>(distinct.size())).second) distinct.push_back(point);
+    }
+    const Features at = features_of(distinct);
+    const Matrix online_prior = kernel(at, at);
+    // By source, with online first: the covariances with the online rows, and the simulator's own.
+    std::vector<Matrix> crosses{kernel(tested_, at)};
+    std::vector<Matrix> doubts(links_.size() + 1);
+    struct Site {
+      int place;
+      std::size_t source;
+      double unit;
+    };
+    std::vector<Site> sites;
+    JointPosterior law;
+    Matrix cross(online_.size(), std::ssize(points));
+    crosses.resize(doubts.size());
+    for (int i = 0; i < std::ssize(points); ++i) {
+      const Link* link = link_of(tasks[i]);
+      const Site& site =
+          sites.emplace_back(places.at(points[i]), link == nullptr ? 0 : link - links_.data() + 1,
+                             link == nullptr ? scale_ : link->process->spread());
+      if (link != nullptr && doubts[site.source].size() == 0) {
+        doubts[site.source] = doubt(site.source - 1, at, at);
+        crosses[site.source] = link->slope * doubt(site.source - 1, tested_, at);
+      }
+      cross.col(i) = crosses[site.source].col(site.place);
+      law.mean.push_back(link == nullptr ? centre_
+                                         : link->process->centre() +
+                                               site.unit * std::sqrt(links_.size()) *
+                                                   at.own(static_cast<int>(site.source) - 1, site.place));
+    }
+    const Matrix whitened = whitener_ * cross;
+    const Vector shifts = inner_products(whitened, residuals_);
+    const Matrix explained = inner_products(whitened, whitened);
+    for (int j = 0; j < std::ssize(sites); ++j) {
+      const Site& b = sites[j];
+      law.mean[j] += b.unit * shifts[j];
+      std::vector<double>& row = law.covariance.emplace_back(sites.size());
+      for (int i = 0; i < std::ssize(sites); ++i) {
+        const Site& a = sites[i];
+        const std::size_t source = std::max(a.source, b.source);
+        const double prior = source == 0            ? online_prior(a.place, b.place)
+                             : a.source == b.source ? doubts[source](a.place, b.place)
+                             : std::min(a.source, b.source) == 0
+                                 ? links_[source - 1].slope * doubts[source](a.place, b.place)
+                                 : 0;
+        row[i] = a.unit * b.unit * (prior - explained(i, j));
+      }
+    }
+    return law;
+  }
+
+ private:
+  // A simulator of this metric. The online value takes on `slope` times its GP's error.
+  struct Link {
+    int index;
+    const FrozenProcess* process;
+    double slope = 0;
+    /// The slope's second moment.
+    double weight = 1;
+  };
+
+  [[nodiscard]] const Link* link_of(int task) const {
+    const auto found = std::ranges::find_if(links_, [&](const Link& link) {
+      return data_.tasks[task].shares_source({Source::kOffline, 0, simulated_[link.index].simulator});
+    });
+    return found == links_.end() ? nullptr : &*found;
+  }
+
+  [[nodiscard]] Features features_of(const std::vector<Point>& points) const {
+    const auto count = std::ssize(points);
+    Features at{stacking::columns_of(points, data_.dimensions),
+                Matrix(std::ssize(links_), count),
+                Matrix(std::ssize(simulated_), count),
+                {},
+                {}};
+    at.trend = std::sqrt(12.0 / data_.dimensions) * (at.points.array() - 0.5);
+    for (int k = 0; k < std::ssize(simulated_); ++k) {
+      const FrozenProcess& process = *simulated_[k].process;
+      const Matrix cross = process.cross(at.points);
+      const Vector means = process.means(cross);
+      at.all.row(k) = means / std::sqrt(simulated_.size());
+      if (at.whitened.size() == links_.size() || links_[at.whitened.size()].index != k) continue;
+      at.own.row(std::ssize(at.whitened)) = means / std::sqrt(links_.size());
+      at.whitened.push_back(process.whiten(cross));
+    }
+    return at;
+  }
+
+  // The posterior covariance of a simulator's GP.
+  [[nodiscard]] Matrix doubt(std::size_t link, const Features& first, const Features& second) const {
+    return links_[link].process->prior(first.points, second.points) -
+           inner_products(first.whitened[link], second.whitened[link]);
+  }
+
+  [[nodiscard]] Matrix fixed_terms(const Features& first, const Features& second) const {
+    Matrix sum = Matrix::Constant(first.points.cols(), second.points.cols(), kLevelVariance);
+    for (std::size_t s = 0; s < links_.size(); ++s) sum += links_[s].weight * doubt(s, first, second);
+    return sum;
+  }
+
+  [[nodiscard]] Matrix kernel(const Features& first, const Features& second) const {
+    return fixed_terms(first, second) + sizes_[kOwn] * inner_products(first.own, second.own) +
+           sizes_[kOthers] * inner_products(first.all, second.all) +
+           sizes_[kTrend] * inner_products(first.trend, second.trend) +
+           sizes_[kRough] * coincidences(first.points, second.points) +
+           sizes_[kRest] * stacking::correlations(first.points, second.points, lengthscales_);
+  }
+
+  // The scale is the sd that online values would have over the simulators' design. While the rows are few, it
+  // leans to the simulator's own.
+  void standardize() {
+    std::vector<double> values;
+    std::vector<double> errors{0};
+    for (const Row& row : online_.rows) {
+      values.push_back(row.value);
+      if (row.noise_variance > 0) errors.push_back(std::sqrt(row.noise_variance));
+    }
+    const double count = online_.size();
+    const double simulated_sd = links_.empty() ? kNaN : links_[0].process->spread();
+    centre_ = !values.empty() ? mean_of(values) : links_.empty() ? 0 : links_[0].process->centre();
+    scale_ = std::fmax(standard_deviation(values), mean_of(errors));
+    if (!(scale_ > 1e-12 * std::abs(centre_))) {
+      scale_ = !links_.empty() ? simulated_sd : centre_ == 0 ? 1 : std::abs(centre_);
+    } else if (!links_.empty()) {
+      const double seen = (tested_.own.colwise() - tested_.own.rowwise().mean()).squaredNorm();
+      scale_ /= std::sqrt((seen + 2) / (count + 1));
+      scale_ *= std::pow(std::clamp(simulated_sd / scale_, 0.2, 5.0), 1 / count);
+    }
+    values_ = (stacking::vector_of(values).array() - centre_) / scale_;
+    noise_ = unknown_ = Vector::Zero(online_.size());
+    for (int i = 0; i < online_.size(); ++i) {
+      const double known = online_.rows[i].noise_variance;
+      (std::isnan(known) ? unknown_[i] : noise_[i]) = std::isnan(known) ? 1 : known / square(scale_);
+    }
+    noise_.array() += kNoiseFloor;
+  }
+
+  // By a Bayesian line through what the simulators say of this metric.
+  void link_simulators() {
+    if (links_.empty() || online_.size() == 0) return;
+    const Matrix said =
+        (std::sqrt(links_.size()) * (tested_.own.colwise() - tested_.own.rowwise().mean())).transpose();
+    const Matrix identity = Matrix::Identity(said.cols(), said.cols());
+    double residual = 0.5;
+    for (int pass = 0; pass < 4; ++pass) {
+      const Matrix whitener = stacking::whitener_of(inner_products(said, said) / residual + identity);
+      const Matrix covariance = inner_products(whitener, whitener);
+      const Vector slopes = covariance * inner_products(said, values_) / residual;
+      residual = ((values_ - said * slopes).squaredNorm() + 0.5) / online_.size();
+      for (int s = 0; s < slopes.size(); ++s) {
+        links_[s].weight = square(slopes[s]) + covariance(s, s);
+        links_[s].slope = slopes[s];
+      }
+    }
+  }
+
+  // The median and the log sd of each coordinate.
+  [[nodiscard]] std::vector<std::pair<double, double>> priors() const {
+    // What the simulators leave unexplained must be the rest's.
+    std::vector<std::pair<double, double>> laws{
+        {1, 0.3}, {0.3, 0.7}, {0.2, 0.7}, {links_.empty() ? 1 : 0.3, 0.8}, {0.02, 1}, {0.15, 1}};
+    // The rest's lengthscales lean to the simulators', and a little to those of a single-task GP.
+    const double usual = 0.22 * std::sqrt(data_.dimensions);
+    for (int j = 0; j < data_.dimensions; ++j) {
+      double sum = 0.25 * std::log(usual);
+      for (const Link& link : links_)
+        sum += std::log(link.process->lengthscales()[j]) / static_cast<double>(links_.size());
+      laws.emplace_back(links_.empty() ? usual : std::exp(sum / 1.25), links_.empty() ? 0.7 : 0.4);
+    }
+    return laws;
+  }
+
+  void take(Values point) {
+    for (int term = 0; term < kNumTerms; ++term) sizes_[term] = std::exp(2 * point[term]);
+    lengthscales_ = stacking::vector_of(point.subspan(kNumTerms)).array().exp();
+  }
+
+  [[nodiscard]] Matrix noise_covariance() const {
+    Matrix noise = noise_.asDiagonal();
+    for (int i = 0; i < online_.size(); ++i) {
+      for (int j = 0; j < online_.size() && online_.rows[i].task != kOnlineTask; ++j)
+        noise(i, j) += online_.rows[i].task == online_.rows[j].task ? kTrialVariance : 0;
+    }
+    return noise;
+  }
+
+  // The maximum of the posterior, on an even sample of the rows.
+  void fit() {
+    std::vector<int> rows(std::min(online_.size(), kMostRowsInFit));
+    for (int i = 0; i < std::ssize(rows); ++i) rows[i] = i * online_.size() / static_cast<int>(rows.size());
+    const auto sample = [&](const Matrix& whole) -> Matrix { return whole(rows, rows); };
+    const Matrix points = tested_.points(Eigen::indexing::all, rows);
+    const Vector values = values_(rows);
+    const Matrix fixed = sample(fixed_terms(tested_, tested_) + noise_covariance());
+    std::array<Matrix, kNumTerms> terms{sample(inner_products(tested_.own, tested_.own)),
+                                        sample(inner_products(tested_.all, tested_.all)),
+                                        sample(inner_products(tested_.trend, tested_.trend)),
+                                        {},
+                                        coincidences(points, points),
+                                        sample(unknown_.asDiagonal())};
+    const auto laws = priors();
+    const auto loss = [&](Values point, std::span<double> gradient) {
+      take(point);
+      terms[kRest] = stacking::correlations(points, points, lengthscales_);
+      Matrix covariance = fixed;
+      for (int term = 0; term < kNumTerms; ++term) covariance += sizes_[term] * terms[term];
+      const Matrix whitener = stacking::whitener_of(covariance);
+      if (whitener.size() != covariance.size()) return kInfinity;
+      const Matrix precision = inner_products(whitener, whitener);
+      const Vector dual = precision * values;
+      const Matrix sensitivity = precision - dual * dual.transpose();
+      double value = 0.5 * dual.dot(values) - whitener.diagonal().array().log().sum();
+      for (int term = 0; term < kNumTerms; ++term)
+        gradient[term] = sizes_[term] * sensitivity.cwiseProduct(terms[term]).sum();
+      const Matrix pull = sizes_[kRest] * sensitivity.cwiseProduct(terms[kRest]);
+      const Vector by_lengthscale =
+          points.cwiseAbs2() * pull.rowwise().sum() - (points * pull).cwiseProduct(points).rowwise().sum();
+      for (int j = 0; j < data_.dimensions; ++j)
+        gradient[kNumTerms + j] = by_lengthscale[j] / square(lengthscales_[j]);
+      for (std::size_t j = 0; j < laws.size(); ++j) {
+        const double z = (point[j] - std::log(laws[j].first)) / laws[j].second;
+        value += 0.5 * z * z;
+        gradient[j] += z / laws[j].second;
+      }
+      return value;
+    };
+
+    Point start;
+    Box box;
+    for (const auto& [median, log_sd] : laws) {
+      box.lower.push_back(std::log(median) - 6 * log_sd);
+      box.upper.push_back(std::log(median) + 6 * log_sd);
+      start.push_back(std::log(median));
+    }
+
+    take(rows.empty() ? start : minimize(loss, start, box, {60, 1e-3}).point);
+    Matrix covariance = kernel(tested_, tested_) + noise_covariance();
+    covariance.diagonal() += sizes_[kUnknownNoise] * unknown_;
+    whitener_ = stacking::whitener_of(covariance);
+    if (whitener_.size() != covariance.size())
+      throw NumericalError("the covariance of the online results is not positive definite");
+    residuals_ = whitener_ * values_;
+  }
+
+  Dataset data_;
+  Dataset online_;
+  std::vector<SimulatedMetric> simulated_;
+  std::vector<Link> links_;
+  Features tested_;
+  double centre_ = 0;
+  double scale_ = 1;
+  // The rest is in units of the scale.
+  Vector values_;
+  Vector noise_;
+  /// 1 at the rows whose noise is unknown.
+  Vector unknown_;
+  std::array<double, kNumTerms> sizes_{};
+  Vector lengthscales_;
+  Matrix whitener_;
+  Vector residuals_;
+};
+
+}  // namespace
+
+void refit(SimulatedMetric& model, const Dataset& data, RandomStream random) {
+  Dataset own = data.with_simulator(model.simulator);
+  own = own.select(own.indices(Source::kOffline));
+  if (std::exchange(model.num_rows, own.size()) == own.size()) return;
+  // One online task, without rows, so that later batches keep their scales.
+  const int extra = static_cast<int>(std::ranges::count(own.tasks, Source::kOnline, &Task::source)) - 1;
+  own.tasks.erase(own.tasks.begin(), own.tasks.begin() + extra);
+  for (Row& row : own.rows) row.task -= extra;
+  const FitResult fit =
+      fit_surrogate(thinned(own, 0, kMostRowsInFit, random), {.restarts = 1}, random, model.state);
+  model.state = fit.state;
+  model.process = std::make_shared<const FrozenProcess>(
+      own.size() <= kMostRowsInFit ? fit.process() : GaussianProcess(own, fit.process().hyperparameters()));
+}
+
+std::shared_ptr<const Posterior> fit_stacked(const std::string& metric, Dataset data,
+                                             const std::vector<SimulatedMetric>& simulated) {
+  return std::make_shared<Stacked>(metric, std::move(data), simulated);
+}
+
+}  // namespace mtbo
