@@ -17,6 +17,18 @@ dependencies:
   - xxhash
   - yaml-cpp
   - gnuplot
+  # For the Python package.
+  - python
+  - pip
+  - pybind11
+  - scikit-build-core
+  - numpy
+  - pandas
+  - joblib
+  - matplotlib-base
+  - tqdm
   # For the tests.
   - catch2
-  - python
+  - pytest
+  - nbclient
+  - ipykernel

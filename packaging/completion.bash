@@ -8,7 +8,7 @@ _mtbo() {
   elif [[ $current == -* ]]; then
     words=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-. \[ \)\?\(--[a-z0-9-]\+\).*/\2/p')
   elif [[ $previous == --for ]]; then
-    words="offline online"
+    words="best offline online"
   elif [[ $previous == "$command" && $command =~ ^(run|show)$ ]]; then
     words=$("$program" list 2>/dev/null | sed -n '/^Configs:/,$s/^  \([^ ]\+\).*/\1/p')
   fi

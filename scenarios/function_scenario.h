@@ -35,6 +35,15 @@ class FunctionScenario final : public Scenario {
 /// x1, x2, ... in [0, 1].
 std::vector<Parameter> unit_parameters(int dimensions);
 
+inline Budget test_function_budget(int dimensions) {
+  return {.initial_online = dimensions + 1,
+          .initial_offline = 10 * dimensions,
+          .rounds = 3,
+          .candidates = 6,
+          .online_per_round = 2,
+          .anchors = 0};
+}
+
 /// Makes the centre of the box the status quo, and the objective there the baseline.
 void centre_status_quo(Scenario::Description& description,
                        const std::function<double(const Point&)>& objective);

@@ -78,6 +78,7 @@ Standing Judge::operator()(const std::vector<Reading>& truth) const {
 
 double true_correlation(const Scenario& scenario) {
   const Problem& problem = scenario.description().problem;
+  if (problem.simulators.empty()) return kNaN;
   const std::vector<Point> arms =
       survey_arms(scenario, std::max(512, static_cast<int>(scenario.description().pool.size())),
                   RandomStream(0).child("fresh policies"));

@@ -38,14 +38,7 @@ ScenarioRecipe configure(OptionReader& reader, const TestFunction& function) {
             description.problem, noise.offline)});
   };
   const int dimensions = static_cast<int>(function.parameters.size());
-  return {.build = build,
-          .budget = {.initial_online = dimensions + 1,
-                     .initial_offline = 10 * dimensions,
-                     .rounds = 3,
-                     .candidates = 6,
-                     .online_per_round = 2,
-                     .anchors = 0},
-          .margin = function.margin};
+  return {.build = build, .budget = test_function_budget(dimensions), .margin = function.margin};
 }
 
 double forrester(const Point& x) { return square(6 * x[0] - 2) * std::sin(12 * x[0] - 4); }

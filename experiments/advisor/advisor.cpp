@@ -68,7 +68,7 @@ Experiment Experiment::load(const Path& problem, const Path& data, const DataOpt
 
 Experiment Experiment::parse(const std::string& problem, const std::string& data,
                              const DataOptions& options) {
-  return Experiment(read_texts(problem, "the problem", data, "the data", options));
+  return Experiment(read_texts(problem, options.problem_origin, data, options.data_origin, options));
 }
 
 const Problem& Experiment::problem() const { return state_->data.problem(); }
@@ -93,6 +93,8 @@ void AdviceOptions::validate() const {
 void SuggestOptions::validate() const {
   AdviceOptions{seed, control}.validate();
   require_within("count", count, 1, limits::kSuggestions);
+  if (method != "adaptive" && method != "auto")
+    throw InputError("method must be adaptive or auto, but is " + excerpt(method));
 }
 
 void SizeOptions::validate() const {

@@ -8,6 +8,7 @@
 
 #include "engine/acquisition/failure_map.h"
 #include "engine/acquisition/selection.h"
+#include "engine/methods/auto.h"
 #include "engine/methods/learner.h"
 #include "engine/model/admission.h"
 #include "engine/numerics/parallel.h"
@@ -59,22 +60,44 @@ class BatchPlanner {
     read_pool();
   }
 
-  NextBatch plan(Texts& warnings) {
-    std::vector<MetricData> metrics(problem_.metrics().size());
-    parallel_for(static_cast<int>(metrics.size()),
-                 [&](int m) { metrics[m] = arrange_metric(user_, space_, user_.metrics[m], random_); });
-    for (const MetricData& metric : metrics) std::ranges::copy(metric.warnings, std::back_inserter(warnings));
+  /// Of an online planner: the source whose next result is worth most for its cost.
+  int best_source(const std::vector<MetricData>& metrics, std::string& reason) {
+    const int count = static_cast<int>(problem_.simulators.size());
+    std::optional<int> untried;
+    for (int s = 0; s < count; ++s) {
+      const bool is_known = metrics[0].data.with_simulator(s).count(Source::kOffline) >= 3;
+      if (!is_known &&
+          problem_.simulators[s].cost < (untried ? problem_.simulators[*untried].cost : problem_.online_cost))
+        untried = s;
+    }
+    reason = "it has too few results to judge by";
+    if (untried || tested_.size() < 2) return untried.value_or(-1) + 1;
+    const Belief belief = believe(metrics);
+    BatchRequest request{most_hopeful(belief, tested_, kMostIncumbents)};
+    for (const auto& [point, arm] : pool_) request.pool.push_back(point);
+    const std::vector<double> worths = worth_of_sources(space_, in_units_of_objective(belief), request,
+                                                        kCautiousPenalty, random_.child("sources"));
+    Texts parts;
+    for (int s = 0; s <= count; ++s)
+      parts.push_back((s == 0 ? "online" : problem_.simulators[s - 1].name) + " " +
+                      format_rounded(worths[s]));
+    reason = "the gain to expect of one result, for each unit of cost, is: " + joined(parts);
+    return static_cast<int>(std::ranges::max_element(worths) - worths.begin());
+  }
+
+  NextBatch plan(const std::vector<MetricData>& metrics) {
     map_failures(metrics);
     std::optional<Belief> belief;
     if (tested_.size() >= 2 && has_results_) {
-      require_online_results(user_, metrics);
-      belief = believe_results(problem_, metrics, random_);
+      belief = believe(metrics);
       if (std::ranges::none_of(tested_,
                                [&](const Point& arm) { return belief->feasibility(arm) >= kLikelyFeasible; }))
         batch_.notes.emplace_back(
             "nothing is feasible yet, so this batch looks for an arm that meets the constraints");
     } else if (source_ == Source::kOnline) {
-      belief = believe_simulator(problem_, metrics, random_, batch_.notes);
+      belief =
+          believe_simulator(problem_, {metrics.begin(), metrics.begin() + std::ssize(problem_.metrics())},
+                            random_, batch_.notes);
     }
     if (belief) {
       search(*belief);
@@ -87,6 +110,13 @@ class BatchPlanner {
   }
 
  private:
+  [[nodiscard]] bool is_auto() const { return options_.method == "auto"; }
+
+  [[nodiscard]] Belief believe(const std::vector<MetricData>& metrics) const {
+    require_online_results(user_, metrics);
+    return (is_auto() ? believe_stacked : believe_results)(problem_, metrics, random_);
+  }
+
   [[nodiscard]] bool is_of_source(const DataRow& row) const {
     return row.source == source_ && row.simulator == simulator_;
   }
@@ -198,14 +228,17 @@ class BatchPlanner {
       return is_clear_of(pending_, point, separation_) && (!failures_ || failures_->allows(point));
     };
     const RandomStream random = search_stream(random_, {batch_.trial_index, source_});
+    const auto penalized = [&] {
+      return search_penalized(space_, in_units_of_objective(belief), request, {kCautiousPenalty}, random);
+    };
     if (options_.pool.empty()) {
-      for (const Point& arm : search_arms(space_, belief, request, {}, random))
-        add(rounded(problem_, arm), "");
+      for (const Point& found : is_auto() ? penalized() : search_arms(space_, belief, request, {}, random))
+        add(rounded(problem_, is_auto() ? space_.decode(found) : found), "");
       return;
     }
     for (const auto& [point, arm] : pool_) request.pool.push_back(point);
     if (request.pool.empty()) return;
-    for (const Point& point : search_batch(belief, request, {}, random))
+    for (const Point& point : is_auto() ? penalized() : search_batch(belief, request, {}, random))
       add(pool_.at(point)->parameters, pool_.at(point)->name);
   }
 
@@ -306,11 +339,22 @@ class BatchPlanner {
 
 NextBatch choose_next_batch(const UserData& user, const SuggestOptions& options, RandomStream random,
                             Texts& warnings) {
-  const std::optional<int> source = find_source(user.problem(), options.source);
-  if (!source)
-    throw InputError(
-        fmt::format("--for must be {}, but is {}", list_sources(user.problem()), excerpt(options.source)));
-  return BatchPlanner(user, options, *source, random).plan(warnings);
+  std::optional<int> source = find_source(user.problem(), options.source);
+  if (!source && normalized(options.source) != "best")
+    throw InputError(fmt::format("--for must be {}, but is {}; `best` chooses by cost",
+                                 list_sources(user.problem()), excerpt(options.source)));
+  const Space space(user.problem());
+  std::vector<MetricData> metrics(options.method == "auto" ? user.metrics.size()
+                                                           : user.problem().metrics().size());
+  parallel_for(static_cast<int>(metrics.size()),
+               [&](int m) { metrics[m] = arrange_metric(user, space, user.metrics[m], random); });
+  for (const MetricData& metric : metrics) std::ranges::copy(metric.warnings, std::back_inserter(warnings));
+  std::string reason;
+  if (!source) source = BatchPlanner(user, options, 0, random).best_source(metrics, reason);
+  NextBatch batch = BatchPlanner(user, options, *source, random).plan(metrics);
+  if (!reason.empty())
+    batch.notes.push_back(fmt::format("this batch is for {}, since {}", batch.source, reason));
+  return batch;
 }
 
 }  // namespace mtbo

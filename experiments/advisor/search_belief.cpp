@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/methods/adaptive.h"
+#include "engine/methods/auto.h"
 #include "engine/model/thinning.h"
 #include "engine/numerics/parallel.h"
 #include "experiments/base/text.h"
@@ -53,6 +54,26 @@ Belief believe_results(const Problem& problem, const std::vector<MetricData>& me
     noises[m] = process->hyperparameters().tasks[kOnlineTask].unknown_noise;
   });
   return belief_of(problem, metrics, surrogates, noises);
+}
+
+Belief believe_stacked(const Problem& problem, const std::vector<MetricData>& metrics, RandomStream random) {
+  std::vector<NamedDataset> datasets;
+  for (const MetricData& metric : metrics) {
+    datasets.push_back({metric.name, thinned(metric.data, kMostRowsInSearch / 4, kMostRowsInSearch / 2,
+                                             random, datasets.empty() ? problem.objective.sign() : 0)});
+  }
+  const std::vector<Surrogate> surrogates =
+      Stacker().fit(datasets, static_cast<int>(problem.metrics().size()), random);
+  std::vector<double> noises;
+  for (const Surrogate& surrogate : surrogates)
+    noises.push_back(surrogate.member(0).result_noise(kOnlineTask));
+  return belief_of(problem, metrics, surrogates, noises);
+}
+
+Belief in_units_of_objective(Belief belief) {
+  for (Criterion& criterion : belief.criteria)
+    criterion.unit = belief.criteria[0].surrogate.member(0).spread() / criterion.surrogate.member(0).spread();
+  return belief;
 }
 
 std::optional<Belief> believe_simulator(const Problem& problem, const std::vector<MetricData>& metrics,

@@ -15,4 +15,12 @@ Belief believe_results(const Problem& problem, const std::vector<MetricData>& me
 std::optional<Belief> believe_simulator(const Problem& problem, const std::vector<MetricData>& metrics,
                                         RandomStream random, Texts& notes);
 
+/// As `auto` believes it. `metrics` may go on past the problem's, with others that the simulators report.
+Belief believe_stacked(const Problem& problem, const std::vector<MetricData>& metrics, RandomStream random);
+
+/// A problem file has no penalty, so violations are measured by each metric's spread. One such spread then
+/// costs kCautiousPenalty of the objective's.
+Belief in_units_of_objective(Belief belief);
+inline constexpr double kCautiousPenalty = 10;
+
 }  // namespace mtbo

@@ -26,6 +26,10 @@ namespace {
 using Clock = std::chrono::steady_clock;
 constexpr std::size_t kErrorTailBytes = 2000;
 
+std::string end_of(const std::string& text, std::size_t most) {
+  return text.substr(text.size() - std::min(most, text.size()));
+}
+
 /// The process groups of living children; 0 is a free place.
 std::array<std::atomic<pid_t>, limits::kThreads + 1> groups;
 
@@ -79,14 +83,15 @@ struct ChildProcess::State {
 
   /// In the forked child, where only calls that are safe in a signal handler may be made. Writes errno to
   /// `failure` if the program does not start.
-  [[noreturn]] void become(char* const* words, const char* folder, pid_t parent, int failure) const {
+  [[noreturn]] void become(char* const* words, char* const* variables, const char* folder, pid_t parent,
+                           int failure) const {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (const int inherited : {SIGPIPE, SIGCHLD}) std::signal(inherited, SIG_DFL);
     dup2(input.ends[Pipe::kRead], STDIN_FILENO);
     dup2(output.ends[Pipe::kWrite], STDOUT_FILENO);
     dup2(errors.ends[Pipe::kWrite], STDERR_FILENO);
-    if (getppid() == parent && chdir(folder) == 0) execv(words[0], words);
+    if (getppid() == parent && chdir(folder) == 0) execve(words[0], words, variables);
     const int error = errno;
     _exit(write(failure, &error, sizeof error) > 0 ? 126 : 127);
   }
@@ -100,7 +105,7 @@ struct ChildProcess::State {
     if (poll(waits.data(), waits.size(), milliseconds) <= 0) return false;
     if (waits[0].revents != 0) output.drain_into(unread);
     if (waits[1].revents != 0) errors.drain_into(error_tail);
-    if (error_tail.size() > kErrorTailBytes) error_tail.erase(0, error_tail.size() - kErrorTailBytes);
+    if (error_tail.size() > 2 * limits::kMebibyte) error_tail = end_of(error_tail, limits::kMebibyte);
     if (waits[2].revents != 0) {
       const ssize_t count = write(input.ends[Pipe::kWrite], unsent.data(), unsent.size());
       if (count > 0) unsent.remove_prefix(count);
@@ -143,7 +148,7 @@ struct ChildProcess::State {
 };
 
 ChildProcess::ChildProcess(std::vector<std::string> command, Seconds timeout, const std::string& folder,
-                           std::stop_token stop)
+                           std::stop_token stop, const std::string& hidden_variable)
     : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.timeout = timeout;
@@ -153,11 +158,17 @@ ChildProcess::ChildProcess(std::vector<std::string> command, Seconds timeout, co
   const std::string name = std::exchange(command[0], std::filesystem::absolute(found).string());
   std::vector<char*> words(command.size() + 1);
   std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
+  std::vector<char*> variables;
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    if (!std::string_view(*entry).starts_with(hidden_variable + "=")) variables.push_back(*entry);
+  }
+  variables.push_back(nullptr);
   Pipe failure;
   const pid_t parent = getpid();
   // Not posix_spawn, which cannot ask for the child's death with its parent's.
   state.group = fork();
-  if (state.group == 0) state.become(words.data(), folder.c_str(), parent, failure.ends[Pipe::kWrite]);
+  if (state.group == 0)
+    state.become(words.data(), variables.data(), folder.c_str(), parent, failure.ends[Pipe::kWrite]);
   int error = state.group < 0 ? errno : 0;
   failure.shut(Pipe::kWrite);
   while (state.group > 0 && read(failure.ends[Pipe::kRead], &error, sizeof error) < 0 && errno == EINTR) {
@@ -200,10 +211,14 @@ bool ChildProcess::finish(Seconds patience) {
   return state_->ending()->si_code == CLD_EXITED && state_->ending()->si_status == 0;
 }
 
-void ChildProcess::fail(const std::string& cause) {
+std::string ChildProcess::standard_error() {
   std::string_view nothing;
   state_->pump(nothing, 0);
-  const std::string tail = trimmed(printable(state_->error_tail));
+  return printable(end_of(state_->error_tail, limits::kMebibyte));
+}
+
+void ChildProcess::fail(const std::string& cause) {
+  const std::string tail = trimmed(printable(end_of(standard_error(), kErrorTailBytes)));
   throw ChildError("the program " + cause + (tail.empty() ? "" : "; its standard error ended: " + tail));
 }
 

@@ -23,13 +23,15 @@ class ChildProcess {
   using Seconds = std::chrono::duration<double>;
 
   ChildProcess(std::vector<std::string> command, Seconds timeout, const std::string& folder = ".",
-               std::stop_token stop = {});
+               std::stop_token stop = {}, const std::string& hidden_variable = "");
   ~ChildProcess();
 
   void send(std::string_view text);
   std::string read_line();
   /// Closes the child's input and waits for it to end; false if it failed or stayed.
   bool finish(Seconds patience);
+  /// Its last mebibyte so far.
+  std::string standard_error();
   [[noreturn]] void fail(const std::string& cause);
 
  private:

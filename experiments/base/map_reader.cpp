@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "experiments/base/json.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/text.h"
 
@@ -96,6 +97,24 @@ std::vector<std::string> MapReader::texts(const std::string& key) {
     values.push_back(item.text);
   }
   return note(key, values, values.empty());
+}
+
+std::vector<NamedText> MapReader::named_texts(const std::string& key) {
+  const Node* given = node(key);
+  if (given == nullptr) return {};
+  if (given->kind == Node::Kind::kScalar) expected(*given, key, "keys with values, or a list");
+  std::vector<NamedText> entries;
+  Json noted;
+  for (const Node& item : given->items) {
+    entries.push_back({item.key, item.kind == Node::Kind::kScalar ? item.text : item.flow()});
+    noted[item.key] = entries.back().text;
+  }
+  if (given->kind == Node::Kind::kList) {
+    static_cast<void>(texts(key));
+  } else if (!entries.empty()) {
+    note_nested(key, noted.dump());
+  }
+  return entries;
 }
 
 std::string MapReader::text(const std::string& key, const std::string& fallback) {

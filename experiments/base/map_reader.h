@@ -32,6 +32,10 @@ class MapReader final : public OptionReader {
   void exempt(const std::string& key) override;
   void input_file(const std::string& path) override;
   void program_file(const std::string& name, const std::string& path) override;
+  void program_text(const std::string& name, const std::string& code) override {
+    program_texts_[name] = code;
+  }
+  std::vector<NamedText> named_texts(const std::string& key) override;
 
   /// A nonempty list without repeats.
   std::vector<int> integers(const std::string& key, const std::vector<int>& fallback, Range range);
@@ -53,6 +57,7 @@ class MapReader final : public OptionReader {
   [[nodiscard]] const Texts& warnings() const { return warnings_; }
   [[nodiscard]] const NamedFiles& input_files() const { return input_files_; }
   [[nodiscard]] const NamedFiles& program_files() const { return program_files_; }
+  [[nodiscard]] const std::map<std::string, std::string>& program_texts() const { return program_texts_; }
 
  private:
   template <typename Value>
@@ -70,6 +75,7 @@ class MapReader final : public OptionReader {
   Texts warnings_;
   NamedFiles input_files_;
   NamedFiles program_files_;
+  std::map<std::string, std::string> program_texts_;
 };
 
 }  // namespace mtbo

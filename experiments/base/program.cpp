@@ -15,7 +15,8 @@ const std::string& program_digest() {
     std::string bytes = read_file("/proc/self/exe");
     Dl_info home{};
     dladdr(reinterpret_cast<const void*>(&program_version), &home);
-    if (Path(home.dli_fname).filename().string().starts_with("libmtbo.")) bytes += read_file(home.dli_fname);
+    if (Path(home.dli_fname).filename().string().find(".so") != std::string::npos)
+      bytes += read_file(home.dli_fname);
     return digest_of(bytes);
   }();
   return digest;

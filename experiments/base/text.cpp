@@ -142,8 +142,15 @@ std::string shell_word(const std::string& text) {
   return plain ? text : "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
 }
 
+std::string xml_characters(std::string_view text) {
+  std::string result = on_one_line(std::string(text));
+  for (const char* forbidden : {"\xef\xbf\xbe", "\xef\xbf\xbf"})
+    boost::replace_all(result, forbidden, "\xef\xbf\xbd");
+  return result;
+}
+
 std::string escape_markup(std::string_view text) {
-  std::string escaped = on_one_line(std::string(text));
+  std::string escaped = xml_characters(text);
   for (const auto& [letter, entity] :
        {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}}) {
     boost::replace_all(escaped, letter, entity);

@@ -34,6 +34,9 @@ std::string excerpt(std::string_view text);
 std::string slug(std::string_view text);
 /// As one word of a shell command.
 std::string shell_word(const std::string& text);
+/// On one line, and without the two characters that XML forbids besides controls.
+std::string xml_characters(std::string_view text);
+
 /// For HTML and XML.
 std::string escape_markup(std::string_view text);
 bool is_utf8(std::string_view text);

@@ -2,11 +2,18 @@
 
 #include <vector>
 
+#include "engine/model/admission.h"
 #include "mtbo/problem.h"
+#include "mtbo/scenario.h"
 
 namespace mtbo {
 
 /// Throws InputError unless there are at most `count` arms and each can be tested.
 void check_arms(const Problem& problem, const std::vector<Point>& arms, int count);
+
+/// A pool's own arms may keep to a mixture only within rounding.
+inline void check_arms(const Scenario::Description& world, const std::vector<Point>& arms, int count) {
+  check_arms(world.pool.empty() ? world.problem : box_of(world.problem), arms, count);
+}
 
 }  // namespace mtbo

@@ -36,6 +36,11 @@ double initial_cost(const Budget& budget, const Problem& problem) {
   return account.spent();
 }
 
+double round_cost(const Budget& budget, const Problem& problem) {
+  return budget.online_per_round * problem.online_cost +
+         (problem.simulators.empty() ? 0 : budget.candidates * problem.simulators[0].cost);
+}
+
 Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const Problem& sources) {
   Node merged{.kind = Node::Kind::kMap};
   for (const Node* layer : layers) {

@@ -14,6 +14,8 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const 
 
 /// Of the initial design, in every source.
 double initial_cost(const Budget& budget, const Problem& problem);
+/// Of one full round of the pattern, without anchors.
+double round_cost(const Budget& budget, const Problem& problem);
 
 /// Against the scenario's own budget, `usual`.
 Settings settings_of(const Budget& budget, const Budget& usual = {});

@@ -1,31 +1,41 @@
 #include "experiments/bench/external_method.h"
 
-#include <exception>
+#include <cstdlib>
 #include <set>
 
-#include "engine/model/admission.h"
 #include "experiments/base/child_process.h"
 #include "experiments/base/files.h"
+#include "experiments/base/json.h"
 #include "experiments/base/text.h"
+#include "experiments/bench/client_method.h"
 #include "experiments/bench/protocol.h"
-#include "mtbo/errors.h"
 
 namespace mtbo {
 namespace {
 
-class External final : public Method {
+class ChildChannel final : public Channel {
  public:
-  External(const MethodContext& context, const std::vector<std::string>& command, double timeout,
-           bool chooses_sources)
-      : problem_(context.pool.empty() ? context.problem : box_of(context.problem)),
-        chooses_sources_(chooses_sources),
-        child_(command, ChildProcess::Seconds(timeout), ".", context.stop) {
-    if (!chooses_sources) problem_.simulators = Problem().simulators;
-    child_.send(protocol::start(context, chooses_sources));
+  ChildChannel(const std::vector<std::string>& command, double timeout, const MethodContext& context)
+      : child_(command, ChildProcess::Seconds(timeout), ".", context.stop), keep_(context.keep_messages) {}
+
+  ~ChildChannel() override {
+    if (keep_) keep_(child_.standard_error());
   }
 
-  ~External() override {
-    if (std::uncaught_exceptions() > 0) return;
+  void send(std::string_view line) override { child_.send(line); }
+
+  std::string read_line() override {
+    std::string line = child_.read_line();
+    if (!trimmed(line).starts_with('{')) {
+      fail("printed a stray line, " + excerpt(line) +
+           ", where an answer was due. Its standard output is the protocol's alone; print to standard error");
+    }
+    return line;
+  }
+
+  [[noreturn]] void fail(const std::string& cause) override { child_.fail(cause); }
+
+  void close() override {
     try {
       child_.send(protocol::kStop);
       child_.finish(ChildProcess::Seconds(2));
@@ -33,64 +43,50 @@ class External final : public Method {
     }
   }
 
-  void tell(const std::vector<Observation>& observations) override {
-    for (const Observation& observation : observations) {
-      if (observation.source == Source::kOnline) tested_.insert(observation.arm_name);
-    }
-    child_.send(protocol::tell(problem_, observations));
-  }
-
-  std::vector<Point> ask(const Request& request) override {
-    return exchange(protocol::ask(problem_, request), [&](std::string_view line) {
-      return protocol::read_arms(line, problem_, request.count);
-    });
-  }
-
-  [[nodiscard]] bool knows_sources() const override { return chooses_sources_; }
-
-  std::optional<std::vector<Choice>> choose(const Offer& offer) override {
-    if (!chooses_sources_) return std::nullopt;
-    return exchange(protocol::choose(offer), [&](std::string_view line) {
-      return protocol::read_choices(line, problem_, offer.count);
-    });
-  }
-
-  Recommendation recommend() override {
-    Recommendation recommendation = exchange(protocol::kRecommend, protocol::read_recommendation);
-    if (recommendation.arm_name && !tested_.contains(*recommendation.arm_name)) {
-      child_.fail("recommended " + excerpt(*recommendation.arm_name) + ", which was not tested online");
-    }
-    return recommendation;
-  }
-
  private:
-  template <typename Read>
-  std::invoke_result_t<Read, std::string_view> exchange(std::string_view question, const Read& read) {
-    child_.send(question);
-    const std::string line = child_.read_line();
-    try {
-      return read(line);
-    } catch (const InputError& error) {
-      child_.fail("gave a bad answer, " + excerpt(line) + ": " + error.what());
-    }
-  }
-
-  Problem problem_;
-  bool chooses_sources_;
   ChildProcess child_;
-  std::set<std::string> tested_;
+  std::function<void(const std::string&)> keep_;
 };
+
+MethodFactory child_factory(const std::vector<std::string>& command, double timeout, bool chooses_sources) {
+  return [=](const MethodContext& context) {
+    return make_client(context, std::make_unique<ChildChannel>(command, timeout, context), chooses_sources);
+  };
+}
+
+double read_timeout(OptionReader& reader) {
+  const double timeout = reader.number("timeout", 600, {0.01, 1e6});
+  // It changes no finished run, so runs that passed it may be tried again with a longer one.
+  reader.exempt("timeout");
+  return timeout;
+}
 
 bool names_a_script(const std::string& word) {
   const std::set<Path> extensions{".py", ".sh", ".R", ".jl", ".js"};
   return word.find_first_of(" =") == std::string::npos && extensions.contains(Path(word).extension());
 }
 
+MethodFactory configure_class(OptionReader& reader, const std::string& name) {
+  const ClassOptions options(reader);
+  const char* chosen = std::getenv("MTBO_PYTHON");
+  std::vector<std::string> command{chosen == nullptr ? "python3" : chosen, "-m", "mtbo.client", name};
+  try {
+    // Without keywords, it names the class's file and ends.
+    reader.program_file(name, ChildProcess(command, ChildProcess::Seconds(options.timeout)).read_line());
+  } catch (const ChildError& error) {
+    reader.refuse("name", excerpt(name) +
+                              " needs a Python that imports it and mtbo. MTBO_PYTHON chooses one. With " +
+                              command[0] + ", " + error.what());
+  }
+  command.push_back(options.keywords);
+  return child_factory(command, options.timeout, true);
+}
+
 }  // namespace
 
 MethodFactory configure_external(OptionReader& reader) {
   const std::vector<std::string> command = reader.texts("command");
-  const double timeout = reader.number("timeout", 600, {0.01, 1e6});
+  const double timeout = read_timeout(reader);
   const bool chooses_sources = reader.flag("chooses_sources", false);
   if (command.empty()) reader.refuse("command", "an external method needs one, as in [python3, mine.py]");
   if (find_program(command[0]).empty())
@@ -100,8 +96,6 @@ MethodFactory configure_external(OptionReader& reader) {
     reader.refuse("command",
                   "there is no script " + excerpt(command[1]) + "; paths start from the current folder");
   }
-  // It changes no finished run, so runs that passed it may be tried again with a longer one.
-  reader.exempt("timeout");
   reader.program_file(command[0], find_program(command[0]));
   for (const std::string& word : command) {
     for (const std::string& name : {word, word.substr(word.find('=') + 1)}) {
@@ -109,9 +103,20 @@ MethodFactory configure_external(OptionReader& reader) {
       if (std::filesystem::is_regular_file(name, ignored)) reader.program_file(name, name);
     }
   }
-  return [=](const MethodContext& context) {
-    return std::make_unique<External>(context, command, timeout, chooses_sources);
-  };
+  return child_factory(command, timeout, chooses_sources);
+}
+
+ClassOptions::ClassOptions(OptionReader& reader) : timeout(read_timeout(reader)) {
+  Json texts = Json::object();
+  for (const auto& [key, text] : reader.named_texts("options")) {
+    if (key.empty()) reader.refuse("options", "must be keys with values, as in {beta: 2}");
+    texts[key] = text;
+  }
+  keywords = texts.dump();
+}
+
+MethodEntry python_class_entry(const std::string& name) {
+  return {name, kPythonClass, [name](OptionReader& reader) { return configure_class(reader, name); }};
 }
 
 }  // namespace mtbo

@@ -1,10 +1,30 @@
 #pragma once
 
+/// Methods that run in a child process.
+
 #include "mtbo/method.h"
 
 namespace mtbo {
 
-/// A method that is another program, started once for each run.
+/// Any program that speaks the protocol.
 MethodFactory configure_external(OptionReader& reader);
+
+/// Whether a method's name is `module:Class`.
+inline bool names_a_class(const std::string& name) { return name.find(':') != std::string::npos; }
+
+/// The summary of an entry that runs one.
+inline constexpr const char* kPythonClass = "a Python class";
+
+/// The keys of a Python class.
+struct ClassOptions {
+  explicit ClassOptions(OptionReader& reader);
+
+  /// A JSON object with the text of each keyword argument.
+  std::string keywords;
+  double timeout;
+};
+
+/// Runs the class in the Python that MTBO_PYTHON names, or else in python3.
+MethodEntry python_class_entry(const std::string& name);
 
 }  // namespace mtbo

@@ -97,9 +97,10 @@ std::string choose(const Offer& offer) {
          '\n';
 }
 
-std::vector<Choice> read_choices(std::string_view line, const Problem& problem, int count) {
+std::optional<std::vector<Choice>> read_choices(std::string_view line, const Problem& problem, int count) {
   const Json answer = parse_json(with_null_for_nan(line));
   const Json& entries = member(answer, "choices", "the answer to 'choose'");
+  if (entries.is_null()) return std::nullopt;
   if (!entries.is_array()) throw InputError("'choices' must be a list");
   std::vector<Choice> choices;
   std::vector<Point> arms;

@@ -18,8 +18,8 @@ inline constexpr std::string_view kStop = "{\"type\":\"stop\"}\n";
 
 /// At most `count` arms, each within the problem's bounds.
 std::vector<Point> read_arms(std::string_view line, const Problem& problem, int count);
-/// The same, with the source of each.
-std::vector<Choice> read_choices(std::string_view line, const Problem& problem, int count);
+/// The same, with the source of each. None leaves the round to the budget's pattern.
+std::optional<std::vector<Choice>> read_choices(std::string_view line, const Problem& problem, int count);
 Recommendation read_recommendation(std::string_view line);
 
 }  // namespace mtbo::protocol

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/methods/method_table.h"
+#include "experiments/base/files.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/text.h"
 #include "experiments/bench/external_method.h"
@@ -40,18 +41,30 @@ Extensions registry_with(const std::vector<ScenarioEntry>& more_scenarios, const
 }
 
 Entrant read_entrant(MapReader& reader, const Extensions& known) {
-  const MethodEntry& method = choose_entry(reader, "name", reader.name("name"), known.methods);
-  Entrant entrant{.label = reader.name("label", method.name), .factory = method.configure(reader)};
+  const std::string name = reader.name("name");
+  const MethodEntry method =
+      names_a_class(name) && std::ranges::count(known.methods, name, &MethodEntry::name) == 0
+          ? python_class_entry(name)
+          : choose_entry(reader, "name", name, known.methods);
+  const bool is_python = method.summary == kPythonClass;
+  Entrant entrant{
+      .label = reader.name("label", is_python ? name.substr(name.find_last_of(":.") + 1) : method.name),
+      .factory = method.configure(reader)};
   entrant.method_seed = reader.integer("method_seed", 0, {0, limits::kSeed});
   if (!reader.declares("offline_metrics"))
-    entrant.all_offline_metrics = reader.choice("offline_metrics", "problem", {"problem", "all"}) == "all";
+    entrant.all_offline_metrics =
+        reader.choice("offline_metrics", method.takes_all_metrics ? "all" : "problem", {"problem", "all"}) ==
+        "all";
   if (!reader.declares("budget") && reader.node("budget") != nullptr)
     entrant.own_budget = *reader.node("budget");
   entrant.version = method.version;
   entrant.settings = reader.finish();
+  std::erase_if(entrant.settings.entries,
+                [&](const Setting& setting) { return is_python && setting.key == "name"; });
   entrant.settings.set({"name", method.name});
   entrant.input_files = reader.input_files();
   entrant.program_files = reader.program_files();
+  for (const auto& [file, code] : reader.program_texts()) entrant.program_digests[file] = digest_of(code);
   return entrant;
 }
 

@@ -35,6 +35,8 @@ struct Entrant {
   bool all_offline_metrics = false;
   /// Its own keys of the budget, if it has any.
   std::optional<Node> own_budget{};
+  /// Of code that has no file.
+  std::map<std::string, std::string> program_digests{};
 };
 
 /// Throws InputError.

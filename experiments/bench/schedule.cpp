@@ -5,13 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "experiments/base/text.h"
-#include "experiments/bench/account.h"
-#include "experiments/bench/arm_check.h"
 #include "experiments/bench/budget.h"
-#include "experiments/bench/laboratory.h"
 #include "mtbo/errors.h"
-#include "scenarios/measure.h"
 
 namespace mtbo {
 namespace {
@@ -25,12 +20,19 @@ MethodContext context_of(const RunInput& input) {
   if (budget.cost > 0) {
     // For a method that plans for its last round: those that the pattern can pay for.
     const double left = budget.cost - initial_cost(budget, problem) - problem.online_cost;
-    const double each = budget.online_per_round * problem.online_cost +
-                        (problem.simulators.empty() ? 0 : budget.candidates * problem.simulators[0].cost);
-    budget.rounds = static_cast<int>(std::floor(left / each + 1e-9)) + 1;
+    budget.rounds = static_cast<int>(std::floor(left / round_cost(budget, problem) + 1e-9)) + 1;
     budget.anchors = 0;
   }
-  return {problem, budget, random, seed, input.stop, description.penalty, description.pool};
+  return {problem,
+          budget,
+          random,
+          seed,
+          input.stop,
+          description.penalty,
+          description.pool,
+          [messages = input.messages](const std::string& text) {
+            if (messages != nullptr) *messages += text;
+          }};
 }
 
 class OptimizationRun {
@@ -40,40 +42,32 @@ class OptimizationRun {
         budget_(input.budget),
         log_(log),
         problem_(input.scenario.description().problem),
-        judge_(input.scenario),
-        laboratory_(input.scenario, input.seed, {budget_.cost > 0, input.entrant.all_offline_metrics}),
-        account_(problem_),
+        run_(input, log),
         method_(input.entrant.factory(context_of(input))) {}
 
   void run() {
-    std::vector<Point> anchors = laboratory_.initial_design(Source::kOffline, budget_.initial_offline);
-    note(laboratory_.status_quo(), Source::kOnline);
-    test(Source::kOnline,
-         laboratory_.initial_design(budget_.shared_design ? Source::kOffline : Source::kOnline,
-                                    budget_.initial_online));
-    for (int simulator = 0; simulator < std::ssize(problem_.simulators); ++simulator)
-      test(Source::kOffline, anchors, simulator);
-    anchors.resize(std::min<std::size_t>(budget_.anchors, anchors.size()));
+    const std::vector<Point>& anchors = run_.anchors();
     score_round();
     while (budget_.cost > 0 && spend()) score_round();
     while (budget_.cost == 0 && round() <= budget_.rounds) {
       std::vector<Point> candidates = ask(Source::kOffline, budget_.candidates);
       if (!candidates.empty()) candidates.insert(candidates.end(), anchors.begin(), anchors.end());
-      test(Source::kOffline, candidates);
-      test(Source::kOnline, ask(Source::kOnline, budget_.online_per_round));
+      run_.test(Source::kOffline, candidates);
+      run_.test(Source::kOnline, ask(Source::kOnline, budget_.online_per_round));
       score_round();
     }
   }
 
  private:
-  [[nodiscard]] int round() const { return static_cast<int>(log_.trace.size()); }
+  [[nodiscard]] int round() const { return run_.round(); }
 
   Method& informed_method() {
     if (input_.stop.stop_requested()) throw std::runtime_error("the run was stopped");
+    std::vector<Observation> untold(log_.observations.begin() + num_told_, log_.observations.end());
+    num_told_ = std::ssize(log_.observations);
     if (!method_->knows_sources())
-      std::erase_if(untold_, [](const Observation& row) { return row.simulator > 0; });
-    if (!untold_.empty()) method_->tell(untold_);
-    untold_.clear();
+      std::erase_if(untold, [](const Observation& row) { return row.simulator > 0; });
+    if (!untold.empty()) method_->tell(untold);
     return *method_;
   }
 
@@ -92,9 +86,10 @@ class OptimizationRun {
       // The round's tests come first in the account, since only they can be recommended.
       Account planned = account_;
       planned.charge(0, tests);
-      test(Source::kOffline,
-           ask(Source::kOffline, sources > 1 ? planned.affordable(1, budget_.candidates, budget_.cost) : 0));
-      test(Source::kOnline, ask(Source::kOnline, tests));
+      run_.test(
+          Source::kOffline,
+          ask(Source::kOffline, sources > 1 ? planned.affordable(1, budget_.candidates, budget_.cost) : 0));
+      run_.test(Source::kOnline, ask(Source::kOnline, tests));
     }
     return account_.num_results() > before;
   }
@@ -114,70 +109,28 @@ class OptimizationRun {
       planned.charge(source, 1);
       by_source[source].push_back(choice.arm);
     }
-    check(all, budget_.batch);
+    run_.check(all, budget_.batch);
     for (const auto& [source, arms] : by_source)
-      test(source == 0 ? Source::kOnline : Source::kOffline, arms, std::max(source - 1, 0));
-  }
-
-  // A pool's own arms may keep to a mixture only within rounding.
-  void check(const std::vector<Point>& arms, int count) const {
-    check_arms(input_.scenario.description().pool.empty() ? problem_ : box_of(problem_), arms, count);
+      run_.test(source == 0 ? Source::kOnline : Source::kOffline, arms, std::max(source - 1, 0));
   }
 
   std::vector<Point> ask(Source source, int count) {
     if (count == 0 || (source == Source::kOffline && problem_.simulators.empty())) return {};
     std::vector<Point> arms = informed_method().ask({round(), source, count});
-    check(arms, count);
+    run_.check(arms, count);
     return arms;
   }
 
-  void test(Source source, const std::vector<Point>& arms, int simulator = 0) {
-    const Trial trial = laboratory_.run(source, round(), arms, simulator);
-    if (trial.arm_names.empty()) return;
-    account_.charge(Account::number_of(source, simulator), static_cast<double>(trial.arm_names.size()));
-    note(trial, source);
-  }
-
-  void note(const Trial& trial, Source source) {
-    std::ranges::copy(trial.observations, std::back_inserter(untold_));
-    std::ranges::copy(trial.observations, std::back_inserter(log_.observations));
-    std::ranges::copy(trial.true_values, std::back_inserter(log_.true_values));
-    for (std::size_t arm = 0; source == Source::kOnline && arm < trial.arm_names.size(); ++arm) {
-      const Standing standing = judge_(trial.readings[arm]);
-      tested_[trial.arm_names[arm]] = standing;
-      if (standing.feasible() && (!best_ || standing.improvement > best_->improvement)) best_ = standing;
-    }
-  }
-
-  void score_round() {
-    const Recommendation recommendation = informed_method().recommend();
-    const std::optional<std::string> name =
-        recommendation.arm_name ? recommendation.arm_name : problem_.status_quo;
-    if (name && !tested_.contains(*name)) {
-      throw std::runtime_error(fmt::format("the recommended arm {} was not tested online", excerpt(*name)));
-    }
-    const Standing standing = name ? tested_[*name] : Standing{.objective = kNaN};
-    log_.trace.push_back({.round = round(),
-                          .num_online = account_.count(0),
-                          .num_offline = account_.num_results() - account_.count(0),
-                          .best_tested = best_ ? best_->objective : kNaN,
-                          .recommended = standing.objective,
-                          .recommended_feasible = name ? std::optional(standing.feasible()) : std::nullopt,
-                          .score = standing.score,
-                          .diagnostics = recommendation.diagnostics});
-  }
+  void score_round() { log_.trace.push_back(run_.score(informed_method().recommend())); }
 
   const RunInput& input_;
   const Budget& budget_;
   RunLog& log_;
   const Problem& problem_;
-  Judge judge_;
-  Laboratory laboratory_;
-  Account account_;
+  OpenRun run_;
+  const Account& account_ = run_.account();
   std::unique_ptr<Method> method_;
-  std::vector<Observation> untold_;
-  std::map<std::string, Standing> tested_;
-  std::optional<Standing> best_;
+  std::ptrdiff_t num_told_ = 0;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@ namespace mtbo {
 
 std::vector<Effects> measure_effects(const Scenario& scenario) {
   const Problem& problem = scenario.description().problem;
+  if (problem.simulators.empty()) return {};
   const std::vector<Point> arms = survey_arms(scenario, 64, RandomStream(0).child("effects"));
   const Readings online = scenario.online(arms);
   const Readings offline = scenario.offline(arms, std::nullopt);

@@ -86,6 +86,15 @@ Arguments parse_arguments(const Command& command, const Texts& words, const Exte
   return arguments;
 }
 
+std::string command_line(const std::string& command, const Arguments& arguments) {
+  Texts words{"mtbo", command};
+  for (const std::string& word : arguments.positional) words.push_back(shell_word(word));
+  for (const auto& [flag, values] : arguments.flags) {
+    for (const std::string& value : values) words.push_back(fmt::format("--{} {}", flag, shell_word(value)));
+  }
+  return joined(words, " ");
+}
+
 std::string help_of(const Command& command) {
   std::ostringstream text;
   text << fmt::format("Usage: mtbo {} {}\n\n{}\n\n", command.name, command.usage, command.summary)

@@ -53,4 +53,7 @@ struct Command {
 Arguments parse_arguments(const Command& command, const Texts& words, const Extensions& extensions);
 std::string help_of(const Command& command);
 
+/// For a shell, of a command without switches.
+std::string command_line(const std::string& command, const Arguments& arguments);
+
 }  // namespace mtbo

@@ -47,22 +47,13 @@ class AdviceFolder {
     stored.update(content);
     write_file(marker(), stored.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
     for (const auto& [name, table] : tables) write_file(folder_ / (name + ".csv"), as_csv(table));
-    if (const auto warning = write_report(page, folder_, command_line())) say("warning: " + *warning);
+    if (const auto warning = write_report(page, folder_, command_line(command_, arguments_)))
+      say("warning: " + *warning);
     print("Report: " + (folder_ / "report.html").string() + '\n');
   }
 
  private:
   [[nodiscard]] Path marker() const { return folder_ / (command_ + ".json"); }
-
-  [[nodiscard]] std::string command_line() const {
-    Texts words{"mtbo", command_};
-    for (const std::string& word : arguments_.positional) words.push_back(shell_word(word));
-    for (const auto& [flag, values] : arguments_.flags) {
-      for (const std::string& value : values)
-        words.push_back(fmt::format("--{} {}", flag, shell_word(value)));
-    }
-    return joined(words, " ");
-  }
 
   const Arguments& arguments_;
   std::string command_;
@@ -106,6 +97,7 @@ ExitStatus command_suggest(const Arguments& arguments) {
                          .seed = seed_of(arguments),
                          .control = arguments.control,
                          .with_controls = arguments.has("with-controls")};
+  if (arguments.has("method")) options.method = arguments.text("method");
   const Experiment experiment = experiment_of(arguments);
   if (arguments.has("pool"))
     options.pool =

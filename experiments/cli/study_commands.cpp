@@ -125,12 +125,10 @@ ExitStatus command_reproduce(const Arguments& arguments) {
   std::vector<std::pair<std::string, Plan>> plans;
   for (const PaperStudy& study : paper_studies(arguments.has("full"))) {
     names.push_back(study.name);
-    if (!only.empty() && std::ranges::count(only, study.name) == 0) continue;
-    Texts settings = arguments.all("set");
-    if (study.name == "hartmann6")
-      std::erase_if(settings, [](const std::string& setting) { return setting.starts_with("scenario."); });
-    if (study.name != "learning_curves")
-      std::erase_if(settings, [](const std::string& setting) { return setting.starts_with("draws="); });
+    if (!only.empty() &&
+        std::ranges::none_of(only, [&](const std::string& name) { return study.belongs_to(name); }))
+      continue;
+    const Texts settings = study.settings_from(arguments.all("set"));
     plans.emplace_back(study.name, plan_from(parse_config(study.text, study.name), settings, arguments));
   }
   for (const std::string& name : only) {
@@ -154,13 +152,7 @@ ExitStatus command_reproduce(const Arguments& arguments) {
       write_file(folder / name / "config.yaml", plan.config.dump(2) + '\n');
     }
     const Page page = judge_reproduction(folder, arguments.control);
-    Section claims = page.sections[0];
-    for (std::vector<Field>& row : claims.table.rows) {
-      const std::string paper = row[1].text();
-      row = {row[0], row[4], row[3], paper.substr(0, paper.find_first_of(":,")) + ": " + row[2].text()};
-    }
-    claims.table.columns = {"verdict", "measured [95%]", "holds if", "section and statistic"};
-    print(as_plain_text(Page{"", "", {claims}}));
+    print(claims_as_text(folder));
     draw(page, folder, arguments);
     return status;
   });
@@ -174,14 +166,6 @@ ExitStatus command_merge(const Arguments& arguments) {
       shards.push_back(load_results(shard, arguments.control));
     return publish(merge(shards, folder, arguments.extensions, arguments.control), arguments);
   });
-}
-
-ExitStatus command_report(const Arguments& arguments) {
-  const Path folder = arguments.positional[0];
-  const Page page = is_reproduction(folder) ? judge_reproduction(folder, arguments.control)
-                                            : study_page(refresh(folder, arguments.control));
-  if (!is_reproduction(folder)) print(as_plain_text(page));
-  return draw(page, folder, arguments) ? ExitStatus::kSuccess : ExitStatus::kBadInput;
 }
 
 }  // namespace mtbo

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <vector>
+#include <map>
 
 #include "experiments/plot/page.h"
 
 namespace mtbo {
 
-/// Writes NAME.svg and NAME.pdf, one column wide, for each figure. Throws ChildError.
-void draw_figures(const std::vector<Figure>& figures, const Path& folder);
+/// Writes NAME.svg and NAME.pdf for each figure of a page. Gives the cause of each that fails, by its name.
+std::map<std::string, std::string> draw_figures(const Page& page, const Path& folder);
 
 }  // namespace mtbo

@@ -4,11 +4,11 @@
 
 #include <set>
 
-#include "experiments/base/child_process.h"
 #include "experiments/base/csv.h"
 #include "experiments/base/table_text.h"
 #include "experiments/plot/gnuplot.h"
 #include "experiments/plot/html.h"
+#include "experiments/plot/latex.h"
 
 namespace mtbo {
 namespace {
@@ -38,6 +38,18 @@ void Figure::add_category(const std::string& label, const Estimate& value) {
   categories.push_back(label);
 }
 
+PaperTable paper_table_of(const std::string& name, const std::vector<Section>& sections) {
+  PaperTable table{name, "Intervals are 95%.", {}};
+  for (const Section& section : sections) {
+    if (table.columns.empty() && !section.table.rows.empty()) table.columns = section.table.columns;
+    if (section.table.rows.empty() || section.table.columns != table.columns) continue;
+    table.groups.push_back({section.title});
+    for (const std::vector<Field>& row : section.table.rows)
+      table.groups.back().rows.push_back({texts_of(row)});
+  }
+  return table;
+}
+
 std::string as_plain_text(const Page& page) {
   std::string text;
   for (const Section& section : page.sections) {
@@ -52,7 +64,6 @@ std::string as_plain_text(const Page& page) {
 
 std::optional<std::string> write_report(Page page, const Path& folder, const std::string& redraw) {
   make_folder(folder / "figures");
-  std::vector<Figure> figures;
   std::set<std::string> names;
   for (Section& section : page.sections) {
     if (section.command.empty()) section.command = redraw;
@@ -71,19 +82,22 @@ std::optional<std::string> write_report(Page page, const Path& folder, const std
       for (int copy = 2; !names.insert(figure.name).second; ++copy)
         figure.name = fmt::format("{}_{}", stem, copy);
       write_file(folder / "figures" / (figure.name + ".csv"), as_csv(numbers_of(figure)));
-      figures.push_back(figure);
     }
   }
   std::optional<std::string> warning;
-  try {
-    draw_figures(figures, folder / "figures");
-  } catch (const ChildError& error) {
-    warning = fmt::format(
-        "gnuplot drew no figures: {}. The tables are complete. Once gnuplot works, redraw "
-        "with: {}",
-        error.what(), redraw);
-    for (Section& section : page.sections) section.figures.clear();
-    page.subtitle += " The figures could not be drawn; redraw with: " + redraw;
+  if (const auto failures = draw_figures(page, folder / "figures"); !failures.empty()) {
+    const std::string lost = failures.size() == names.size()
+                                 ? "drew no figures"
+                                 : fmt::format("failed on {} of {} figures, first {}", failures.size(),
+                                               names.size(), failures.begin()->first);
+    warning = fmt::format("gnuplot {}: {}. The tables are complete. Once gnuplot works, redraw with: {}",
+                          lost, failures.begin()->second, redraw);
+    for (Section& section : page.sections)
+      std::erase_if(section.figures, [&](const Figure& figure) { return failures.contains(figure.name); });
+    page.subtitle += fmt::format(" gnuplot {}; redraw with: {}", lost, redraw);
+  }
+  for (const PaperTable& table : page.paper_tables) {
+    if (!table.columns.empty()) write_file(folder / (table.name + ".tex"), as_latex(table));
   }
   write_file(folder / "report.html", as_html(page, folder / "figures"));
   return warning;

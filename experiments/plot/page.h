@@ -25,6 +25,10 @@ struct Series {
   std::string label;
   Style style = Style::kLine;
   std::vector<Mark> marks{};
+  /// The label that chooses its look, if it is shown under another.
+  std::string identity{};
+
+  [[nodiscard]] const std::string& key() const { return identity.empty() ? label : identity; }
 };
 
 /// Tiles that are coloured by the sign and size of their values.
@@ -56,6 +60,9 @@ struct Figure {
   /// If it has rows, the figure is a map, and a mark's x and y count columns and rows.
   Grid grid{};
 
+  /// Of a figure with categories: ranges of values that a bar joins.
+  std::vector<std::pair<double, double>> ties{};
+
   /// A row of its own with one mark, coloured as `label` is elsewhere.
   void add_category(const std::string& label, const Estimate& value);
 };
@@ -70,10 +77,41 @@ struct Section {
   std::string command{};
 };
 
+/// A table that is written as NAME.tex.
+struct PaperTable {
+  struct Row {
+    Texts cells;
+    /// Marks its second cell.
+    bool is_best = false;
+  };
+  struct Group {
+    std::string title;
+    std::vector<Row> rows{};
+  };
+
+  std::string name;
+  std::string caption;
+  Texts columns;
+  std::vector<Group> groups{};
+};
+
+/// The tables of those sections that have the columns of the first.
+PaperTable paper_table_of(const std::string& name, const std::vector<Section>& sections);
+
+/// Of every figure.
+struct PageStyle {
+  /// In inches: one column of a two-column page.
+  double width = 3.4;
+  /// In points.
+  double font_size = 8;
+};
+
 struct Page {
   std::string title;
   std::string subtitle;
   std::vector<Section> sections{};
+  std::vector<PaperTable> paper_tables{};
+  PageStyle style{};
 };
 
 inline std::string format_estimate(const Estimate& estimate) {
@@ -83,8 +121,8 @@ inline std::string format_estimate(const Estimate& estimate) {
 /// The tables and notes, for a terminal.
 std::string as_plain_text(const Page& page);
 
-/// Writes figures/ and report.html. If the figures cannot be drawn, writes the page without them and gives a
-/// warning, with `redraw` as the command to repeat.
+/// Writes figures/, the .tex files and report.html. If figures cannot be drawn, writes the page without those
+/// and gives a warning, with `redraw` as the command to repeat.
 [[nodiscard]] std::optional<std::string> write_report(Page page, const Path& folder,
                                                       const std::string& redraw);
 

@@ -96,6 +96,11 @@ bool FolderStore::write(const RunAddress& run, RunRecord record) {
   record.digest = run.method.digests.back();
   record.seed = run.seed;
   std::filesystem::create_directories(path.parent_path());
+  if (!record.messages.empty()) {
+    const Path logs = folder_ / "logs" / path.parent_path().filename();
+    std::filesystem::create_directories(logs);
+    write_file(logs / fmt::format("{}.stderr.txt", run.seed), record.messages);
+  }
   write_file(path, encode_record(record));
   return true;
 }

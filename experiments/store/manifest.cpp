@@ -53,6 +53,12 @@ const StoredMethod* StoredCell::find(const std::string& label) const {
   return found == methods.end() ? nullptr : &*found;
 }
 
+const StoredMethod* StoredCell::baseline() const {
+  if (!chosen_baseline.empty()) return find(chosen_baseline);
+  const auto found = std::ranges::find(methods, "online_only", &StoredMethod::name);
+  return found == methods.end() ? nullptr : &*found;
+}
+
 Settings StoredCell::budget_of(const StoredMethod& method) const {
   Settings budget = conditions.budget;
   const Setting* own = method.settings.find("budget");

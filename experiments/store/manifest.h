@@ -47,6 +47,8 @@ struct StoredMethod {
   Texts digests{};
   /// The runs that the folder should hold.
   std::vector<SeedRange> seeds{};
+  /// In a report, and never stored: its label before it was given a name to show.
+  std::string identity{};
 
   [[nodiscard]] std::string name() const { return settings.text("name"); }
 };
@@ -61,8 +63,13 @@ struct StoredCell {
   /// Whether the stored survey fails its check, and must be made again.
   bool survey_altered = false;
   std::vector<StoredMethod> methods{};
+  /// In a report, and never stored.
+  std::string chosen_baseline{};
 
   [[nodiscard]] const StoredMethod* find(const std::string& label) const;
+  /// What gains are measured against: the chosen method, or else the first `online_only`, or else none.
+  [[nodiscard]] const StoredMethod* baseline() const;
+  [[nodiscard]] int num_worlds() const { return static_cast<int>(survey.worlds.size()); }
   /// Its values in the leading columns of a table.
   [[nodiscard]] Texts key() const;
   /// With the method's own keys.
@@ -89,6 +96,8 @@ struct Manifest {
   std::map<std::string, Texts> table_digests{};
   /// Of the file that it was read from.
   int format_version = kFormatVersion;
+  /// In a report, and never stored: methods are listed in their own order, and not the best first.
+  bool keeps_order = false;
 
   /// The cell of the same key, or else one whose swept values are only spelled otherwise, as 0.1 and 0.10.
   [[nodiscard]] const StoredCell* find(const StoredCell& like) const;

@@ -131,7 +131,10 @@ Manifest read_manifest(const Path& folder) {
   if (!has_manifest(folder))
     throw InputError(fmt::format("{}: not a result folder, as it has no {}", folder.string(), kManifestFile));
   const Path path = folder / kManifestFile;
-  const std::string text = read_file(path);
+  return parse_manifest(read_file(path), path);
+}
+
+Manifest parse_manifest(const std::string& text, const Path& path) {
   const auto damaged = [&](const std::exception& error) {
     return DamagedManifest(fmt::format("{}: damaged: {}. `mtbo run` with the same config recovers the folder",
                                        path.string(), error.what()));
@@ -152,6 +155,10 @@ Manifest read_manifest(const Path& folder) {
 }
 
 void write_manifest(const Path& folder, const Manifest& manifest) {
+  write_file(folder / kManifestFile, manifest_as_text(manifest));
+}
+
+std::string manifest_as_text(const Manifest& manifest) {
   const ProgramName& program = manifest.program;
   Json stored{
       {"format_version", kFormatVersion},
@@ -162,7 +169,7 @@ void write_manifest(const Path& folder, const Manifest& manifest) {
       {"tables", manifest.table_digests},
       {"cells", Json::array()}};
   for (const StoredCell& cell : manifest.cells) stored["cells"].push_back(cell_as_json(cell));
-  write_file(folder / kManifestFile, stored.dump(1) + '\n');
+  return stored.dump(1) + '\n';
 }
 
 // A sweep that changes a scenario's problem gives LABEL.yaml, LABEL_2.yaml and so on.

@@ -19,6 +19,10 @@ bool has_manifest(const Path& folder);
 /// DamagedManifest.
 Manifest read_manifest(const Path& folder);
 void write_manifest(const Path& folder, const Manifest& manifest);
+
+/// The same for the text of the file, which `path` names in messages.
+Manifest parse_manifest(const std::string& text, const Path& path);
+std::string manifest_as_text(const Manifest& manifest);
 /// Into problems/, as `fit` reads them.
 void write_problems(const Path& folder, const Manifest& manifest);
 

@@ -26,6 +26,7 @@ std::string encode_record(const RunRecord& record) {
             {"tables", Json::object()}};
   if (record.seed) body["seed"] = *record.seed;
   if (record.partial) body["partial"] = true;
+  if (!record.messages.empty()) body["messages"] = record.messages;
   if (record.failure) body["failure"] = *record.failure;
   for (const auto& [name, table] : record.output.tables) {
     Json& rows = (body["tables"][name] = {{"columns", table.columns}, {"rows", Json::array()}})["rows"];
@@ -46,7 +47,8 @@ std::optional<RunRecord> decode_record(std::string_view text) {
                      .cpu_seconds = number_in(body.at("cpu_seconds")),
                      .wall_seconds = number_in(body.at("wall_seconds")),
                      .output = {.round = body.at("round")},
-                     .partial = body.value("partial", false)};
+                     .partial = body.value("partial", false),
+                     .messages = body.value("messages", "")};
     if (body.contains("seed")) record.seed = body["seed"].get<int>();
     if (body.contains("failure")) record.failure = body["failure"].get<std::string>();
     for (const auto& item : body.at("tables").items()) {

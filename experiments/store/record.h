@@ -29,6 +29,8 @@ struct RunRecord {
   RunOutput output{};
   /// Pieced together from tables that are incomplete or altered. It is kept, but a study does the run again.
   bool partial = false;
+  /// The standard error of the method's program. A folder has it in logs/ too.
+  std::string messages{};
 
   [[nodiscard]] bool whole() const { return !failure && !partial; }
   /// Of two records of one run, the one with the higher rank is kept.

@@ -75,6 +75,7 @@ MethodResults collect_method(Results::State& state, const StoredCell& cell, cons
   const auto headers = headers_of(state.manifest);
   const std::vector<int> seeds = seeds_in(method.seeds);
   MethodResults results{method.label, method.name()};
+  results.num_worlds = std::max(1, static_cast<int>(cell.survey.worlds.size()));
   for (std::size_t start = 0; start < seeds.size(); start += kChunk) {
     std::vector<ReadRun> chunk(std::min(kChunk, seeds.size() - start));
     std::vector<std::function<void()>> steps(chunk.size());
@@ -157,9 +158,14 @@ Results collect(Manifest manifest, std::shared_ptr<const RunStore> store, const 
   return results;
 }
 
-Tables derived_tables(const Results& results) {
-  const auto derive = kind_named(results.study).derive;
-  return derive == nullptr ? Tables() : derive(state_of(results).manifest, results.cells);
+void derive_tables(const Results& results, const TableSink& sink, bool is_whole) {
+  if (const auto derive = kind_named(results.study).derive)
+    derive(state_of(results).manifest, results.cells, is_whole, sink);
+}
+
+void append(Table& table, Table part) {
+  table.columns = std::move(part.columns);
+  std::ranges::move(part.rows, std::back_inserter(table.rows));
 }
 
 StoredTables tables_of(const Results& results) {
@@ -167,7 +173,14 @@ StoredTables tables_of(const Results& results) {
   const Manifest& manifest = state_of(results).manifest;
   return {manifest, [&results, &manifest, derived](const std::string& name) {
             if (headers_of(manifest).contains(name)) return results.table(name);
-            if (!*derived) *derived = derived_tables(results);
+            if (!*derived) {
+              derive_tables(
+                  results,
+                  [&tables = derived->emplace()](const std::string& own, Table part) {
+                    append(tables[own], std::move(part));
+                  },
+                  false);
+            }
             return (*derived)->at(name);
           }};
 }

@@ -33,9 +33,11 @@ using RowSink = std::function<std::function<void()>(const RunAddress& run, Table
 Results collect(Manifest manifest, std::shared_ptr<const RunStore> store, const RowSink& sink = {});
 
 /// Of statistics over the runs.
-Tables derived_tables(const Results& results);
+void derive_tables(const Results& results, const TableSink& sink, bool is_whole = true);
+/// Adds a part to its table.
+void append(Table& table, Table part);
 
-/// Made from the runs as they are asked for. `results` must outlive them.
+/// For a report. They are made from the runs as they are asked for. `results` must outlive them.
 StoredTables tables_of(const Results& results);
 
 }  // namespace mtbo

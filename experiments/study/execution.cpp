@@ -19,11 +19,12 @@ RunRecord execute(const Worlds& worlds, const RunKey& run, const std::stop_token
   const Cell& cell = worlds.plan().cells[run.cell];
   RunRecord record{.cpu_seconds = -seconds_on(CLOCK_THREAD_CPUTIME_ID),
                    .wall_seconds = -seconds_on(CLOCK_MONOTONIC)};
-  for (const TableSchema& schema : worlds.plan().kind->tables)
-    record.output.tables[schema.name] = {schema.columns};
+  record.output.tables = worlds.plan().kind->blank_tables();
+  RunInput input = worlds.input_of(run);
+  input.stop = stop;
+  input.messages = &record.messages;
   try {
-    cell.study.run({worlds.of(run), cell.budgets[run.entrant], cell.entrants[run.entrant], run.seed, stop},
-                   record.output);
+    with_stop(stop, [&] { cell.study.run(input, record.output); });
   } catch (const std::exception& error) {
     record.failure = error.what();
   } catch (...) {

@@ -20,6 +20,9 @@ struct StudyRecipe {
   double model_seconds = 0;
 };
 
+/// Takes the parts of tables, each table's in their order. A table without rows comes as one empty part.
+using TableSink = std::function<void(const std::string& name, Table part)>;
+
 /// All of one kind of study. Each folder of kinds/ defines one, and kinds/kind_table.h has a row for it.
 struct StudyKind {
   std::string name;
@@ -35,8 +38,20 @@ struct StudyKind {
   /// Gives a finished run's tables those columns, and reads its trace. Throws InputError if it is not whole.
   std::vector<TracePoint> (*interpret)(const Manifest& manifest, const RunAddress& run,
                                        Tables& tables) = nullptr;
-  /// The tables of statistics over runs.
-  Tables (*derive)(const Manifest& manifest, const std::vector<CellResults>& cells) = nullptr;
+  /// The tables of statistics over runs. Unless `is_whole`, it may leave out rows that no report shows.
+  void (*derive)(const Manifest& manifest, const std::vector<CellResults>& cells, bool is_whole,
+                 const TableSink& sink) = nullptr;
+  /// Of a kind with methods: the rows of a finished run.
+  void (*write_log)(const RunLog& log, const Problem& problem, Tables& tables) = nullptr;
+
+  /// Without it, the tables of its sections are summary.tex.
+  std::vector<PaperTable> (*paper_tables)(const StoredTables& tables) = nullptr;
+
+  [[nodiscard]] Tables blank_tables() const {
+    Tables blank;
+    for (const TableSchema& schema : tables) blank[schema.name] = {schema.columns};
+    return blank;
+  }
 };
 
 /// Throws InputError if there is none.

@@ -241,6 +241,8 @@ Manifest manifest_of(const Plan& plan) {
     StoredCell stored{cell.label, cell.swept, conditions, cell.scenario.margin};
     for (const Entrant& entrant : cell.entrants) {
       const FileDigests inputs = digests(entrant.input_files);
+      FileDigests code = digests(entrant.program_files);
+      code.insert(entrant.program_digests.begin(), entrant.program_digests.end());
       const Json identity{conditions.scenario.identity(),
                           conditions.budget.identity(),
                           conditions.study.identity(),
@@ -253,7 +255,7 @@ Manifest manifest_of(const Plan& plan) {
                                 entrant.settings,
                                 entrant.version,
                                 inputs,
-                                {program_digest(), digests(entrant.program_files)},
+                                {program_digest(), code},
                                 {digest_of(identity.dump())},
                                 {cell.seeds}});
     }

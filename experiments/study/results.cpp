@@ -7,6 +7,7 @@
 #include "engine/numerics/statistics.h"
 #include "experiments/base/text.h"
 #include "experiments/study/collection.h"
+#include "experiments/study/statistics/sample.h"
 #include "experiments/study/study_page.h"
 #include "mtbo/errors.h"
 
@@ -20,7 +21,13 @@ std::vector<double> MethodResults::scores() const {
   return values;
 }
 
-Estimate MethodResults::score() const { return estimate_mean(scores()); }
+Estimate MethodResults::score() const {
+  Sample sample(num_worlds);
+  for (const RunResult& run : runs) {
+    if (!run.trace.empty()) sample.add(run.seed, run.trace.back().score);
+  }
+  return sample.mean();
+}
 
 const MethodResults& CellResults::method(const std::string& label) const {
   Texts labels;
@@ -36,7 +43,8 @@ Texts Results::table_names() const {
   Texts names;
   for (const auto& [name, header] : headers_of(manifest)) names.push_back(name);
   if (const auto derive = kind_named(study).derive) {
-    for (const auto& [name, empty] : derive(manifest, {})) names.push_back(name);
+    derive(manifest, {}, true,
+           [&](const std::string& name, const Table& /*empty*/) { names.push_back(name); });
   }
   return names;
 }
@@ -45,7 +53,13 @@ Table Results::table(const std::string& name) const {
   if (const Texts names = table_names(); std::ranges::count(names, name) == 0)
     throw InputError(fmt::format("there is no table {}; {}", excerpt(name), suggestion(name, names)));
   const auto headers = headers_of(state->manifest);
-  if (!headers.contains(name)) return derived_tables(*this).at(name);
+  if (!headers.contains(name)) {
+    Table derived;
+    derive_tables(*this, [&](const std::string& own, Table part) {
+      if (own == name) append(derived, std::move(part));
+    });
+    return derived;
+  }
   Table whole{headers.at(name), {}, (folder / (name + ".csv")).string()};
   collect(state->manifest, state->store, [&](const RunAddress& /*run*/, Tables rows) {
     return [&whole, own = std::move(rows[name].rows)]() mutable {

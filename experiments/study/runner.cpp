@@ -54,79 +54,80 @@ bool survey_worlds(Worlds& worlds, Manifest& planned, Session& session) {
   return true;
 }
 
-class StoreQueue final : public WorkQueue {
- public:
-  StoreQueue(const Manifest& planned, std::vector<RunKey> pending, RunStore& store, Session& session)
-      : planned_(planned), pending_(std::move(pending)), store_(store), session_(session) {
-    session_.begin("runs", pending_.size());
-  }
+}  // namespace
 
-  std::optional<RunKey> next() override {
-    const std::size_t position = position_++;
-    return position < pending_.size() ? std::optional(pending_[position]) : std::nullopt;
-  }
-
-  void store(const RunKey& run, RunRecord record) override {
-    try {
-      // Another process may have finished what failed here.
-      const bool failed = record.failure.has_value();
-      if (store_.write(address_of(planned_, run), std::move(record)) && failed) ++failures_;
-      ++ended_;
-      session_.advance();
-    } catch (...) {
-      position_ = pending_.size();
-      throw;
-    }
-  }
-
-  [[nodiscard]] Results::Status status() const {
-    return ended_ < pending_.size() ? Results::Status::kStopped
-           : failures_ > 0          ? Results::Status::kIncomplete
-                                    : Results::Status::kComplete;
-  }
-
- private:
-  const Manifest& planned_;
-  std::vector<RunKey> pending_;
-  RunStore& store_;
-  Session& session_;
-  std::atomic<std::size_t> position_ = 0;
-  std::atomic<std::size_t> ended_ = 0;
-  std::atomic<std::size_t> failures_ = 0;
-};
-
-Results run_in_session(const Plan& plan, const RunOptions& options, const Leader& lead, Session& session) {
-  Worlds worlds(plan);
-  Manifest planned = manifest_of(plan);
-  std::optional<Resumption> folder;
-  std::shared_ptr<RunStore> store = std::make_shared<MemoryStore>();
+OpenStudy::OpenStudy(Worlds& worlds, const RunOptions& options, Session& session)
+    : session_(session), planned_(manifest_of(worlds.plan())) {
   if (!options.folder.empty()) {
-    store = folder.emplace(options.folder, planned, session).store();
+    store_ = folder_.emplace(options.folder, planned_, session).store();
     require_writable(options.folder);
   }
-  if (!survey_worlds(worlds, planned, session) || (folder && !folder->verify(worlds)))
-    return {.status = Results::Status::kStopped, .study = planned.study};
-  std::vector<RunKey> pending = pending_runs(plan, planned, *store, options);
-  for (const RunKey& run : pending) {
-    if (!session.stop().stop_requested()) worlds.build(run.cell);
+  try {
+    with_stop(session.stop(), [&] { is_prepared_ = prepare(worlds, options); });
+  } catch (const Stopped&) {
+    is_prepared_ = false;
   }
-  if (folder) folder->begin();
-
-  StoreQueue queue(planned, std::move(pending), *store, session);
-  const auto work = [&] { work_through(worlds, queue, session.stop()); };
-  lead ? lead(queue, work) : work();
-  Results results = folder ? folder->finish() : collect(planned, store);
-  results.status = queue.status();
-  return results;
+  if (!is_prepared_) pending_.clear();
+  if (!is_prepared_) return;
+  if (folder_) folder_->begin();
+  num_pending_ = pending_.size();
+  session.begin("runs", num_pending_);
 }
 
-}  // namespace
+bool OpenStudy::prepare(Worlds& worlds, const RunOptions& options) {
+  if (!survey_worlds(worlds, planned_, session_) || (folder_ && !folder_->verify(worlds))) return false;
+  pending_ = pending_runs(worlds.plan(), planned_, *store_, options);
+  for (const RunKey& run : pending_) {
+    if (!session_.stop().stop_requested()) worlds.build(run.cell);
+  }
+  return true;
+}
+
+std::vector<RunKey> OpenStudy::withdraw(const std::function<bool(const RunKey&)>& is_wanted) {
+  std::vector<RunKey> runs;
+  std::ranges::copy_if(pending_, std::back_inserter(runs), is_wanted);
+  std::erase_if(pending_, is_wanted);
+  return runs;
+}
+
+std::optional<RunKey> OpenStudy::next() {
+  const std::size_t position = position_++;
+  return position < pending_.size() ? std::optional(pending_[position]) : std::nullopt;
+}
+
+void OpenStudy::store(const RunKey& run, RunRecord record) {
+  try {
+    // Another process may have finished what failed here.
+    const bool failed = record.failure.has_value();
+    if (store_->write(address_of(planned_, run), std::move(record)) && failed) ++failures_;
+    ++ended_;
+    session_.advance();
+  } catch (...) {
+    position_ = pending_.size();
+    throw;
+  }
+}
+
+Results OpenStudy::finish() {
+  if (!is_prepared_) return {.status = Results::Status::kStopped, .study = planned_.study};
+  Results results = folder_ ? folder_->finish() : collect(planned_, store_);
+  results.status = ended_ < num_pending_ ? Results::Status::kStopped
+                   : failures_ > 0       ? Results::Status::kIncomplete
+                                         : Results::Status::kComplete;
+  return results;
+}
 
 Results run_plan(const Plan& plan, const RunOptions& options, const Leader& lead) {
   options.validate();
   Session session(options.control);
   session.warn_of(plan.warnings);
-  return session.perform([&] { return run_in_session(plan, options, lead, session); });
+  return session.perform([&] {
+    Worlds worlds(plan);
+    OpenStudy study(worlds, options, session);
+    const auto work = [&] { work_through(worlds, study, session.stop()); };
+    lead ? lead(study, work) : work();
+    return study.finish();
+  });
 }
 
 }  // namespace mtbo

@@ -14,10 +14,14 @@ Page study_page(const Results& results) {
   const Manifest& manifest = state_of(results).manifest;
   std::string study = manifest.study;
   std::ranges::replace(study, '_', ' ');
+  const StudyKind& kind = kind_named(manifest.study);
+  const StoredTables tables = tables_of(results);
   Page page{fmt::format("mtbo: {} study", study),
             fmt::format("Made by mtbo {} ({}). Intervals are 95%. manifest.json has every setting.",
                         manifest.program.version, manifest.program.build),
-            kind_named(manifest.study).sections(tables_of(results))};
+            kind.sections(tables)};
+  page.paper_tables = kind.paper_tables == nullptr ? std::vector{paper_table_of("summary", page.sections)}
+                                                   : kind.paper_tables(tables);
   const std::size_t failed = results.num_failed;
   const std::size_t missing = results.num_missing;
   if (failed + missing > 0) {
@@ -27,14 +31,24 @@ Page study_page(const Results& results) {
     page.sections.insert(page.sections.begin(), {.title = "Incomplete", .notes = {note}});
   }
   for (std::size_t i = kMostCellsDrawn + 1; i < page.sections.size(); ++i) page.sections[i].figures.clear();
+  std::map<std::string, std::string> identities;
+  for (const StoredCell& cell : manifest.cells) {
+    for (const StoredMethod& method : cell.methods) identities[method.label] = method.identity;
+  }
+  for (Section& section : page.sections) {
+    std::erase_if(section.figures, [](const Figure& figure) { return figure.name.empty(); });
+    for (Figure& figure : section.figures) {
+      for (Series& series : figure.series) series.identity = identities[series.label];
+    }
+  }
   return page;
 }
 
-bool draw_page(const Page& page, const Path& folder, Session& session) {
+bool draw_page(const Page& page, const Path& folder, Session& session, const std::string& command) {
   make_folder(folder);
   const FolderLock lock(folder);
   const std::optional<std::string> warning =
-      write_report(page, folder, "mtbo report " + shell_word(folder.string()));
+      write_report(page, folder, command.empty() ? "mtbo report " + shell_word(folder.string()) : command);
   if (warning) session.warn(*warning);
   return !warning;
 }

@@ -13,8 +13,9 @@ inline constexpr std::size_t kMostCellsDrawn = 24;
 
 Page study_page(const Results& results);
 
-/// Writes a page into a result folder. Gives false, and a warning, if it has to go without its figures.
-bool draw_page(const Page& page, const Path& folder, Session& session);
+/// Writes a page into a result folder. Gives false, and a warning, if it has to go without figures. `command`
+/// redraws it, if `mtbo report` on the folder does not.
+bool draw_page(const Page& page, const Path& folder, Session& session, const std::string& command = "");
 
 std::string objective_of(const StoredCell& cell);
 std::string unit_of(const StoredCell& cell);

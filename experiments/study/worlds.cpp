@@ -13,11 +13,11 @@ void Worlds::build(int cell) {
   if (!built_[cell].empty()) return;
   const Cell& planned = plan_.cells[cell];
   const int first = first_cells_.try_emplace(planned.world_identity(), cell).first->second;
-  built_[cell] = built_[first];
-  for (int world = 0; first == cell && world < planned.num_worlds; ++world) {
+  std::vector<std::shared_ptr<const Scenario>> worlds = built_[first];
+  for (int world = static_cast<int>(worlds.size()); world < planned.num_worlds; ++world) {
     try {
       const Scenario& built =
-          *built_[cell].emplace_back(planned.scenario.build(planned.first_world + world, cache_));
+          *worlds.emplace_back(planned.scenario.build(planned.first_world + world, cache_));
       built.description().problem.validate();
       if (plan_.kind->has_methods) static_cast<void>(Judge(built));
       const Problem& problem = built.description().problem;
@@ -30,6 +30,7 @@ void Worlds::build(int cell) {
                                    planned.first_world + world, error.what()));
     }
   }
+  built_[cell] = std::move(worlds);
 }
 
 const Scenario& Worlds::of(const RunKey& run) const {

@@ -20,6 +20,10 @@ class Worlds {
   void build(int cell);
   /// Safe from several threads, once the cell is built.
   [[nodiscard]] const Scenario& of(const RunKey& run) const;
+  [[nodiscard]] RunInput input_of(const RunKey& run) const {
+    const Cell& cell = plan_.cells[run.cell];
+    return {of(run), cell.budgets[run.entrant], cell.entrants[run.entrant], run.seed};
+  }
   /// What the manifest records of a built cell.
   const Survey& survey(int cell);
 

@@ -22,6 +22,8 @@ Measurements measure_model_size(int observations);
 
 /// One policy in the online world, alone and in a batch, and by the plain formulas.
 Measurements measure_policy();
+/// Of 10,000 policies.
+Measurements measure_truth();
 /// The time and memory of a world, at any number of users.
 Measurements measure_world_size(int users);
 

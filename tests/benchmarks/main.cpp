@@ -24,6 +24,7 @@ std::map<std::string, std::function<Measurements()>> benchmarks() {
       {"observations_1200", [] { return measure_model_size(1200); }},
       {"look_ahead", measure_look_ahead},
       {"policy", measure_policy},
+      {"truth", measure_truth},
       {"rho_coverage", [] { return measure_rho_coverage(100); }},
       {"users_4096", [] { return measure_world_size(4096); }},
       {"users_40960", [] { return measure_world_size(40960); }},

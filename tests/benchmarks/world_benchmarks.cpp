@@ -42,6 +42,13 @@ Measurements measure_policy() {
           {"largest_difference", difference}};
 }
 
+Measurements measure_truth() {
+  const recsys::Platform world(recsys::PlatformOptions{});
+  const std::vector<recsys::Policy> policies = some_policies(10'000);
+  return {{"seconds",
+           cpu_seconds([&] { ab_test(world, recsys::Mechanisms::at_strength(1), policies, kOnlineUsers); })}};
+}
+
 Measurements measure_world_size(int users) {
   const double megabytes = peak_megabytes();
   std::optional<recsys::Platform> world;

@@ -75,7 +75,9 @@ class Report(Case):
         ]
         self.mtbo(*command)
         claims = self.rows("out/claims.csv")
-        self.assertEqual(len({claim["study"] for claim in claims}), 8)
+        self.assertEqual(len({claim["study"] for claim in claims}), 10)
+        self.assertTrue(all(claim["control"] for claim in claims))
+        self.assertGreaterEqual(sum(claim["kind"] == "paper" for claim in claims), 10)
         self.assertTrue(all(claim["measured"] for claim in claims if "closes_gap" not in claim["claim"]))
         self.assert_drawn("out", 50)
         kept = self.records("out/learning_curves")

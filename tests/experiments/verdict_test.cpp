@@ -2,7 +2,7 @@
 
 #include "engine/numerics/statistics.h"
 #include "experiments/study/reproduce/claims.h"
-#include "experiments/study/statistics/bootstrap.h"
+#include "experiments/study/statistics/sample.h"
 #include "mtbo/random_stream.h"
 #include "tests/support/catch.h"
 
@@ -47,7 +47,9 @@ TEST_CASE("failures, infeasibility and missing runs count even when the score ho
 }
 
 TEST_CASE("a share has Wilson's interval") {
-  const Estimate share = estimate_share(std::vector<double>{1, 1, 0, 0, 0, 0, 0, 0, 0, 0});
+  Sample sample(1);
+  for (int seed = 0; seed < 10; ++seed) sample.add(seed, seed < 2 ? 1 : 0);
+  const Estimate share = sample.share();
   CHECK_THAT(share.low, WithinAbs(0.0567, 1e-4));
   CHECK_THAT(share.high, WithinAbs(0.5098, 1e-4));
 }
@@ -56,15 +58,33 @@ TEST_CASE("a claim's interval is the t interval over worlds, and decides its ver
   Table table{{"seed", "value"}};
   const std::vector<double> worlds{1, 2, 4};
   for (int seed = 0; seed < 6; ++seed) table.add({seed, worlds[seed % 3] + (seed < 3 ? 9 : -9)});
-  Claim claim{"", "",   "", "",
-              "", true, -2, [](const Cells& cells) { return mean_of(cells[0].numbers("value")); }};
-  const Estimate measured = measure_claim(claim, {table}, 3);
+  const Estimate measured =
+      measure_claim([](const Cells& cells) { return mean_of(cells[0].numbers("value")); }, {table}, 3);
   CHECK_THAT(measured.high, WithinAbs(estimate_mean(worlds).high, 1e-9));
-  CHECK(verdict_on(claim, measured) == "reproduced");
-  claim.threshold = 2;
-  CHECK(verdict_on(claim, measured) == "inconclusive");
-  claim.threshold = 7;
-  CHECK(verdict_on(claim, measured) == "not_reproduced");
+  CHECK(verdict_on({true, -2}, measured) == "reproduced");
+  CHECK(verdict_on({true, 2}, measured) == "inconclusive");
+  CHECK(verdict_on({true, 7}, measured) == "not_reproduced");
+}
+
+TEST_CASE("intervals cover an effect that varies by world, where intervals over seeds would not") {
+  const auto [worlds, seeds] = GENERATE(std::pair(4, 40), std::pair(20, 200), std::pair(10, 25));
+  constexpr int kStudies = 2000;
+  RandomStream random(worlds);
+  std::array<double, 2> covered{};
+  for (int study = 0; study < kStudies; ++study) {
+    std::vector<double> effects(worlds);
+    for (double& effect : effects) effect = 1 + random.normal();
+    std::array samples{Sample(worlds), Sample(1)};
+    for (int seed = 0; seed < seeds; ++seed) {
+      const double value = effects[seed % worlds] + random.normal();
+      for (Sample& sample : samples) sample.add(seed, value);
+    }
+    for (const int i : {0, 1})
+      covered[i] += samples[i].mean().low <= 1 && samples[i].mean().high >= 1 ? 1 : 0;
+  }
+  CAPTURE(worlds, covered);
+  CHECK_THAT(covered[0] / kStudies, WithinAbs(0.95, 0.02));
+  CHECK(covered[1] / kStudies < 0.9);
 }
 
 }  // namespace

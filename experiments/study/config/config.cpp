@@ -86,14 +86,16 @@ Node parse_config(const std::string& text, const std::string& origin) {
 }
 
 Node load_config(const std::string& file_or_name) {
+  return parse_config(config_text(file_or_name), file_or_name);
+}
+
+std::string config_text(const std::string& file_or_name) {
   // A result folder often bears its config's name.
   std::error_code ignored;
   const bool is_file =
       std::filesystem::exists(file_or_name, ignored) && !std::filesystem::is_directory(file_or_name, ignored);
   const bool is_path = file_or_name.find_first_of("./") != std::string::npos;
-  return parse_config(
-      is_file || is_path ? read_file(file_or_name, limits::kConfigBytes) : shipped_config(file_or_name),
-      file_or_name);
+  return is_file || is_path ? read_file(file_or_name, limits::kConfigBytes) : shipped_config(file_or_name);
 }
 
 void set_key(Node& config, const std::string& path, const Node& value) {

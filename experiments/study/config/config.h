@@ -21,6 +21,7 @@ std::string shipped_config(const std::string& name);
 /// A config's tree, with the short forms `scenario: NAME` and `- METHOD` written out.
 Node parse_config(const std::string& text, const std::string& origin);
 /// From a file if one has that name, else from the shipped configs.
+std::string config_text(const std::string& file_or_name);
 Node load_config(const std::string& file_or_name);
 
 /// Sets a dotted key, or removes it if the value is null. In `methods` and `scenarios` a label

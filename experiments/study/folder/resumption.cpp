@@ -10,6 +10,7 @@
 #include "experiments/store/manifest_file.h"
 #include "experiments/store/manifest_union.h"
 #include "experiments/study/folder/tables.h"
+#include "experiments/study/loop_run.h"
 
 namespace mtbo {
 namespace {
@@ -73,7 +74,7 @@ void Resumption::choose_probes(const Manifest& stored) {
     for (int m = 0; m < std::ssize(cell.methods); ++m) {
       const StoredMethod* old = old_cell->find(cell.methods[m].label);
       const auto change = old == nullptr ? std::nullopt : change_between(old->stamp, cell.methods[m].stamp);
-      if (!change) continue;
+      if (!change || old->name() == kLoopMethod) continue;
       const std::string identity =
           Json{old->label, cell.methods[m].settings.identity(), old->stamp.program, old->stamp.files}.dump();
       if (covered.contains(identity) && !worlds_in_doubt) continue;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "experiments/base/csv.h"
 #include "experiments/store/manifest_file.h"
@@ -61,8 +62,9 @@ class TableWriter {
   }
 
   /// `degraded` says that the runs may no longer give all that the old table has.
-  void settle_derived_table(const std::string& name, const std::string& text, bool degraded) {
-    file(name).write(text);
+  void settle_derived_table(const std::string& name, bool degraded) {
+    const MappedFile now(file(name).finish());
+    const std::string_view text = now.text();
     if (std::filesystem::exists(path_of(name))) {
       const MappedFile before(path_of(name));
       const bool altered =
@@ -193,8 +195,12 @@ Results write_tables(const Path& folder, Manifest manifest, Session& session) {
                store->index().altered().contains(schema.name);
       });
   for (const auto& [name, header] : headers) writer.settle_run_table(name, partial);
-  for (const auto& [name, table] : derived_tables(results))
-    writer.settle_derived_table(name, as_csv(table), partial || (lacks_a_table && results.num_missing > 0));
+  std::set<std::string> derived;
+  derive_tables(results, [&](const std::string& name, const Table& part) {
+    writer.file(name).write(derived.insert(name).second ? as_csv(part) : csv_rows(part));
+  });
+  for (const std::string& name : derived)
+    writer.settle_derived_table(name, partial || (lacks_a_table && results.num_missing > 0));
   writer.commit();
   return results;
 }

@@ -6,6 +6,15 @@
 
 namespace mtbo {
 
+Texts PaperStudy::settings_from(Texts given) const {
+  std::erase_if(given, [&](const std::string& setting) {
+    return (setting.starts_with("scenario.") && text.find("recommender") == std::string::npos) ||
+           (setting.starts_with("draws=") && !name.starts_with("learning_curves"));
+  });
+  given.insert(given.end(), fixed.begin(), fixed.end());
+  return given;
+}
+
 std::vector<PaperStudy> paper_studies(bool full) {
   const int worlds = full ? 20 : 6;
   const int optimized_worlds = full ? 10 : 4;
@@ -24,26 +33,66 @@ std::vector<PaperStudy> paper_studies(bool full) {
     for (const std::string& other : names) keys += other == alone ? "" : fmt::format(", {}: 0", other);
     mechanisms += fmt::format("  - {}\n", scenario(worlds, keys));
   }
-  const auto optimization = [&](const char* methods, const char* sweep) {
-    return fmt::format("seeds: {}\nscenario: {}\nmethods: [{}]\nsweep: {{{}}}\n", full ? 200 : 24,
-                       scenario(optimized_worlds, ""), methods, sweep);
+  const int seeds = full ? 200 : 24;
+  const auto optimization = [&](const std::string& methods, const char* more) {
+    return fmt::format("seeds: {}\nscenario: {}\nmethods: [{}]\n{}", seeds, scenario(optimized_worlds, ""),
+                       methods, more);
   };
+  const char* pooling = "mtbo, {name: mtbo, label: pooled_batches, pool_batches: true}";
+  const auto ranks = [](int low) {
+    return fmt::format(
+        "{{name: mtbo, label: low_rank, model: low_rank, rank: {}}}, "
+        "{{name: mtbo, label: full_rank, model: low_rank, rank: 4}}",
+        low);
+  };
+  const char* algorithm =
+      "mtbo, mtbo_2019, online_only, {name: mtbo_2019, label: mtbo_2019_ml, inference: maximum_likelihood}, "
+      "{name: mtbo_2019, label: no_simulator, inference: maximum_likelihood, "
+      "budget: {initial_offline: 0, candidates: 0, anchors: 0}}";
+
+  // Draws from a GP, where the correlation and the smoothness are what they are set to.
+  const auto drawn = [&](const char* kind, const Texts& entries) {
+    std::string config = fmt::format(
+        "study: {}\nseeds: {}\nbudget: {{initial_online: 20, initial_offline: 100}}\nscenarios:\n", kind,
+        worlds);
+    for (const std::string& entry : entries)
+      config += fmt::format("  - {{name: gp_sample, constraints: 0, worlds: {}, {}}}\n", worlds, entry);
+    return config;
+  };
+  const std::string useless = "rho: 0, dimensions: 8";
+  const std::string draws = fmt::format("draws: {}\n", full ? 25 : 10);
+  const std::string curves = study("learning_curves", ", calibrate: strength") + draws +
+                             "sweep: {scenario.target_rho2: [0.95, 0.8, 0.09]}\n";
+  const std::string curve_controls =
+      drawn("learning_curves",
+            {"label: useless, " + useless, "label: also useless, world_seed: 100, " + useless,
+             "label: exact, rho: 1, dimensions: 5, lengthscale: 0.5",
+             "label: rough, rho: 0, dimensions: 2, lengthscale: 0.6, bias_lengthscale: 0.05"}) +
+      "draws: 4\n";
   return {
       {"bias", "Bias of replay", study("bias")},
+      {"bias_control", "", study("bias") + "policies: 32\n", {"scenario.strength=0"}},
       {"mechanisms", "Mechanisms", mechanisms},
       {"drift", "Drift", study("drift")},
+      {"drift_control", "", study("drift"), {"scenario.drift=0"}},
       {"cross_validation", "Cross-validation", study("cross_validation")},
-      {"learning_curves", "Learning curves",
-       study("learning_curves", ", calibrate: strength") +
-           fmt::format("draws: {}\nsweep: {{scenario.target_rho2: [0.95, 0.8, 0.09]}}\n", full ? 25 : 10)},
+      {"cross_validation_control", "",
+       drawn("cross_validation",
+             {"label: useless, " + useless, "label: exact, rho: 1, dimensions: 2, lengthscale: 0.6"})},
+      {"learning_curves_pool", "Learning curves, standardized on the pool", curves + "standardize: pool\n"},
+      {"learning_curves_pool_control", "", curve_controls + "standardize: pool\n"},
+      {"learning_curves", "Learning curves, standardized on the training set", curves},
+      {"learning_curves_control", "", curve_controls},
       {"pooling", "A task per batch",
-       optimization("mtbo, {name: mtbo, label: pooled_batches, pool_batches: true}",
-                    "scenario.baseline: [same_window, stale]")},
-      {"optimization", "Algorithm 1",
-       optimization("mtbo, mtbo_2019, online_only", "scenario.dimensions: [10, 20]")},
+       optimization(pooling, "sweep: {scenario.baseline: [same_window, stale]}\n")},
+      {"pooling_control", "", optimization(pooling, ""), {"scenario.drift=0"}},
+      {"low_rank", "The rank of the task kernel", optimization(ranks(2), "")},
+      {"low_rank_control", "",
+       fmt::format("seeds: {0}\nscenario: {{name: gp_sample, rho: 0, worlds: {0}}}\nmethods: [{1}]\n", seeds,
+                   ranks(1))},
+      {"optimization", "Algorithm 1", optimization(algorithm, "sweep: {scenario.dimensions: [10, 20]}\n")},
       {"hartmann6", "Appendix",
-       fmt::format("seeds: {}\nscenario: hartmann6\nmethods: [mtbo, mtbo_2019, online_only]\n",
-                   full ? 200 : 50)},
+       fmt::format("seeds: {}\nscenario: hartmann6\nmethods: [{}]\n", full ? 200 : 50, algorithm)},
   };
 }
 

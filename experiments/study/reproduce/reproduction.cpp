@@ -22,7 +22,7 @@ constexpr const char* kMarkerFile = "reproduce.json";
 using Studies = std::map<std::string, Results>;
 
 // The positions of a claim's cells; none if the study, as `--set` changed it, lacks one.
-std::vector<std::size_t> cells_for(const Claim& claim, const Manifest& manifest) {
+std::vector<std::size_t> cells_for(const Evidence& claim, const Manifest& manifest) {
   if (claim.cells.empty()) return {0};
   std::vector<std::size_t> positions;
   for (const Setting& wanted : claim.cells) {
@@ -57,53 +57,122 @@ Cells evidence_in(const std::string& table_name, const StoredTables& stored) {
   return cells;
 }
 
-Section judge_claims(const Path& folder, const Studies& studies) {
-  std::vector<Claim> testable;
-  Texts untested;
-  std::map<Texts, Cells> evidence;
+constexpr const char* kClaimsFile = "claims.csv";
+constexpr const char* kSource =
+    "The findings, their values and the section numbers come from a third party's summary of the paper, and "
+    "the "
+    "appendix from the authors' code.";
+
+Table judge_claims(const Studies& studies, Texts& untested) {
+  std::map<Texts, Cells> tables;
+  const auto is_at_hand = [&](const Evidence& evidence) {
+    const auto results = studies.find(evidence.study);
+    if (results == studies.end() || std::ranges::count(results->second.table_names(), evidence.table) == 0 ||
+        cells_for(evidence, results->second.state->manifest).empty())
+      return false;
+    Cells& cells = tables[{evidence.study, evidence.table}];
+    if (cells.empty()) cells = evidence_in(evidence.table, tables_of(results->second));
+    return true;
+  };
+  std::vector<std::pair<const Claim*, bool>> testable;
   for (const Claim& claim : claims()) {
-    if (!studies.contains(claim.study)) continue;
-    const Results& results = studies.at(claim.study);
-    if (std::ranges::count(results.table_names(), claim.table) == 0 ||
-        cells_for(claim, results.state->manifest).empty()) {
+    if (is_at_hand(claim.evidence)) {
+      testable.emplace_back(&claim, is_at_hand(claim.control));
+    } else if (studies.contains(claim.evidence.study)) {
       untested.push_back(claim.name);
-      continue;
     }
-    testable.push_back(claim);
-    Cells& cells = evidence[{claim.study, claim.table}];
-    if (cells.empty()) cells = evidence_in(claim.table, tables_of(results));
   }
-  std::vector<Estimate> measured(testable.size());
-  parallel_for(static_cast<int>(testable.size()), [&](int i) {
-    const Claim& claim = testable[i];
-    const Manifest& manifest = studies.at(claim.study).state->manifest;
+  const auto measure = [&](const Evidence& evidence) {
+    const Manifest& manifest = studies.at(evidence.study).state->manifest;
     Cells cells;
-    for (const std::size_t cell : cells_for(claim, manifest))
-      cells.push_back(evidence.at({claim.study, claim.table})[cell]);
-    measured[i] = measure_claim(claim, cells, static_cast<int>(manifest.cells[0].survey.worlds.size()));
+    for (const std::size_t cell : cells_for(evidence, manifest))
+      cells.push_back(tables.at({evidence.study, evidence.table})[cell]);
+    return measure_claim(evidence.measure, cells, manifest.cells[0].num_worlds());
+  };
+  Table judged{{"claim", "paper", "measured", "low", "high", "verdict", "statistic", "rule", "study", "kind",
+                "control", "control_case", "control_measured", "control_low", "control_high", "paper_value"}};
+  judged.rows.resize(testable.size());
+  parallel_for(static_cast<int>(testable.size()), [&](int i) {
+    const auto& [claim, has_control] = testable[i];
+    const Threshold& threshold = claim->threshold;
+    const Estimate found = measure(claim->evidence);
+    const Estimate control = has_control ? measure(claim->control) : Estimate();
+    judged.rows[i] = {claim->name,
+                      claim->paper,
+                      found.value,
+                      found.low,
+                      found.high,
+                      verdict_on(threshold, found),
+                      claim->statistic,
+                      fmt::format("{} {}", threshold.above ? "above" : "below", threshold.value),
+                      claim->evidence.study,
+                      claim->kind,
+                      has_control ? verdict_on(threshold, control) : "",
+                      claim->control_case,
+                      control.value,
+                      control.low,
+                      control.high,
+                      claim->paper_value};
   });
-  Table stored{{"claim", "paper", "measured", "low", "high", "verdict", "statistic", "rule", "study"}};
-  Section section{"Claims", {{"verdict", "the paper finds", "statistic", "holds if", "measured [95%]"}}};
-  for (std::size_t i = 0; i < testable.size(); ++i) {
-    const Claim& claim = testable[i];
-    const std::string rule = fmt::format("{} {}", claim.above ? "above" : "below", claim.threshold);
-    const std::string verdict = verdict_on(claim, measured[i]);
-    stored.add({claim.name, claim.paper, measured[i].value, measured[i].low, measured[i].high, verdict,
-                claim.statistic, rule, claim.study});
-    section.table.add({verdict, claim.paper, claim.statistic, rule, format_estimate(measured[i])});
+  return judged;
+}
+
+std::string tally(const Table& rows) {
+  const auto count = [&](const char* verdict) { return rows.where("verdict", verdict).rows.size(); };
+  return fmt::format("{} reproduced, {} not reproduced, {} inconclusive.", count("reproduced"),
+                     count("not_reproduced"), count("inconclusive"));
+}
+
+Section claims_section(const std::string& title, const Table& rows) {
+  const bool has_controls = rows.has("control");
+  Section section{title, {{"verdict", "the paper finds", "statistic", "holds if", "measured [95%]"}}};
+  if (has_controls)
+    section.table.columns.insert(section.table.columns.end(), {"the paper's value", "control", "which is"});
+  for (std::size_t i = 0; i < rows.rows.size(); ++i) {
+    std::vector<Field> row{rows.text("verdict", i), rows.text("paper", i), rows.text("statistic", i),
+                           rows.text("rule", i), format_estimate(estimate_in(rows, "measured", i))};
+    for (const char* column : {"paper_value", "control", "control_case"}) {
+      if (has_controls) row.emplace_back(rows.text(column, i));
+    }
+    section.table.add(std::move(row));
   }
-  write_file(folder / "claims.csv", as_csv(stored));
-  const auto count = [&](const char* verdict) { return stored.where("verdict", verdict).rows.size(); };
-  section.notes = {
-      fmt::format("{} reproduced, {} not reproduced, {} inconclusive.", count("reproduced"),
-                  count("not_reproduced"), count("inconclusive")),
-      "A verdict needs the whole interval on one side of the threshold. Intervals are over independent "
-      "worlds, each with "
-      "its own designs. A share of a gap is left empty where the MTGP is no better than the online kernel."};
-  if (!untested.empty())
-    section.notes.push_back("Not tested, since these settings lack their scenarios: " + joined(untested) +
-                            ".");
   return section;
+}
+
+// Verdicts by the rules of release 1.0 stay, until `mtbo reproduce` has added the controls that today's need.
+bool has_old_claims(const Path& folder) {
+  return std::filesystem::exists(folder / kClaimsFile) && !read_table(folder / kClaimsFile).has("kind");
+}
+
+std::vector<Section> claims_sections(const Path& folder, const Studies& studies) {
+  if (has_old_claims(folder)) {
+    if (std::ranges::none_of(studies, [](const auto& study) { return study.first.ends_with("_control"); })) {
+      Section section = claims_section("Claims", read_table(folder / kClaimsFile));
+      section.notes = {
+          "These are by the rules of release 1.0. `mtbo reproduce` into this folder judges them again.",
+          kSource};
+      return {section};
+    }
+    keep_copy(folder / kClaimsFile, "old");
+  }
+  Texts untested;
+  const Table judged = judge_claims(studies, untested);
+  write_file(folder / kClaimsFile, as_csv(judged));
+  std::vector sections{
+      claims_section("The paper's findings", judged.where("kind", "paper")),
+      claims_section("Variants and extensions, which do not count", judged.where("kind", "extension")),
+      claims_section("Properties of the world, which do not count", judged.where("kind", "world"))};
+  sections[0].notes = {
+      tally(judged.where("kind", "paper")), kSource,
+      "A verdict needs the whole interval, over independent worlds, on one side of the threshold. A "
+      "control is the same test where the claim is false by construction, so it must not reproduce. A "
+      "share of a gap is left empty where the MTGP is no better than the online kernel."};
+  if (!untested.empty())
+    sections[0].notes.push_back("Not tested, since these settings lack their scenarios: " + joined(untested) +
+                                ".");
+  std::erase_if(sections,
+                [](const Section& section) { return section.table.rows.empty() && section.notes.empty(); });
+  return sections;
 }
 
 }  // namespace
@@ -118,26 +187,44 @@ void start_reproduction(const Path& folder) {
   write_file(folder / kMarkerFile, Json{{"format_version", 1}}.dump() + '\n');
 }
 
+std::string claims_as_text(const Path& folder) {
+  const Table all = read_table(folder / kClaimsFile);
+  if (!all.has("kind")) return as_plain_text(Page{"", "", {claims_section("Claims", all)}});
+  const Table rows = all.where("kind", "paper");
+  Section section{"The paper's findings",
+                  {{"verdict", "measured [95%]", "holds if", "control", "the paper finds"}}};
+  for (std::size_t i = 0; i < rows.rows.size(); ++i) {
+    section.table.add({rows.text("verdict", i), format_estimate(estimate_in(rows, "measured", i)),
+                       rows.text("rule", i), rows.text("control", i), rows.text("paper", i)});
+  }
+  section.notes = {tally(rows), kSource,
+                   fmt::format("The report has {} more tests, of variants and of the world.",
+                               all.rows.size() - rows.rows.size())};
+  return as_plain_text(Page{"", "", {section}});
+}
+
 Page judge_reproduction(const Path& folder, const Control& control) {
   Studies studies;
   for (const PaperStudy& study : paper_studies(false)) {
     if (has_manifest(folder / study.name)) studies[study.name] = refresh(folder / study.name, control);
   }
-  Page page{"Letham and Bakshy (2019) on a synthetic recommender",
-            "The paper's data are private, so this tests its findings and does not match its numbers. "
-            "Section numbers are those of "
-            "Bayesian Optimization for Policy Search via Online-Offline Experimentation, JMLR 20(145).",
-            {judge_claims(folder, studies)}};
+  Page page{
+      "Letham and Bakshy (2019) on a synthetic recommender",
+      "The paper's data are private, so this tests its findings and does not match its numbers. The paper is "
+      "Bayesian Optimization for Policy Search via Online-Offline Experimentation, JMLR 20(145).",
+      claims_sections(folder, studies)};
+  page.paper_tables = {paper_table_of("claims", {page.sections[0]})};
   for (const PaperStudy& study : paper_studies(false)) {
     const Path own = folder / study.name;
-    if (!studies.contains(study.name)) continue;
+    if (!studies.contains(study.name) || study.heading.empty()) continue;
     for (Section& section : study_page(studies.at(study.name)).sections) {
       section.title = study.heading + ": " + section.title;
       section.command =
           fmt::format("mtbo run {} --out {} && mtbo report {}", shell_word((own / "config.yaml").string()),
                       shell_word(own.string()), shell_word(folder.string()));
       for (Figure& figure : section.figures) {
-        if (study.name == "pooling" || study.name == "mechanisms")
+        if (study.name == "pooling" || study.name == "mechanisms" || study.name == "low_rank" ||
+            study.name == "learning_curves_pool")
           figure.name = study.name + "_" + figure.name;
       }
       page.sections.push_back(std::move(section));

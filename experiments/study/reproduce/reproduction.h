@@ -14,4 +14,7 @@ void start_reproduction(const Path& folder);
 /// whose first section is the claims.
 Page judge_reproduction(const Path& folder, const Control& control);
 
+/// The verdicts of its claims.csv, for a terminal.
+std::string claims_as_text(const Path& folder);
+
 }  // namespace mtbo

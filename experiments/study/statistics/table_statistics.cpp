@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "experiments/study/statistics/sample.h"
+
 namespace mtbo {
 namespace {
 
@@ -26,8 +28,11 @@ double against_first_batch(const Table& rows, double (*compare)(Values later, Va
 
 }  // namespace
 
-Estimate over_seeds(const Table& table, const Statistic& statistic) {
-  return estimate_mean(by_group(table, "seed", statistic));
+Estimate over_seeds(const Table& table, const Statistic& statistic, int num_worlds) {
+  Sample sample(num_worlds);
+  for (const Table& rows : table.split_by({"seed"}))
+    sample.add(static_cast<int>(rows.number("seed")), statistic(rows));
+  return sample.mean();
 }
 
 Statistic over_metrics(Statistic statistic) {
@@ -62,15 +67,27 @@ double drift_size(const Table& rows) {
       rows, [](Values later, Values first) { return std::sqrt(relative_error(later, first)); });
 }
 
+double drift_explained(const Table& rows) {
+  return against_first_batch(rows, [](Values later, Values first) {
+    const Line line = fit_line(first, later);
+    std::vector<double> fitted;
+    for (const double value : first) fitted.push_back(line.intercept + line.slope * value);
+    const double difference = relative_error(first, later);
+    return difference > 0 ? 1 - relative_error(fitted, later) / difference : 0;
+  });
+}
+
 double prediction_error(const Table& rows) {
   return relative_error(rows.numbers("predicted"), rows.numbers("true_value"));
 }
 
-double prediction_coverage(const Table& rows) {
+double prediction_coverage(const Table& rows) { return coverage_within(rows, kZ95); }
+
+double coverage_within(const Table& rows, double width) {
   std::vector<double> covered;
   for (std::size_t row = 0; row < rows.rows.size(); ++row) {
     const double error = rows.number("predicted", row) - rows.number("true_value", row);
-    covered.push_back(std::abs(error) <= kZ95 * rows.number("sd", row) ? 1 : 0);
+    covered.push_back(std::abs(error) <= width * rows.number("sd", row) ? 1 : 0);
   }
   return mean_of(covered);
 }

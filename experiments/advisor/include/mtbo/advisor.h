@@ -21,6 +21,9 @@ namespace mtbo {
 struct DataOptions {
   /// COLUMN=VALUE filters on the rows.
   Texts where{};
+  /// Name the two texts of Experiment::parse in messages.
+  std::string problem_origin = "the problem";
+  std::string data_origin = "the data";
 };
 
 /// A problem with its results so far. Immutable, so threads may share it.
@@ -131,7 +134,8 @@ struct Advice {
 Advice fit(const Experiment& experiment, const AdviceOptions& options = {});
 
 struct SuggestOptions {
-  /// The name of the source that the batch is for.
+  /// The name of the source that the batch is for. `best`, unless a source has that name, is the one that
+  /// tells most for its cost.
   std::string source = "online";
   int count = 1;
   int seed = 0;
@@ -140,6 +144,8 @@ struct SuggestOptions {
   bool with_controls = false;
   /// If not empty, the only arms to choose from.
   std::vector<NamedArm> pool{};
+  /// Whose model and search it takes: `adaptive` or `auto`.
+  std::string method = "adaptive";
 
   void validate() const;
 };

@@ -35,10 +35,12 @@ struct MethodResults {
   std::vector<RunResult> runs{};
   std::vector<RunFailure> failures{};
   std::vector<SeedRange> missing{};
+  /// Of its cell.
+  int num_worlds = 1;
 
   /// The final score of each finished run.
   [[nodiscard]] std::vector<double> scores() const;
-  /// Their mean, with its 95% interval.
+  /// Their mean, with its 95% interval: over worlds, if there are several.
   [[nodiscard]] Estimate score() const;
 };
 

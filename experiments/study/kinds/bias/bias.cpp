@@ -90,9 +90,10 @@ std::vector<Section> bias_sections(const StoredTables& stored) {
     Section section{manifest.title(cell),
                     {{"metric", "slope of online on simulated", "ρ²", "RMS difference / online sd"}}};
     for (const Table& rows : biases[c].split_by({"metric_name"})) {
-      const Estimate size = over_seeds(rows, bias_size);
-      section.table.add({rows.text("metric_name"), format_estimate(over_seeds(rows, bias_slope)),
-                         format_estimate(over_seeds(rows, bias_rho2)), format_estimate(size)});
+      const Estimate size = over_seeds(rows, bias_size, cell.num_worlds());
+      section.table.add(
+          {rows.text("metric_name"), format_estimate(over_seeds(rows, bias_slope, cell.num_worlds())),
+           format_estimate(over_seeds(rows, bias_rho2, cell.num_worlds())), format_estimate(size)});
       const bool is_objective = rows.text("metric_name") == objective_of(cell);
       if (alone || is_objective)
         section.figures.push_back(bias_figure(first_seed(rows), cell, section.title));

@@ -78,9 +78,9 @@ std::vector<Section> cross_validation_sections(const StoredTables& stored) {
       const std::vector<Table> models = metric.split_by({"model"});
       for (std::size_t m = 0; m < models.size(); ++m) {
         const Table& rows = models[m];
-        const Estimate error = over_seeds(rows, prediction_error);
+        const Estimate error = over_seeds(rows, prediction_error, cell.num_worlds());
         section.table.add({rows.text("metric_name"), rows.text("model"), format_estimate(error),
-                           format_estimate(over_seeds(rows, prediction_coverage))});
+                           format_estimate(over_seeds(rows, prediction_coverage, cell.num_worlds()))});
         if (m == errors.series.size()) {
           errors.series.push_back({rows.text("model"), Series::Style::kPoints});
           section.figures.push_back(

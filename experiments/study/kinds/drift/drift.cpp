@@ -42,8 +42,8 @@ std::vector<Section> drift_sections(const StoredTables& stored) {
                     {{"metric", "R² of a line between batches", "RMS difference / sd"}}};
     for (const Table& rows : drifts[c].split_by({"metric_name"})) {
       const std::string& metric = rows.text("metric_name");
-      section.table.add({metric, format_estimate(over_seeds(rows, drift_linearity)),
-                         format_estimate(over_seeds(rows, drift_size))});
+      section.table.add({metric, format_estimate(over_seeds(rows, drift_linearity, cell.num_worlds())),
+                         format_estimate(over_seeds(rows, drift_size, cell.num_worlds()))});
       if (!section.figures.empty() && (drifts.size() > 1 || section.figures.size() == 3)) continue;
       Figure figure{.name = fmt::format("drift_{}_{}", section.title, metric),
                     .title = metric + " across simulator batches",

@@ -30,7 +30,8 @@ StudyRecipe configure_learning_curves(MapReader& reader, const Budget& budget) {
   const CurveGrid grid{
       .online = read_grid(reader, "num_online", {2, 4, 6, 10, 14, 18}, 2, budget.initial_online),
       .offline = read_grid(reader, "num_offline", {0, 10, 30, 90}, 0, budget.initial_offline),
-      .draws = reader.integer("draws", 20, {1, 10000})};
+      .draws = reader.integer("draws", 20, {1, 10000}),
+      .standardizes_on_pool = reader.choice("standardize", "training", {"training", "pool"}) == "pool"};
   const auto run = [=](const RunInput& input, RunOutput& output) {
     const std::vector<std::string> metrics = chosen_metrics(input, all);
     const std::vector<InitialData> pools = initial_data_of(input, metrics);
@@ -61,11 +62,11 @@ StudyRecipe configure_learning_curves(MapReader& reader, const Budget& budget) {
           (all ? 3 : 1) * 3 * grid.draws * seconds};
 }
 
-Series curve_of(const std::string& label, const Table& rows, const char* column,
+Series curve_of(int num_worlds, const std::string& label, const Table& rows, const char* column,
                 Series::Style style = Series::Style::kLine) {
   Series series{label, style};
   for (const Table& point : rows.split_by({"num_online"})) {
-    Estimate value = over_seeds(point, mean_in(column));
+    Estimate value = over_seeds(point, mean_in(column), num_worlds);
     if (style == Series::Style::kDashed) value = {value.value};
     series.marks.push_back({point.number("num_online"), value});
   }
@@ -73,7 +74,8 @@ Series curve_of(const std::string& label, const Table& rows, const char* column,
 }
 
 // `curves` and `bounds` are of one cell, prior and metric.
-Section curves_section(const Table& curves, const Table& bounds, const std::string& cell_title) {
+Section curves_section(const Table& curves, const Table& bounds, const std::string& cell_title,
+                       int num_worlds) {
   const std::string prior = curves.text("prior") == "best" ? "best priors" : "maximum likelihood";
   const int most = static_cast<int>(std::ranges::max(curves.numbers("num_offline")));
   const Table fullest = curves.where("num_offline", most);
@@ -88,7 +90,8 @@ Section curves_section(const Table& curves, const Table& bounds, const std::stri
       figure("curves", kErrorAxis,
              "The multi-task model's error on held-out policies, for each number of offline points.");
   for (const Table& rows : curves.where("model", "multi_task").split_by({"num_offline"})) {
-    by_offline.series.push_back(curve_of(rows.text("num_offline") + " offline", rows, "true_mse"));
+    by_offline.series.push_back(
+        curve_of(num_worlds, rows.text("num_offline") + " offline", rows, "true_mse"));
   }
   Figure ablation = figure(
       "ablation", kErrorAxis,
@@ -103,8 +106,8 @@ Section curves_section(const Table& curves, const Table& bounds, const std::stri
   lengthscales.log_y = curves.text("prior") != "best";
   for (const char* model : {"online_kernel", "offline_kernel", "multi_task"}) {
     const Series& series =
-        ablation.series.emplace_back(curve_of(model, fullest.where("model", model), "true_mse"));
-    lengthscales.series.push_back(curve_of(model, fullest.where("model", model), "lengthscale"));
+        ablation.series.emplace_back(curve_of(num_worlds, model, fullest.where("model", model), "true_mse"));
+    lengthscales.series.push_back(curve_of(num_worlds, model, fullest.where("model", model), "lengthscale"));
     section.table.columns.push_back(fmt::format("{} MSE", model));
     section.table.rows.resize(series.marks.size());
     for (std::size_t row = 0; row < series.marks.size(); ++row) {
@@ -113,7 +116,7 @@ Section curves_section(const Table& curves, const Table& bounds, const std::stri
     }
   }
   const auto bound = [&](const char* curve) {
-    return curve_of(curve, bounds.where("num_offline", most).where("curve", curve), "mse",
+    return curve_of(num_worlds, curve, bounds.where("num_offline", most).where("curve", curve), "mse",
                     Series::Style::kDashed);
   };
   Figure bounded = figure("bounds", kErrorAxis,
@@ -135,7 +138,7 @@ std::vector<Section> learning_curve_sections(const StoredTables& stored) {
     for (const Table& rows : curves[c].split_by({"metric_name", "prior"})) {
       sections.push_back(curves_section(
           rows, bounds[c].where("metric_name", rows.text("metric_name")).where("prior", rows.text("prior")),
-          manifest.title(manifest.cells[c])));
+          manifest.title(manifest.cells[c]), manifest.cells[c].num_worlds()));
     }
   }
   return sections;

@@ -17,7 +17,7 @@ constexpr const char* kCostAxis = "cost spent, in all sources";
 Figure against_cost(const Table& costs, const std::string& title, const char* measure,
                     const std::string& y_label, const std::string& caption) {
   Figure figure{fmt::format("by_cost_{}_{}", measure, title), title, kCostAxis, y_label,
-                caption + " Bands are 95% intervals of the mean over seeds."};
+                caption + " Bands are 95% intervals of the mean."};
   for (const Table& rows : costs.where("measure", measure).split_by({"method"})) {
     Series& series = figure.series.emplace_back(Series{rows.text("method")});
     for (std::size_t row = 0; row < rows.rows.size(); ++row)
@@ -28,7 +28,7 @@ Figure against_cost(const Table& costs, const std::string& title, const char* me
 
 Figure spending_shares(const Table& spending, const std::string& title) {
   Figure figure{"spending_" + title, "Where the money goes", "", "share of the cost spent (%)",
-                "With the initial design. Intervals are over seeds."};
+                "With the initial design. Intervals are 95%."};
   for (const Table& rows : spending.split_by({"source"})) {
     Series& series =
         figure.series.emplace_back(Series{"source " + rows.text("source"), Series::Style::kPoints});

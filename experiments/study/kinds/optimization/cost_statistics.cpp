@@ -5,7 +5,7 @@
 
 #include "engine/numerics/statistics.h"
 #include "experiments/study/kinds/optimization/parts.h"
-#include "experiments/study/statistics/bootstrap.h"
+#include "experiments/study/statistics/sample.h"
 
 namespace mtbo {
 namespace {
@@ -43,15 +43,15 @@ void follow_costs(const StoredCell& cell, const MethodResults& method, Table& ta
       costs.insert(std::lerp(first, allowance_of(cell, method), 1.0 * step / kCostSteps));
   }
   for (const double cost : costs) {
-    std::vector<double> scores;
-    std::vector<double> regrets;
+    Sample scores(method.num_worlds);
+    Sample regrets(method.num_worlds);
     for (const RunResult& run : method.runs) {
       const TracePoint* point = point_at(run, cost);
-      scores.push_back(score_at(run, cost));
-      regrets.push_back(point == nullptr ? 0 : point->online_regret);
+      scores.add(run.seed, score_at(run, cost));
+      regrets.add(run.seed, point == nullptr ? 0 : point->online_regret);
     }
     for (const auto& [measure, mean] :
-         {std::pair("score", estimate_mean(scores)), std::pair("online_regret", estimate_mean(regrets))})
+         {std::pair("score", scores.mean()), std::pair("online_regret", regrets.mean())})
       table.add(cell.key(), {method.label, cost, measure, mean.value, mean.low, mean.high});
   }
 }
@@ -60,14 +60,14 @@ void share_spending(const StoredCell& cell, const MethodResults& method, Table& 
   const Problem& problem = cell.survey.problem;
   for (int source = 0; source <= std::ssize(problem.simulators); ++source) {
     std::vector<double> costs;
-    std::vector<double> shares;
+    Sample shares(method.num_worlds);
     for (const RunResult& run : method.runs) {
       const TracePoint& last = run.trace.back();
       if (last.spending.empty()) continue;
       costs.push_back(last.spending.at(source));
-      shares.push_back(costs.back() / last.cost);
+      shares.add(run.seed, costs.back() / last.cost);
     }
-    const Estimate share = estimate_mean(shares);
+    const Estimate share = shares.mean();
     table.add(cell.key(),
               {method.label, source == 0 ? "online" : problem.simulators[source - 1].name, mean_of(costs),
                share.value, std::clamp(share.low, 0.0, 1.0), std::clamp(share.high, 0.0, 1.0)});
@@ -76,7 +76,8 @@ void share_spending(const StoredCell& cell, const MethodResults& method, Table& 
 
 // How much sooner a method's mean score reaches the baseline's final one than the baseline's does. 0 if it
 // never does.
-Estimate cost_saved(const RunPairs& pairs, double own_allowance, double baseline_allowance) {
+Estimate cost_saved(const RunPairs& pairs, const Sample& sample, double own_allowance,
+                    double baseline_allowance) {
   constexpr int kSteps = 200;
   // By side, pair and step.
   std::array<std::vector<std::vector<double>>, 2> scores;
@@ -88,7 +89,7 @@ Estimate cost_saved(const RunPairs& pairs, double own_allowance, double baseline
         curve[step] = score_at(side == 0 ? *own : *baseline, allowances[side] * step / kSteps);
     }
   }
-  return bootstrap(pairs.size(), [&](const std::vector<int>& chosen) {
+  return sample.bootstrap([&](const std::vector<int>& chosen) {
     std::array<std::vector<double>, 2> sums;
     for (const int side : {0, 1}) {
       sums[side].resize(kSteps + 1);
@@ -105,17 +106,19 @@ Estimate cost_saved(const RunPairs& pairs, double own_allowance, double baseline
 }
 
 void compare_at_equal_cost(const StoredCell& cell, const CellResults& results, Table& table) {
-  const auto named = std::ranges::find(results.methods, "online_only", &MethodResults::name);
-  const MethodResults& baseline = named == results.methods.end() ? results.methods[0] : *named;
+  const MethodResults& baseline =
+      cell.baseline() == nullptr ? results.methods[0] : results.method(cell.baseline()->label);
   for (const MethodResults& method : results.methods) {
     const double cost = std::min(allowance_of(cell, method), allowance_of(cell, baseline));
     const RunPairs pairs = paired(method, baseline);
     if (&method == &baseline || pairs.empty() || std::isnan(pairs[0].first->trace[0].cost)) continue;
-    std::vector<double> differences;
-    for (const auto& [own, other] : pairs)
-      differences.push_back(score_at(*own, cost) - score_at(*other, cost));
-    const Estimate gain = estimate_mean(differences);
-    const Estimate saved = cost_saved(pairs, allowance_of(cell, method), allowance_of(cell, baseline));
+    const Sample differences =
+        sample_of(pairs, method.num_worlds, [&](const RunResult& own, const RunResult& other) {
+          return score_at(own, cost) - score_at(other, cost);
+        });
+    const Estimate gain = differences.mean();
+    const Estimate saved =
+        cost_saved(pairs, differences, allowance_of(cell, method), allowance_of(cell, baseline));
     table.add(cell.key(), {method.label, baseline.label, cost, gain.value, gain.low, gain.high, pairs.size(),
                            saved.value, saved.low, saved.high});
   }

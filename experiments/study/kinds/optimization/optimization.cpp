@@ -155,7 +155,9 @@ StudyKind optimization_kind() {
           .has_methods = true,
           .add_columns = add_columns,
           .interpret = interpret_run,
-          .derive = optimization_statistics};
+          .derive = optimization_statistics,
+          .write_log = write_log,
+          .paper_tables = optimization_paper_tables};
 }
 
 }  // namespace mtbo

@@ -39,8 +39,8 @@ std::vector<Figure> gains_against_correlation(const StoredTables& stored) {
   std::map<std::string, Figure> figures;
   for (std::size_t c = 0; c < manifest.cells.size(); ++c) {
     const StoredCell& cell = manifest.cells[c];
-    const auto baseline = std::ranges::find(cell.methods, "online_only", &StoredMethod::name);
-    if (baseline == cell.methods.end()) continue;
+    const StoredMethod* baseline = cell.baseline();
+    if (baseline == nullptr) continue;
     const std::string title =
         cell_title(cell.scenario, without_dial(manifest.swept_keys), without_dial(cell.swept));
     const Figure empty{
@@ -50,7 +50,7 @@ std::vector<Figure> gains_against_correlation(const StoredTables& stored) {
                              : "true squared correlation of the objective, ρ²",
         .y_label = fmt::format("gain over {} ({})", baseline->label, unit_of(cell)),
         .caption =
-            "How good the simulator must be: above the line a method beats the one that ignores it. Paired "
+            "How good the simulator must be: above the line a method beats the baseline. Paired "
             "differences in final score, with 95% intervals.",
         .rule = 0};
     Figure& figure = figures.try_emplace(title, empty).first->second;
@@ -66,6 +66,34 @@ std::vector<Figure> gains_against_correlation(const StoredTables& stored) {
     if (result.size() < kMostCellsDrawn) result.push_back(std::move(figure));
   }
   return result;
+}
+
+// For a few scenarios whose scores have one unit, such as those of several schedules.
+Figure gains_by_scenario(const StoredTables& stored) {
+  const Manifest& manifest = stored.manifest;
+  const StoredCell& first = manifest.cells[0];
+  const bool is_alike = std::ranges::all_of(manifest.cells, [&](const StoredCell& cell) {
+    return cell.baseline() != nullptr && cell.methods.size() <= 7 &&
+           cell.conditions.scenario.text("name") == first.conditions.scenario.text("name");
+  });
+  if (!is_alike || manifest.cells.size() < 2 || manifest.cells.size() > 12) return {};
+  Figure figure{.name = "gains",
+                .title = "Gain by scenario",
+                .x_label = "",
+                .y_label = fmt::format("gain over {} ({})", first.baseline()->label, unit_of(first)),
+                .caption = "Paired differences in final score, with 95% intervals.",
+                .rule = 0};
+  const std::vector<Table> comparisons = stored.by_cell("comparisons");
+  for (std::size_t c = 0; c < comparisons.size(); ++c) {
+    const Table rows =
+        comparisons[c].where("measure", "score").where("versus", manifest.cells[c].baseline()->label);
+    for (std::size_t row = 0; row < rows.rows.size(); ++row) {
+      series_for(figure, rows.text("method", row), Series::Style::kPoints)
+          .marks.push_back({static_cast<double>(c), estimate_in(rows, "difference", row)});
+    }
+    figure.categories.push_back(manifest.title(manifest.cells[c]));
+  }
+  return figure;
 }
 
 void add_mean_ranks(const StoredTables& stored, Section& section) {
@@ -91,9 +119,7 @@ void add_mean_ranks(const StoredTables& stored, Section& section) {
                 "over scenarios."};
   section.table.columns = {"method", "mean rank [95%]", "scenarios"};
   for (const auto& [label, values] : ordered) {
-    Estimate rank = estimate_mean(values);
-    rank.low = std::max(rank.low, 1.0);
-    rank.high = std::min(rank.high, static_cast<double>(ranks.size()));
+    const Estimate rank = rank_interval(estimate_mean(values), values.size(), ranks.size());
     figure.add_category(label, rank);
     section.table.add({label, format_estimate(rank), values.size()});
   }
@@ -131,7 +157,10 @@ Section overview_section(const StoredTables& stored) {
   Section section{.title = "Across scenarios", .figures = gains_against_correlation(stored)};
   const std::vector<Figure> maps = gain_maps(stored);
   section.figures.insert(section.figures.begin(), maps.begin(), maps.end());
+  if (section.figures.empty()) section.figures.push_back(gains_by_scenario(stored));
   add_mean_ranks(stored, section);
+  if (stored.manifest.cells.size() > 1)
+    section.figures.insert(section.figures.end(), {targets_reached(stored), critical_difference(stored)});
   section.figures.push_back(estimated_correlations(stored));
   return section;
 }

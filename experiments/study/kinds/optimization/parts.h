@@ -4,7 +4,9 @@
 #include <array>
 #include <cstdint>
 
+#include "engine/numerics/statistics.h"
 #include "experiments/study/kind.h"
+#include "experiments/study/statistics/sample.h"
 
 namespace mtbo {
 
@@ -47,6 +49,21 @@ using RunPairs = std::vector<std::pair<const RunResult*, const RunResult*>>;
 /// The runs of the seeds that both finished.
 RunPairs paired(const MethodResults& first, const MethodResults& second);
 
+/// The t interval of the mean of `count` ranks, kept within the possible ones, and with a width.
+Estimate rank_interval(Estimate mean, std::size_t count, std::size_t num_methods);
+
+/// Of a value of each pair.
+template <typename Value>
+Sample sample_of(const RunPairs& pairs, int num_worlds, const Value& value) {
+  Sample sample(num_worlds);
+  for (const auto& [first, second] : pairs) sample.add(first->seed, value(*first, *second));
+  return sample;
+}
+
+/// worlds.csv, and what the section of each cell with several worlds says of it.
+Table world_statistics(const Manifest& manifest, const std::vector<CellResults>& cells);
+void add_world_spread(const StoredTables& stored, std::vector<Section>& sections);
+
 inline bool has_cost_budget(const StoredCell& cell) {
   return std::ranges::any_of(cell.methods,
                              [&](const StoredMethod& method) { return !cell.last_round(method); });
@@ -61,7 +78,14 @@ std::vector<Figure> gain_maps(const StoredTables& stored);
 
 /// Those, and by file name: summary, comparisons, ranks, savings and correlation. docs/reference.md defines
 /// their columns.
-Tables optimization_statistics(const Manifest& manifest, const std::vector<CellResults>& cells);
+void optimization_statistics(const Manifest& manifest, const std::vector<CellResults>& cells, bool is_whole,
+                             const TableSink& sink);
+std::vector<PaperTable> optimization_paper_tables(const StoredTables& stored);
+
+/// targets.csv, which has rows only for several cells; and the two figures that need as many.
+Table target_statistics(const Manifest& manifest, const std::vector<CellResults>& cells);
+Figure targets_reached(const StoredTables& stored);
+Figure critical_difference(const StoredTables& stored);
 
 std::vector<Section> optimization_sections(const StoredTables& stored);
 /// What only several cells together show; it has no figures if there is one cell.

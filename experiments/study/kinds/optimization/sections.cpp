@@ -14,6 +14,12 @@ struct CellTables {
   const Table& summary;
   Table comparisons;
   const Table& savings;
+  bool keeps_order;
+
+  [[nodiscard]] Texts listed(Texts ranked) const {
+    if (keeps_order) std::ranges::transform(cell.methods, ranked.begin(), &StoredMethod::label);
+    return ranked;
+  }
 
   [[nodiscard]] Table measure(const std::string& method, const char* name) const {
     return summary.where("method", method).where("measure", name);
@@ -43,7 +49,7 @@ Texts best_first(const CellTables& tables) {
 
 Table standings(const CellTables& tables, const Texts& ranked) {
   Table table{{"method", "score [95%]", "behind the best [95%]", "infeasible", "best tested", "runs"}};
-  for (const std::string& label : ranked) {
+  for (const std::string& label : tables.listed(ranked)) {
     const Table scores = tables.measure(label, "score");
     const double infeasible = tables.infeasible_percent(label).value;
     const std::string failed =
@@ -70,7 +76,7 @@ Texts findings(const CellTables& tables, const Texts& ranked) {
         p < 0.05 ? "" : ", which may be chance"));
   }
   if (const Table saved = tables.savings.where("method", ranked[0]); saved.number("tests_saved") > 0) {
-    notes.push_back(fmt::format("It reaches the final score of {} with {} fewer online tests.",
+    notes.push_back(fmt::format("{} reaches the final score of {} with {} fewer online tests.", ranked[0],
                                 saved.text("versus"), format_estimate(estimate_in(saved, "tests_saved"))));
   }
   const double best = tables.last(ranked[0], "score").value + tables.last(ranked[0], "regret").value;
@@ -87,7 +93,7 @@ Figure against_tests(const CellTables& tables, const char* measure, const std::s
                      const std::string& caption) {
   Figure figure{measure + ("_" + tables.title), tables.title, "online tests",
                 fmt::format("{} ({})", y_label, unit_of(tables.cell)),
-                caption + " Bands are 95% intervals of the mean over seeds."};
+                caption + " Bands are 95% intervals of the mean."};
   for (const StoredMethod& method : tables.cell.methods) {
     const Table tests = tables.measure(method.label, "num_online");
     const Table values = tables.measure(method.label, measure);
@@ -100,8 +106,7 @@ Figure against_tests(const CellTables& tables, const char* measure, const std::s
 }
 
 Figure differences(const CellTables& tables, const Texts& ranked) {
-  const auto baseline = std::ranges::find(tables.cell.methods, "online_only", &StoredMethod::name);
-  const std::string& other = baseline == tables.cell.methods.end() ? ranked[0] : baseline->label;
+  const std::string& other = tables.cell.baseline() == nullptr ? ranked[0] : tables.cell.baseline()->label;
   Figure figure{.name = "differences_" + tables.title,
                 .title = "Final score minus that of " + other,
                 .x_label = "",
@@ -110,7 +115,7 @@ Figure differences(const CellTables& tables, const Texts& ranked) {
                     "Right of the line is better. The intervals hold jointly at 95% over every pair of "
                     "methods in the study (Bonferroni).",
                 .rule = 0};
-  for (const std::string& label : ranked) {
+  for (const std::string& label : tables.listed(ranked)) {
     if (label != other)
       figure.add_category(label, estimate_in(tables.versus(label, other), "difference", 0, "_adjusted"));
   }
@@ -118,17 +123,19 @@ Figure differences(const CellTables& tables, const Texts& ranked) {
 }
 
 Figure infeasible_shares(const CellTables& tables, const Texts& ranked) {
+  if (tables.cell.survey.problem.constraints.empty()) return {};
   Figure figure{"infeasible_" + tables.title, "Recommendations that break a constraint", "",
                 "share of runs (%)",
                 "In the last round, judged by the truth, with Wilson intervals. A score cannot fall below 0, "
                 "so this shows the harm that it hides."};
-  for (const std::string& label : ranked) figure.add_category(label, tables.infeasible_percent(label));
+  for (const std::string& label : tables.listed(ranked))
+    figure.add_category(label, tables.infeasible_percent(label));
   return figure;
 }
 
 Figure savings(const CellTables& tables) {
   Figure figure{"savings_" + tables.title, "Online tests saved", "", "tests",
-                "How much sooner a method's mean score reaches the final one of the online-only method; 0 if "
+                "How much sooner a method's mean score reaches the final one of the baseline; 0 if "
                 "it never does. Bootstrap intervals."};
   for (std::size_t row = 0; row < tables.savings.rows.size(); ++row) {
     figure.add_category(tables.savings.text("method", row), estimate_in(tables.savings, "tests_saved", row));
@@ -138,6 +145,7 @@ Figure savings(const CellTables& tables) {
 
 Figure effects(const CellTables& tables) {
   const std::string unit = unit_of(tables.cell);
+  if (tables.cell.survey.effects.empty()) return {};
   Figure figure{.name = "effects_" + tables.title,
                 .title = fmt::format("Simulator against truth, objective ρ² = {:.2f}",
                                      square(tables.cell.survey.worlds[0].rho)),
@@ -162,8 +170,9 @@ std::vector<Section> optimization_sections(const StoredTables& stored) {
   std::vector<Section> sections;
   for (std::size_t c = 0; c < manifest.cells.size(); ++c) {
     const StoredCell& cell = manifest.cells[c];
-    const CellTables tables{cell, manifest.title(cell), summaries[c],
-                            comparisons[c].where("measure", "score"), saved[c]};
+    const CellTables tables{cell,         manifest.title(cell),
+                            summaries[c], comparisons[c].where("measure", "score"),
+                            saved[c],     manifest.keeps_order};
     const Texts ranked = best_first(tables);
     sections.push_back(
         {tables.title,
@@ -182,6 +191,7 @@ std::vector<Section> optimization_sections(const StoredTables& stored) {
       sections.back().figures.erase(sections.back().figures.begin(), sections.back().figures.begin() + 3);
   }
   add_costs(stored, sections);
+  add_world_spread(stored, sections);
   Section overview = overview_section(stored);
   if (manifest.cells.size() > 1) {
     sections.insert(sections.begin(), std::move(overview));

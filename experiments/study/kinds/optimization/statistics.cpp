@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "experiments/study/kinds/optimization/parts.h"
-#include "experiments/study/statistics/bootstrap.h"
+#include "experiments/study/statistics/sample.h"
 
 namespace mtbo {
 namespace {
@@ -54,14 +55,14 @@ void summarize(const CellResults& cell, const StoredCell& stored, Table& table) 
     for (const RunResult& run : method.runs) last_round = std::max(last_round, run.trace.back().round);
     for (int round = 0; round <= last_round; ++round) {
       for (int measure = 0; measure < kNumMeasures; ++measure) {
-        std::vector<double> values;
+        Sample values(method.num_worlds);
         int empty = 0;
         for (const RunResult& run : method.runs) {
-          values.push_back(value_of(cell, run, static_cast<Measure>(measure), round));
+          values.add(run.seed, value_of(cell, run, static_cast<Measure>(measure), round));
           empty +=
               static_cast<int>(std::isnan(measure_of(point_in(run, round), static_cast<Measure>(measure))));
         }
-        const Estimate mean = measure == kFeasible ? estimate_share(values) : estimate_mean(values);
+        const Estimate mean = measure == kFeasible ? values.share() : values.mean();
         table.add(key_of(cell), {method.label, round, kMeasureNames[measure], mean.value, mean.low, mean.high,
                                  values.size(), empty, method.failures.size()});
       }
@@ -69,37 +70,52 @@ void summarize(const CellResults& cell, const StoredCell& stored, Table& table) 
   }
 }
 
-// The family of tests is every pair of methods in every cell, for one measure.
-void compare_methods(const std::vector<CellResults>& cells, Measure measure, Table& table) {
-  const auto for_each_pair = [&](const auto& visit) {
-    for (const CellResults& cell : cells) {
-      for (auto first = cell.methods.begin(); first != cell.methods.end(); ++first) {
-        for (auto second = first + 1; second != cell.methods.end(); ++second) {
-          std::vector<double> differences;
-          for (const auto& [one, other] : paired(*first, *second)) {
-            differences.push_back(value_of(cell, *one, measure) - value_of(cell, *other, measure));
-          }
-          visit(key_of(cell), first->label, second->label, differences);
-        }
+// Those that a report holds the others against: the first, the baseline and the best.
+std::set<std::string> references_of(const CellResults& cell, const StoredCell& stored) {
+  const MethodResults& best = *std::ranges::max_element(cell.methods, {}, [](const MethodResults& method) {
+    return method.runs.empty() ? -kInfinity : mean_of(method.scores());
+  });
+  return {cell.methods[0].label, best.label,
+          stored.baseline() == nullptr ? best.label : stored.baseline()->label};
+}
+
+// The family of tests is every pair of methods in every cell, for one measure. Each cell is a part.
+void compare_methods(const Manifest& manifest, const std::vector<CellResults>& cells, Measure measure,
+                     bool is_whole, const Table& blank, const TableSink& sink) {
+  const auto for_each_pair = [&](const CellResults& cell, const auto& visit) {
+    for (auto first = cell.methods.begin(); first != cell.methods.end(); ++first) {
+      for (auto second = first + 1; second != cell.methods.end(); ++second) {
+        visit(first->label, second->label,
+              sample_of(paired(*first, *second), first->num_worlds,
+                        [&](const RunResult& one, const RunResult& other) {
+                          return value_of(cell, one, measure) - value_of(cell, other, measure);
+                        }));
       }
     }
   };
   std::vector<double> p_values;
-  for_each_pair([&](const Texts&, const std::string&, const std::string&, Values differences) {
-    p_values.push_back(t_test_p_value(differences));
-  });
+  for (const CellResults& cell : cells) {
+    for_each_pair(cell, [&](const std::string&, const std::string&, const Sample& differences) {
+      p_values.push_back(differences.p_value());
+    });
+  }
   const std::vector<double> adjusted = holm_adjust(p_values);
   std::size_t test = 0;
-  for_each_pair(
-      [&](const Texts& key, const std::string& first, const std::string& second, Values differences) {
-        const Estimate alone = estimate_mean(differences);
-        const Estimate joint = estimate_mean(differences, 1 - 0.05 / static_cast<double>(p_values.size()));
-        table.add(key, {first, second, kMeasureNames[measure], alone.value, alone.low, alone.high,
-                        adjusted[test], differences.size(), joint.low, joint.high});
-        table.add(key, {second, first, kMeasureNames[measure], 0 - alone.value, 0 - alone.high, 0 - alone.low,
-                        adjusted[test], differences.size(), 0 - joint.high, 0 - joint.low});
-        ++test;
-      });
+  for (const CellResults& cell : cells) {
+    const std::set<std::string> references = references_of(cell, manifest.cells[&cell - cells.data()]);
+    Table table = blank;
+    for_each_pair(cell, [&](const std::string& first, const std::string& second, const Sample& differences) {
+      const double p = adjusted[test++];
+      if (!is_whole && !references.contains(first) && !references.contains(second)) return;
+      const Estimate alone = differences.mean();
+      const Estimate joint = differences.mean(1 - 0.05 / static_cast<double>(p_values.size()));
+      table.add(key_of(cell), {first, second, kMeasureNames[measure], alone.value, alone.low, alone.high, p,
+                               differences.size(), joint.low, joint.high});
+      table.add(key_of(cell), {second, first, kMeasureNames[measure], 0 - alone.value, 0 - alone.high,
+                               0 - alone.low, p, differences.size(), 0 - joint.high, 0 - joint.low});
+    });
+    sink("comparisons", std::move(table));
+  }
 }
 
 bool solved_by_sobol(const CellResults& cell) {
@@ -121,14 +137,12 @@ void rank(const CellResults& cell, Table& table) {
     for (const RunResult& run : method.runs) scores[run.seed].push_back(value_of(cell, run, kScore));
   }
   for (std::size_t m = 0; m < cell.methods.size(); ++m) {
-    std::vector<double> ranks;
+    Sample ranks(cell.methods[m].num_worlds);
     for (const auto& [seed, values] : scores) {
       if (values.size() < cell.methods.size()) continue;
-      double place = 0.5;
-      for (const double other : values) place += other > values[m] ? 1 : (other == values[m] ? 0.5 : 0);
-      ranks.push_back(place);
+      ranks.add(seed, rank_among(values, values[m]));
     }
-    const Estimate mean = estimate_mean(ranks);
+    const Estimate mean = rank_interval(ranks.mean(), ranks.size(), cell.methods.size());
     table.add(key_of(cell), {cell.methods[m].label, mean.value, mean.low, mean.high,
                              static_cast<int>(solved_by_sobol(cell))});
   }
@@ -161,13 +175,16 @@ double tests_saved(const RunPairs& pairs, const std::vector<int>& chosen) {
   return std::max(0.0, tests_needed(true) - tests_needed(false));
 }
 
-void count_savings(const CellResults& cell, Table& table) {
-  const MethodResults* baseline = method_named(cell, "online_only");
+void count_savings(const CellResults& cell, const StoredCell& stored, Table& table) {
+  const MethodResults* baseline =
+      stored.baseline() == nullptr ? nullptr : &cell.method(stored.baseline()->label);
   for (const MethodResults& method : cell.methods) {
     if (baseline == nullptr || &method == baseline) continue;
     const auto pairs = paired(method, *baseline);
     const Estimate saved =
-        bootstrap(pairs.size(), [&](const std::vector<int>& chosen) { return tests_saved(pairs, chosen); });
+        sample_of(pairs, method.num_worlds, [](const RunResult&, const RunResult&) {
+          return 0;
+        }).bootstrap([&](const std::vector<int>& chosen) { return tests_saved(pairs, chosen); });
     table.add(key_of(cell), {method.label, baseline->label, saved.value, saved.low, saved.high});
   }
 }
@@ -189,6 +206,16 @@ void check_correlation(const CellResults& cell, Table& table) {
 
 }  // namespace
 
+Estimate rank_interval(Estimate mean, std::size_t count, std::size_t num_methods) {
+  const auto worst = static_cast<double>(num_methods);
+  if (mean.low == mean.high) {
+    // All are alike, which leaves room for this share of any other rank.
+    const double unseen = 1 - std::pow(0.025, 1 / static_cast<double>(count));
+    return {mean.value, std::lerp(mean.value, 1, unseen), std::lerp(mean.value, worst, unseen)};
+  }
+  return {mean.value, std::max(mean.low, 1.0), std::min(mean.high, worst)};
+}
+
 RunPairs paired(const MethodResults& first, const MethodResults& second) {
   RunPairs pairs;
   for (const RunResult& run : first.runs) {
@@ -198,29 +225,35 @@ RunPairs paired(const MethodResults& first, const MethodResults& second) {
   return pairs;
 }
 
-Tables optimization_statistics(const Manifest& manifest, const std::vector<CellResults>& cells) {
-  Table summary{manifest.columns(
+void optimization_statistics(const Manifest& manifest, const std::vector<CellResults>& cells, bool is_whole,
+                             const TableSink& sink) {
+  const Table summary{manifest.columns(
       {"method", "round", "measure", "mean", "low", "high", "num_runs", "num_empty", "num_failed"})};
-  Table comparisons{manifest.columns({"method", "versus", "measure", "difference", "low", "high",
-                                      "p_adjusted", "num_pairs", "low_adjusted", "high_adjusted"})};
+  const Table comparisons{manifest.columns({"method", "versus", "measure", "difference", "low", "high",
+                                            "p_adjusted", "num_pairs", "low_adjusted", "high_adjusted"})};
   Table ranks{manifest.columns({"method", "mean_rank", "low", "high", "solved_by_sobol"})};
   Table savings{manifest.columns({"method", "versus", "tests_saved", "low", "high"})};
   Table correlations{manifest.columns({"method", "true_rho", "median", "decile_1", "decile_9"})};
+  sink("summary", summary);
+  sink("comparisons", comparisons);
   for (const CellResults& cell : cells) {
-    summarize(cell, manifest.cells[&cell - cells.data()], summary);
+    const StoredCell& stored = manifest.cells[&cell - cells.data()];
+    Table part = summary;
+    summarize(cell, stored, part);
+    sink("summary", std::move(part));
     rank(cell, ranks);
-    count_savings(cell, savings);
+    count_savings(cell, stored, savings);
     check_correlation(cell, correlations);
   }
-  for (const Measure measure : {kScore, kBestTested, kRecommended, kFeasible})
-    compare_methods(cells, measure, comparisons);
-  Tables tables = cost_statistics(manifest, cells);
-  tables.insert({{"summary", summary},
-                 {"comparisons", comparisons},
-                 {"ranks", ranks},
-                 {"savings", savings},
-                 {"correlation", correlations}});
-  return tables;
+  for (const Measure measure : {kScore, kBestTested, kRecommended, kFeasible}) {
+    if (is_whole || measure == kScore) compare_methods(manifest, cells, measure, is_whole, comparisons, sink);
+  }
+  sink("ranks", std::move(ranks));
+  sink("savings", std::move(savings));
+  sink("correlation", std::move(correlations));
+  sink("worlds", world_statistics(manifest, cells));
+  sink("targets", target_statistics(manifest, cells));
+  for (auto& [name, table] : cost_statistics(manifest, cells)) sink(name, std::move(table));
 }
 
 }  // namespace mtbo

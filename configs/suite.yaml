@@ -1,0 +1,13 @@
+# Version 1 of the suite: 20 varied recommenders, on the test worlds and seeds. No default was chosen on these.
+# Develop on suite_development, and run this once at the end.
+seeds: 1000-1199
+scenario: {name: recommender, label: suite_1, diversity: 1, world_seed: 1000, worlds: 20}
+methods:
+  - auto
+  - adaptive
+  - mtbo
+  - online_only
+  - simulator_only
+  - sobol
+  # The control: the best single policy of the first 10 development worlds.
+  - {name: constant, parameters: [0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5]}

@@ -1,0 +1,4 @@
+# Version 1 of the suite, on the worlds and seeds that defaults may be chosen on.
+seeds: 100
+scenario: {name: recommender, label: suite_1_development, diversity: 1, world_seed: 0, worlds: 20}
+methods: [auto, adaptive, mtbo, online_only]

@@ -1,0 +1,84 @@
+#include "experiments/bench/client_method.h"
+
+#include <exception>
+#include <set>
+
+#include "engine/model/admission.h"
+#include "experiments/base/text.h"
+#include "experiments/bench/protocol.h"
+#include "mtbo/errors.h"
+
+namespace mtbo {
+namespace {
+
+class Client final : public Method {
+ public:
+  Client(const MethodContext& context, std::unique_ptr<Channel> channel, bool chooses_sources)
+      : problem_(context.pool.empty() ? context.problem : box_of(context.problem)),
+        chooses_sources_(chooses_sources),
+        channel_(std::move(channel)) {
+    if (!chooses_sources) problem_.simulators = Problem().simulators;
+    channel_->send(protocol::start(context, chooses_sources));
+  }
+
+  ~Client() override {
+    if (std::uncaught_exceptions() == 0) channel_->close();
+  }
+
+  void tell(const std::vector<Observation>& observations) override {
+    for (const Observation& observation : observations) {
+      if (observation.source == Source::kOnline) tested_.insert(observation.arm_name);
+    }
+    channel_->send(protocol::tell(problem_, observations));
+  }
+
+  std::vector<Point> ask(const Request& request) override {
+    return exchange(protocol::ask(problem_, request), [&](std::string_view line) {
+      return protocol::read_arms(line, problem_, request.count);
+    });
+  }
+
+  [[nodiscard]] bool knows_sources() const override { return chooses_sources_; }
+
+  std::optional<std::vector<Choice>> choose(const Offer& offer) override {
+    if (!chooses_sources_) return std::nullopt;
+    return exchange(protocol::choose(offer), [&](std::string_view line) {
+      return protocol::read_choices(line, problem_, offer.count);
+    });
+  }
+
+  Recommendation recommend() override {
+    Recommendation recommendation = exchange(protocol::kRecommend, protocol::read_recommendation);
+    if (recommendation.arm_name && !tested_.contains(*recommendation.arm_name)) {
+      channel_->fail("recommended " + excerpt(*recommendation.arm_name) + ", which was not tested online");
+    }
+    return recommendation;
+  }
+
+ private:
+  template <typename Read>
+  std::invoke_result_t<Read, std::string_view> exchange(std::string_view question, const Read& read) {
+    channel_->send(question);
+    const std::string line = channel_->read_line();
+    try {
+      return read(line);
+    } catch (const InputError& error) {
+      channel_->fail("gave a bad answer, " + excerpt(line) + ": " + error.what());
+      throw;
+    }
+  }
+
+  Problem problem_;
+  bool chooses_sources_;
+  std::unique_ptr<Channel> channel_;
+  std::set<std::string> tested_;
+};
+
+}  // namespace
+
+std::unique_ptr<Method> make_client(const MethodContext& context, std::unique_ptr<Channel> channel,
+                                    bool chooses_sources) {
+  return std::make_unique<Client>(context, std::move(channel), chooses_sources);
+}
+
+}  // namespace mtbo

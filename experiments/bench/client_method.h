@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "mtbo/method.h"
+
+namespace mtbo {
+
+/// Carries the lines of the protocol to a client and back.
+class Channel {
+ public:
+  virtual ~Channel() = default;
+  virtual void send(std::string_view line) = 0;
+  virtual std::string read_line() = 0;
+  /// Throws, with what the client did wrong.
+  [[noreturn]] virtual void fail(const std::string& cause) = 0;
+  /// After the last answer of a run. Throws nothing.
+  virtual void close() {}
+};
+
+std::unique_ptr<Method> make_client(const MethodContext& context, std::unique_ptr<Channel> channel,
+                                    bool chooses_sources);
+
+}  // namespace mtbo

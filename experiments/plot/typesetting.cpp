@@ -1,0 +1,126 @@
+#include "experiments/plot/typesetting.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/numerics/statistics.h"
+#include "experiments/base/text.h"
+
+namespace mtbo {
+namespace {
+
+bool continues_a_letter(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
+
+std::string label_at(double value, double step) {
+  const auto digits_to = [&](double unit) {
+    return std::max(0, -static_cast<int>(std::floor(std::log10(unit) + 1e-9)));
+  };
+  const double size = std::abs(value);
+  if (size < step / 2) return "0";
+  if (step < 1e5 && size >= 1e-4) return fmt::format("{:.{}f}", value, digits_to(step));
+  return fmt::format("{:.{}e}", value, digits_to(step / std::pow(10, std::floor(std::log10(size) + 1e-9))));
+}
+
+}  // namespace
+
+double width_of(std::string_view text) {
+  double width = 0;
+  for (const char byte : text) {
+    const auto among = [&](std::string_view letters) { return letters.find(byte) != std::string_view::npos; };
+    const auto code = static_cast<unsigned char>(byte);
+    if (continues_a_letter(byte)) continue;
+    width += among(" .,:;!|'`()[]{}/\\-fijlrtI")                      ? 0.32
+             : among("mwMW%@") || code >= 0xe0                        ? 1
+             : std::isupper(code) != 0 || code >= 0x80 || byte == '&' ? 0.76
+                                                                      : 0.57;
+  }
+  return width;
+}
+
+double widest_of(const Texts& lines) {
+  double widest = 0;
+  for (const std::string& line : lines) widest = std::max(widest, width_of(line));
+  return widest;
+}
+
+Texts wrapped(const std::string& text, double width) {
+  Texts lines;
+  for (std::string rest = trimmed(on_one_line(text)); !rest.empty();) {
+    std::size_t end = 1;
+    while (end < rest.size() && (continues_a_letter(rest[end]) || width_of(rest.substr(0, end + 1)) <= width))
+      ++end;
+    for (const char* marks : {" ", "_-/,.="}) {
+      const std::size_t mark =
+          end < rest.size() ? rest.find_last_of(marks, end - (*marks == ' ' ? 0 : 1)) : 0;
+      if (mark == std::string::npos || mark < end / 3 || mark == 0) continue;
+      end = mark + 1;
+      break;
+    }
+    lines.push_back(trimmed(rest.substr(0, end)));
+    rest = trimmed(rest.substr(end));
+  }
+  return lines;
+}
+
+Axis::Axis(const std::vector<double>& values, bool is_logarithmic)
+    : is_logarithmic_(is_logarithmic), least_(kInfinity), most_(-kInfinity) {
+  for (const double given : values) {
+    const double value = is_logarithmic ? std::log10(given) : given;
+    if (!std::isfinite(value)) continue;
+    least_ = std::min(least_, value);
+    most_ = std::max(most_, value);
+  }
+  if (least_ > most_) least_ = most_ = 0;
+  const double room = most_ - least_ > 1e-14 * std::abs(most_) ? 0.05 * (most_ - least_)
+                      : most_ == 0 || is_logarithmic           ? 0.5
+                                                               : 0.1 * std::abs(most_);
+  least_ -= room;
+  most_ += room;
+}
+
+double Axis::place_of(double value) const {
+  const double place =
+      ((is_logarithmic_ ? std::log10(std::max(value, 0.0)) : value) - least_) / (most_ - least_);
+  return std::clamp(place, 0.0, 1.0);
+}
+
+std::vector<Tic> Axis::about(int count) const {
+  std::vector<Tic> tics;
+  const double lowest = is_logarithmic_ ? std::pow(10, least_) : least_;
+  const double highest = is_logarithmic_ ? std::pow(10, most_) : most_;
+  if (is_logarithmic_ && most_ - least_ > 0.8) {
+    const bool is_fine = 3 * (most_ - least_) <= count + 1;
+    const int decades = static_cast<int>(std::ceil((most_ - least_) / count));
+    for (int power = static_cast<int>(std::floor(least_)); power <= most_; power += decades) {
+      for (const double factor : is_fine ? std::vector{1.0, 2.0, 5.0} : std::vector{1.0}) {
+        const double value = factor * std::pow(10, power);
+        if (value >= lowest && value <= highest)
+          tics.push_back({place_of(value), fmt::format("{:g}", value)});
+      }
+    }
+    return tics;
+  }
+  const double rough = (highest - lowest) / count;
+  const double unit = std::pow(10, std::floor(std::log10(rough)));
+  const double step = unit * (rough <= unit ? 1 : rough <= 2 * unit ? 2 : rough <= 5 * unit ? 5 : 10);
+  for (int i = 0; i <= count; ++i) {
+    const double value = (std::ceil(lowest / step) + i) * step;
+    if (value <= highest) tics.push_back({place_of(value), label_at(value, step)});
+  }
+  return tics;
+}
+
+std::vector<Tic> Axis::tics(double length, bool is_horizontal) const {
+  for (int count = 7;; --count) {
+    std::vector<Tic> found = about(count);
+    const auto touch = [&](const Tic& first, const Tic& second) {
+      return length * (second.place - first.place) <
+             (is_horizontal ? (width_of(first.label) + width_of(second.label)) / 2 + 0.7 : 1.4);
+    };
+    if (count == 1 || std::ranges::adjacent_find(found, touch) == found.end()) return found;
+  }
+}
+
+}  // namespace mtbo

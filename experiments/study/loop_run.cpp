@@ -1,0 +1,42 @@
+#include "experiments/study/loop_run.h"
+
+#include <fmt/format.h>
+
+#include "mtbo/errors.h"
+
+namespace mtbo {
+
+LoopRun::LoopRun(const Worlds& worlds, const RunKey& key)
+    : kind_(*worlds.plan().kind), input_(worlds.input_of(key)), run_(input_, log_) {
+  log_.trace.push_back(run_.score(standing_));
+}
+
+void LoopRun::test(int source, const std::vector<Point>& arms) {
+  const int count = static_cast<int>(arms.size());
+  run_.check(arms, count);
+  if (const int most = run_.account().affordable(source, count, budget().cost); most < count) {
+    throw InputError(
+        fmt::format("the remaining budget of {:.6g} and the limit on results allow {} of these {} arms",
+                    remaining(), most, count));
+  }
+  const std::size_t before = log_.observations.size();
+  run_.test(source == 0 ? Source::kOnline : Source::kOffline, arms, std::max(source - 1, 0));
+  if (log_.observations.size() > before) log_.trace.push_back(run_.score(standing_));
+}
+
+void LoopRun::recommend(const std::optional<std::string>& arm_name) {
+  TracePoint point = run_.score({arm_name, {}});
+  point.round = log_.trace.back().round;
+  log_.trace.back() = point;
+  standing_.arm_name = arm_name;
+}
+
+RunRecord LoopRun::record() const {
+  RunRecord record{.wall_seconds =
+                       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count()};
+  record.output.tables = kind_.blank_tables();
+  kind_.write_log(log_, description().problem, record.output.tables);
+  return record;
+}
+
+}  // namespace mtbo

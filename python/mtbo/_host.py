@@ -1,0 +1,100 @@
+"""A config with Python objects in it, as text for the library and as objects for its callbacks."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from . import _core
+from ._text import PathLike, as_json
+from .client import Client, checked_class, load_class
+from .functions import Scenario
+from .method import Method
+
+
+def _seeds(seeds: Any) -> Any:
+    if not isinstance(seeds, (range, list, tuple)):
+        return seeds
+    if len(seeds) == 0 or seeds[-1] - seeds[0] != len(seeds) - 1 or list(seeds) != sorted(set(seeds)):
+        raise ValueError(f"seeds must be a count, or consecutive numbers, but are {seeds!r}")
+    return f"{seeds[0]}-{seeds[-1]}"
+
+
+class Host:
+    """It pickles, so that another process can open the same study."""
+
+    def __init__(self, config: Mapping[str, Any] | PathLike | None, keys: Mapping[str, Any]) -> None:
+        self.keeps_going = False
+        self.has_loop = False
+        self.token = uuid.uuid4().hex
+        self._classes: dict[str, type[Method]] = {}
+        self._scenarios: dict[str, Scenario] = {}
+        if config is None or isinstance(config, Mapping):
+            self._origin = "the config"
+            self._text = as_json({key: self._plain(key, value) for key, value in (config or {}).items()})
+        else:
+            self._origin = os.fspath(config)
+            self._text = _core.config_text(self._origin)
+        self._settings: list[str] = []
+        for key in sorted(keys, key=lambda key: key not in ("scenario", "scenarios", "methods")):
+            self.set(key, keys[key])
+
+    def set(self, key: str, value: Any) -> None:
+        """As `--set`; but a budget's keys join those of the config."""
+        if key == "budget" and isinstance(value, Mapping):
+            self._settings += [f"budget.{name}={as_json(entry)}" for name, entry in value.items()]
+        else:
+            self._settings.append(f"{key}={as_json(self._plain(key, value))}")
+
+    def open(self, watch: _core.Watch) -> _core.Study:
+        return _core.Study(self._text, self._origin, self._settings, self, watch)
+
+    def _plain(self, key: str, value: Any) -> Any:
+        if key in ("methods", "scenarios"):
+            entries = value if isinstance(value, (list, tuple)) else [value]
+            return [self._method(entry) if key == "methods" else self._scenario(entry) for entry in entries]
+        return self._scenario(value) if key == "scenario" else _seeds(value) if key == "seeds" else value
+
+    def _method(self, entry: Any) -> Any:
+        keys = dict(entry) if isinstance(entry, Mapping) else {"name": entry}
+        if not isinstance(keys.get("name", ""), str):
+            kind = checked_class(keys["name"])
+            name = f"{kind.__module__}:{kind.__name__}"
+            # A function may make several classes of one name.
+            while self._classes.setdefault(name, kind) is not kind:
+                name += "'"
+            keys = {"label": kind.__name__, **keys, "name": name}
+        return keys
+
+    def _scenario(self, entry: Any) -> Any:
+        keys = dict(entry) if isinstance(entry, Mapping) else {"name": entry}
+        if isinstance(own := keys.get("name"), Scenario):
+            if self._scenarios.setdefault(own.name, own) is not own:
+                raise ValueError(f"two scenarios have the name {own.name!r}; give each its own name=")
+            keys.update(own._config())
+        return {key: _seeds(value) if key == "seeds" else value for key, value in keys.items()}
+
+    # The library calls the rest.
+    def scenario_names(self) -> list[str]:
+        return list(self._scenarios)
+
+    def read(self, name: str, source: int, arms: list[list[float]]) -> tuple[list[list[float]], float]:
+        return self._scenarios[name]._read(source, arms)
+
+    def _class(self, name: str) -> type[Method]:
+        return self._classes.get(name) or load_class(name)
+
+    def open_client(self, name: str, keywords: str) -> Client:
+        return Client(self._class(name), keywords)
+
+    def code_of(self, name: str) -> bytes:
+        """A class without a file of its own, as in a notebook or a function, always counts as changed."""
+        kind = self._class(name)
+        try:
+            return self.token.encode() if "<locals>" in kind.__qualname__ else Path(inspect.getfile(kind)).read_bytes()
+        except (OSError, TypeError):
+            return self.token.encode()

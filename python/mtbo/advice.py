@@ -1,0 +1,138 @@
+"""Advice on your own data."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from types import SimpleNamespace
+from typing import Any, Optional, Union
+
+import pandas as pd
+
+from . import _core
+from ._text import PathLike, read_bytes, whole_number
+from ._watch import watching
+from .problem import Arms, Problem, ProblemLike, problem_text
+from .results import frame_of
+
+Data = Union[pd.DataFrame, PathLike]
+Where = Optional[Mapping[str, Any]]
+
+
+class Inputs:
+    """The texts of a problem and its data, which pickle."""
+
+    def __init__(self, problem: ProblemLike, data: Data | None, where: Where = None) -> None:
+        self._problem = problem_text(problem)
+        self._where = [f"{column}={value}" for column, value in (where or {}).items()]
+        self._data: tuple[str | bytes, str]
+        if data is None or isinstance(data, pd.DataFrame):
+            self._data = "" if data is None else data.to_csv(index=False), "the data"
+        elif isinstance(data, (str, os.PathLike)):
+            self._data = read_bytes(data), os.fspath(data)
+        else:
+            raise TypeError(f"data must be a DataFrame or a path, not {type(data).__name__}")
+
+    def open(self) -> _core.Experiment:
+        return _core.Experiment(*self._problem, *self._data, self._where)
+
+
+def _arms_text(problem: Problem, arms: Arms | PathLike) -> str | bytes:
+    if isinstance(arms, (str, os.PathLike)):
+        return read_bytes(arms)
+    frame = problem._frame(problem._matrix(arms)).set_axis([p.column for p in problem.parameters], axis=1)
+    if isinstance(arms, pd.DataFrame) and "arm_name" in arms and "arm_name" not in problem.names:
+        frame["arm_name"] = arms["arm_name"].to_numpy()
+    return frame.to_csv(index=False)
+
+
+def _suggest(
+    inputs: Inputs, count: int, source: str, pool: Any, with_controls: bool, method: str, seed: int
+) -> pd.DataFrame:
+    experiment = inputs.open()
+    text = "" if pool is None else _arms_text(Problem._of(json.loads(experiment.problem())), pool)
+    with watching() as watch:
+        columns, notes = experiment.suggest(
+            source, whole_number("count", count, 1), whole_number("seed", seed), with_controls, method, text, watch
+        )
+    batch = frame_of(columns)
+    batch.attrs["notes"] = notes
+    return batch
+
+
+class Advice:
+    """What `fit` found.
+
+    Attributes:
+        recommendation: `arm_name` (None keeps the status quo), `parameters`, `probability_feasible` and `metrics`.
+        metrics: by name, the fields of fit.json as attributes, such as `simulator` and `rho`.
+        arms: each arm that was tested online, with the columns of arms.csv.
+        warnings: of what is odd in the data.
+    """
+
+    def __init__(self, inputs: Inputs, seed: int, threads: int | None) -> None:
+        self._inputs, self._seed = inputs, seed
+        experiment = inputs.open()
+        with watching(threads) as watch:
+            self._core = _core.Advice(experiment, seed, watch)
+        found = json.loads(self._core.json())
+        self.problem = Problem._of(json.loads(experiment.problem()))
+        self.recommendation = SimpleNamespace(**{"parameters": None, "metrics": {}, **found["recommendation"]})
+        self.metrics = {name: SimpleNamespace(**fields) for name, fields in found["metrics"].items()}
+        self.arms = frame_of(self._core.arms())
+        self.warnings: list[str] = found["warnings"]
+
+    def predict(self, arms: Arms | PathLike) -> pd.DataFrame:
+        """The online values, with the columns of predictions.csv: a row for each arm and metric."""
+        with watching() as watch:
+            return frame_of(self._core.predict(_arms_text(self.problem, arms), watch))
+
+    def suggest(
+        self,
+        count: int,
+        source: str = "online",
+        *,
+        pool: Arms | PathLike | None = None,
+        with_controls: bool = False,
+        method: str = "adaptive",
+    ) -> pd.DataFrame:
+        """As `mtbo.suggest` on the same data."""
+        return _suggest(self._inputs, count, source, pool, with_controls, method, self._seed)
+
+    def __reduce__(self) -> tuple[type, tuple[Inputs, int, None]]:
+        return Advice, (self._inputs, self._seed, None)
+
+    def __repr__(self) -> str:
+        return self._core.text().rstrip()
+
+
+def fit(problem: ProblemLike, data: Data, *, where: Where = None, seed: int = 0, threads: int | None = None) -> Advice:
+    """Models your results, as `mtbo fit` does: from two paths, or from a dict and a DataFrame.
+
+    `where` keeps the rows with those values in those columns.
+    """
+    return Advice(Inputs(problem, data, where), whole_number("seed", seed), threads)
+
+
+def suggest(
+    problem: ProblemLike,
+    data: Data | None = None,
+    count: int = 1,
+    source: str = "online",
+    *,
+    pool: Arms | PathLike | None = None,
+    with_controls: bool = False,
+    method: str = "adaptive",
+    where: Where = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """The next batch, as `mtbo suggest` gives it, with one row for each arm. `attrs["notes"]` has its notes.
+
+    Args:
+        source: a source's name, or "best" for the one that tells most for its cost.
+        pool: the only arms to choose from.
+        with_controls: adds the status quo, or a simulator's anchors.
+        method: "adaptive" or "auto".
+    """
+    return _suggest(Inputs(problem, data, where), count, source, pool, with_controls, method, seed)

@@ -1,0 +1,131 @@
+"""Speaks the protocol for a Method: in this process, or as `python -m mtbo.client module:Class KEYWORDS`."""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+import json
+import os
+import sys
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .method import Method, Offer, Request
+from .problem import Budget, Problem
+
+
+def load_class(name: str) -> type[Method]:
+    """Imports `module:Class`, from the current folder too."""
+    module, _, path = name.partition(":")
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    importlib.invalidate_caches()
+    try:
+        found = reduce(getattr, path.split("."), importlib.import_module(module))
+    except (ImportError, AttributeError) as error:
+        raise ValueError(f"the method {name} cannot be loaded: {error}") from error
+    return checked_class(found)
+
+
+def checked_class(found: Any) -> type[Method]:
+    if not (isinstance(found, type) and issubclass(found, Method)):
+        raise TypeError(f"a method must be a name or a subclass of mtbo.Method, and not an instance, but is {found!r}")
+    return found
+
+
+def _value_of(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+class Client:
+    """Gives the answer to each line of one run, or an empty text where none is due."""
+
+    def __init__(self, kind: type[Method], keywords: str) -> None:
+        self._kind = kind
+        self._keywords = {key: _value_of(text) for key, text in json.loads(keywords).items()}
+        self._knows_sources = kind.knows_sources or kind.choose is not Method.choose
+
+    def __call__(self, line: str) -> str:
+        message = json.loads(line)
+        handle = getattr(self, "_on_" + message["type"], None)
+        answer = handle(message) if handle else None
+        return "" if answer is None else json.dumps(answer)
+
+    def _on_start(self, message: dict[str, Any]) -> None:
+        self._names = {source["name"]: source["name"] for source in message["sources"]}
+        if not self._knows_sources:
+            self._names = dict(zip(self._names, ("online", "offline")))
+            message["sources"] = [
+                {**source, "name": name} for source, name in zip(message["sources"], self._names.values())
+            ]
+        self._problem = Problem._of(message)
+        self._told: list[pd.DataFrame] = []
+        method = self._method = self._kind.__new__(self._kind)
+        method.problem = self._problem
+        method.budget = Budget._of(message["budget"])
+        method.rng = np.random.default_rng(message["seed"])
+        method.penalty = message["penalty"]
+        method.pool = pd.DataFrame(message["pool"]) if "pool" in message else None
+        method._told = self._told
+        self._kind.__init__(method, **self._keywords)
+
+    def _on_tell(self, message: dict[str, Any]) -> None:
+        rows = [row for row in message["observations"] if row["trial_type"] in self._names]
+        for row in rows:
+            row["trial_type"] = self._names[row["trial_type"]]
+        if rows:
+            self._told.append(self._problem._long_frame(rows))
+            self._method.tell(self._told[-1].copy())
+
+    def _on_ask(self, message: dict[str, Any]) -> dict[str, Any]:
+        arms = self._method.ask(Request(self._names[message["trial_type"]], message["count"], message["round"]))
+        return {"arms": [] if arms is None else self._as_dicts("ask", arms)}
+
+    def _on_choose(self, message: dict[str, Any]) -> dict[str, Any]:
+        pairs = self._method.choose(Offer(message["count"], message["round"], message["remaining"]))
+        if pairs is None:
+            return {"choices": None}
+        choices = []
+        for pair in pairs:
+            if not (isinstance(pair, (tuple, list)) and len(pair) == 2 and isinstance(pair[1], str)):
+                raise TypeError(f"{self._kind.__name__}.choose must give pairs of an arm and a source, not {pair!r}")
+            choices += [{"trial_type": pair[1], "parameters": arm} for arm in self._as_dicts("choose", pair[0])]
+        return {"choices": choices}
+
+    def _on_recommend(self, _: dict[str, Any]) -> dict[str, Any]:
+        name = self._method.recommend()
+        if not (name is None or isinstance(name, str)):
+            raise TypeError(f"{self._kind.__name__}.recommend must give an arm's name or None, not {name!r}")
+        return {"arm_name": name}
+
+    def _as_dicts(self, call: str, arms: Any) -> list[dict[str, Any]]:
+        try:
+            return self._problem._dicts(self._problem._matrix(arms))
+        except (TypeError, ValueError) as error:
+            error.args = (f"{self._kind.__name__}.{call}: {error}",)
+            raise
+
+
+def main(name: str, keywords: str | None = None) -> None:
+    # The method's own prints, even from compiled code, go to standard error.
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    sys.stdout = sys.stderr
+    kind = load_class(name)
+    if keywords is None:
+        print(inspect.getfile(kind), file=answers, flush=True)
+        return
+    client = Client(kind, keywords)
+    for line in sys.stdin:
+        if answer := client(line):
+            print(answer, file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,144 @@
+"""Runs whose loop you keep."""
+
+from __future__ import annotations
+
+import json
+import warnings
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from . import _core
+from ._host import Host
+from ._text import PathLike
+from ._watch import watching
+from .problem import Arms, Budget, Problem
+from .results import Results
+from .study import finish, folder_of
+
+
+class Run:
+    """One seed of one scenario. It has `scenario`, `seed`, `problem`, `budget`, `penalty`, `pool` and `rng`."""
+
+    def __init__(self, study: _core.Study, key: tuple[int, int, int]) -> None:
+        self._open: _core.LoopRun | None = study.begin_loop(key)
+        self._watch = study.watch
+        self._rows: list[dict[str, Any]] = []
+        self._has_recommended = False
+        self.scenario, self.seed = study.title(key[0]), key[2]
+        start = json.loads(self._live.introduce(self.seed))
+        self.problem = Problem._of(start)
+        self.budget = Budget._of(start["budget"])
+        self.penalty: float = start["penalty"]
+        self.pool = pd.DataFrame(start["pool"]) if "pool" in start else None
+        self.rng = np.random.default_rng(self.seed)
+
+    @property
+    def _live(self) -> _core.LoopRun:
+        if self._open is None:
+            raise ValueError(f"the run of seed {self.seed} has ended, and cannot be used after its turn of the loop")
+        return self._open
+
+    @property
+    def observations(self) -> pd.DataFrame:
+        """Every result so far, from the initial design on, in the long layout."""
+        self._rows += json.loads(self._live.observations(len(self._rows)))["observations"]
+        return self.problem._long_frame(self._rows)
+
+    @property
+    def remaining(self) -> float:
+        """Of the budget's cost."""
+        return float(f"{self._live.remaining():.12g}")
+
+    def test(self, arms: Arms, source: str = "online") -> pd.DataFrame:
+        """Runs the arms as one round, charges them, and gives `observations`. Overspending is a ValueError."""
+        before = self.remaining
+        matrix = self.problem._matrix(arms)
+        self._live.test(matrix, source, self._watch)
+        if len(matrix) > 0 and self.remaining == before:
+            raise ValueError(f"every arm of the pool has been run in {source}")
+        return self.observations
+
+    def recommend(self, arm_name: str | None) -> None:
+        """Names the arm, tested online, that is scored from this round on. None keeps the status quo."""
+        if not (arm_name is None or isinstance(arm_name, str)):
+            raise TypeError(f"recommend takes an arm's name or None, not {arm_name!r}")
+        self._live.recommend(arm_name)
+        self._has_recommended = True
+
+    def __repr__(self) -> str:
+        state = "ended" if self._open is None else f"{self.remaining:g} of {self.budget.cost:g} left"
+        return f"<Run of seed {self.seed} on {self.scenario}: {state}>"
+
+
+class Runs(Iterator[Run]):
+    """What `runs` gives. A run is stored when the next is asked for, so one that `break` leaves is not."""
+
+    def __init__(self, host: Host, out: PathLike | None, threads: int | None, progress: bool | None) -> None:
+        # The generator must not hold this object, or a `break` would not close it at once.
+        self._finished: list[Results] = []
+        self._steps = _steps(host, out, threads, progress, self._finished)
+
+    def __next__(self) -> Run:
+        return next(self._steps)
+
+    @property
+    def results(self) -> Results:
+        """Of the loop that has ended."""
+        if not self._finished:
+            raise ValueError("there are no results before the loop has ended")
+        return self._finished[0]
+
+
+def _steps(
+    host: Host, out: PathLike | None, threads: int | None, progress: bool | None, finished: list[Results]
+) -> Iterator[Run]:
+    with watching(threads, progress) as watch:
+        study = host.open(watch)
+        for key in study.open(folder_of(out)):
+            run = None
+            try:
+                run = Run(study, key)
+                yield run
+                study.store(key, run._live.record())
+            except BaseException:
+                study.finish()
+                raise
+            finally:
+                if run is not None:
+                    run._open = None
+            if not run._has_recommended:
+                warnings.warn("a run never called recommend, so it scores 0", stacklevel=3)
+        finished.append(finish(study, out))
+
+
+def runs(
+    config: Mapping[str, Any] | PathLike | None = None,
+    *,
+    label: str = "loop",
+    out: PathLike | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+    offline_metrics: str = "problem",
+    **keys: Any,
+) -> Runs:
+    """Gives a `Run` for each scenario and seed, with the worlds, designs and noise that any method gets.
+
+    It takes the arguments of `run`, but no methods. Without a `cost` in the budget, a run has what its rounds would
+    cost. With `out`, runs that the folder has are skipped, and `run` can add other methods to it.
+    """
+    if "methods" in keys:
+        raise TypeError("runs takes a label, and no methods; `run` adds those to the same folder")
+    host = Host(config, keys)
+    host.has_loop = True
+    entry = {"name": "loop", "label": label, "offline_metrics": offline_metrics}
+    host.set("methods", [entry])
+    with watching() as watch:
+        costs = host.open(watch).costs()
+    if any(cost == 0 for _, cost, _ in costs):
+        if len({(cost, pattern) for _, cost, pattern in costs}) > 1:
+            raise ValueError("these scenarios have different schedules; give budget={'cost': ...}")
+        host.set("methods", [{**entry, "budget": {"cost": round(costs[0][2], 9)}}])
+    return Runs(host, out, threads, progress)

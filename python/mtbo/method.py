@@ -1,0 +1,90 @@
+"""The base of an optimizer that is written in Python."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .model import Model
+from .problem import Arms, Budget, Problem
+
+
+@dataclass(frozen=True)
+class Request:
+    """Asks for up to `count` arms for a `source`, "online" or "offline". Rounds count from 1."""
+
+    source: str
+    count: int
+    round: int
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A round under a cost budget: up to `count` pairs of arm and source, for the `remaining` money."""
+
+    count: int
+    round: int
+    remaining: float
+
+
+class Method:
+    """An optimizer. It is made once for each run, and its attributes are set before its `__init__`.
+
+    Attributes:
+        problem: what is optimized.
+        budget: the run's schedule.
+        rng: a NumPy generator, seeded by the run. Other randomness makes runs differ between repeats.
+        penalty: what a unit of constraint violation costs the score.
+        pool: the only arms that can be tested, or None.
+
+    A method sees only the first simulator, as "offline", unless it has a `choose` or sets `knows_sources`.
+    """
+
+    knows_sources = False
+
+    problem: Problem
+    budget: Budget
+    rng: np.random.Generator
+    penalty: float
+    pool: pd.DataFrame | None
+    _told: list[pd.DataFrame]
+
+    def tell(self, observations: pd.DataFrame) -> None:
+        """Takes new results, in the long layout: a row for each arm and metric, with a column for each parameter."""
+
+    def ask(self, request: Request) -> Arms | None:
+        """Gives up to `request.count` arms within the bounds. None or an empty list runs nothing."""
+        raise TypeError(f"{type(self).__name__} needs an ask(self, request)")
+
+    def choose(self, offer: Offer) -> Iterable[tuple[Any, str]] | None:
+        """Under a cost budget, gives pairs of an arm and a source's name. An empty list ends the run.
+
+        None leaves the round to `ask`.
+        """
+        return None
+
+    def recommend(self) -> str | None:
+        """Names an arm that was tested online, or gives None to keep the status quo.
+
+        Unless overridden, this is the rule of the built-in methods on a multi-task GP.
+        """
+        return self.model().recommend()
+
+    @property
+    def observations(self) -> pd.DataFrame:
+        """All that was told so far. A subclass may keep its own under this name."""
+        if "observations" in self.__dict__:
+            return self.__dict__["observations"]
+        return pd.concat(self._told, ignore_index=True)
+
+    @observations.setter
+    def observations(self, own: Any) -> None:
+        self.__dict__["observations"] = own
+
+    def model(self, **options: Any) -> Model:
+        """The multi-task GP of all that was told so far."""
+        return Model(self.problem, pd.concat(self._told, ignore_index=True), threads=1, **options)

@@ -1,0 +1,72 @@
+"""The multi-task GP, for an acquisition of your own."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _core
+from ._text import as_json, whole_number
+from ._watch import watching
+from .advice import Data, Inputs
+from .problem import Arms, Problem, ProblemLike
+
+
+class Prediction(NamedTuple):
+    mean: np.ndarray
+    sd: np.ndarray
+
+
+class Model:
+    """A multi-task GP of each of the problem's metrics, fitted to observations as `fit` reads them.
+
+    `options` are a method's model keys, such as `kernel="matern52"`, with the defaults of `adaptive`. Values are
+    noiseless and in the metric's own units. A `metric` of None is the objective, and a simulator is its latest batch.
+    """
+
+    def __init__(
+        self, problem: ProblemLike, observations: Data, *, seed: int = 0, threads: int | None = None, **options: Any
+    ) -> None:
+        self._fit(Inputs(problem, observations), as_json(options), whole_number("seed", seed), threads)
+
+    def _fit(self, inputs: Inputs, options: str, seed: int, threads: int | None = None) -> None:
+        self._arguments = inputs, options, seed
+        experiment = inputs.open()
+        self.problem = Problem._of(json.loads(experiment.problem()))
+        with watching(threads) as watch:
+            self._core = _core.Model(experiment, options, seed, watch)
+
+    @property
+    def correlation(self) -> float:
+        """Of the objective, between online and the first simulator. NaN without offline results."""
+        return self._core.correlation()
+
+    def predict(self, arms: Arms, metric: str | None = None, source: str = "online") -> Prediction:
+        """The posterior mean and sd of each arm."""
+        return Prediction(*self._core.predict(self.problem._matrix(arms), metric or self.problem.metrics[0], source).T)
+
+    def covariance(self, arms: Arms, metric: str | None = None, source: str | Sequence[str] = "online") -> np.ndarray:
+        """The posterior covariance between the arms, in one source or each in its own."""
+        matrix = self.problem._matrix(arms)
+        sources = [source] * len(matrix) if isinstance(source, str) else list(source)
+        return self._core.covariance(matrix, metric or self.problem.metrics[0], sources)
+
+    def feasibility(self, arms: Arms) -> np.ndarray:
+        """The probability that each arm meets every constraint."""
+        return np.array(self._core.feasibility(self.problem._matrix(arms)))
+
+    def recommend(self) -> str | None:
+        """The arm, tested online, with the highest mean improvement times feasibility."""
+        return self._core.recommend()
+
+    def __getstate__(self) -> tuple[Inputs, str, int]:
+        return self._arguments
+
+    def __setstate__(self, arguments: tuple[Inputs, str, int]) -> None:
+        self._fit(*arguments)
+
+    def __repr__(self) -> str:
+        return f"<Model of {', '.join(self.problem.metrics)}: correlation {self.correlation:.2f}>"

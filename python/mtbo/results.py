@@ -1,0 +1,141 @@
+"""The results of a study, and the gate between two of them."""
+
+from __future__ import annotations
+
+import html
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from . import _core, _figures
+from ._text import PathLike
+from ._watch import watching
+
+
+def frame_of(columns: dict[str, Any]) -> pd.DataFrame:
+    """With the types that `pandas.read_csv` gives the same table."""
+
+    def typed(cells: Any) -> Any:
+        is_whole = isinstance(cells, np.ndarray) and ((cells == np.round(cells)) & (np.abs(cells) < 1e15)).all()
+        return cells.astype(np.int64) if is_whole else cells
+
+    return pd.DataFrame({name: typed(cells) for name, cells in columns.items()})
+
+
+class Results:
+    """The runs of a study. Each table of a result folder is an attribute, as a DataFrame with the file's columns."""
+
+    trace: pd.DataFrame
+    summary: pd.DataFrame
+    observations: pd.DataFrame
+    comparisons: pd.DataFrame
+    failures: pd.DataFrame
+
+    def __init__(self, core: _core.Results) -> None:
+        self._core = core
+
+    @property
+    def tables(self) -> list[str]:
+        """Their names."""
+        return self._core.table_names()
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        if name.startswith("_") or name not in self.tables:
+            raise AttributeError(f"results have no {name!r}; `tables` names their tables")
+        with watching() as watch:
+            return self.__dict__.setdefault(name, frame_of(self._core.table(name, watch)))
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self.tables})
+
+    def __reduce__(self) -> tuple[type, tuple[_core.Results]]:
+        return Results, (self._core,)
+
+    @property
+    def final(self) -> pd.DataFrame:
+        """The last row of `trace` for each run."""
+        run = list(self.trace.columns[: self.trace.columns.get_loc("round")])
+        return self.trace.drop_duplicates(run, keep="last").reset_index(drop=True)
+
+    def plot(self, figure: str | None = None, ax: Any = None) -> Any:
+        """Draws one of the report's figures with matplotlib, and gives the axes: an array, for several scenarios.
+
+        `figure` is the start of its file's name, such as "regret" or "by_cost_score". The default is the score.
+        """
+        return _figures.plot(_figures.choose(self._sections(), figure), ax)
+
+    def save(self, folder: PathLike, report: bool = True) -> None:
+        """Writes an ordinary result folder. One that holds other results is refused."""
+        with watching() as watch:
+            self._core.save(os.fspath(folder), watch)
+            if report:
+                _core.load(os.fspath(folder), watch).report(os.fspath(folder), watch)
+
+    def _sections(self) -> Sequence[_figures.Section]:
+        with watching() as watch:
+            return self._core.sections(watch)
+
+    def __repr__(self) -> str:
+        with watching() as watch:
+            return self._core.text(watch).rstrip()
+
+    def _repr_html_(self) -> str:
+        sections = self._sections()
+        parts = []
+        for title, table, notes, _ in sections:
+            parts.append(f"<h4>{html.escape(title)}</h4>")
+            parts += [frame_of(table).to_html(index=False)] if table else []
+            parts += [f"<p>{html.escape(note)}</p>" for note in notes]
+        return "\n".join([*parts, _figures.as_image(_figures.choose(sections, None))])
+
+
+def load(folder: PathLike) -> Results:
+    """Reads a result folder of any release, and changes nothing in it."""
+    with watching() as watch:
+        return Results(_core.load(os.fspath(folder), watch))
+
+
+def report(
+    *results: Results | PathLike,
+    out: PathLike | None = None,
+    methods: Sequence[str] = (),
+    names: Mapping[str, str] | None = None,
+    baseline: str = "",
+    width: float = 3.4,
+    font_size: float = 8,
+) -> Results:
+    """Joins results or their folders, as `mtbo report` does. `out` gets the figures and the LaTeX tables.
+
+    `methods` chooses labels and their order, and `names` what to show for them. The width is in inches.
+    """
+    parts = [(part if isinstance(part, Results) else load(part))._core for part in results]
+    with watching() as watch:
+        folder = "" if out is None else os.fspath(out)
+        return Results(_core.report(parts, folder, list(methods), dict(names or {}), baseline, width, font_size, watch))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Comparison:
+    """`verdict` is "pass", "regression", "inconclusive" or "missing"; `cells` has one for each scenario and method."""
+
+    verdict: str
+    cells: pd.DataFrame
+    notes: list[str]
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text.rstrip()
+
+
+def compare(baseline: Results | PathLike, candidate: Results | PathLike, margin: float | None = None) -> Comparison:
+    """The regression gate, over results or their folders. `margin` is the loss of score to tolerate."""
+    before, after = (side if isinstance(side, Results) else load(side) for side in (baseline, candidate))
+    with watching() as watch:
+        found, text = _core.compare(before._core, after._core, margin, watch)
+    keys = json.loads(found)
+    return Comparison(keys["verdict"], pd.DataFrame(keys["cells"]), keys["notes"], text)
