@@ -152,7 +152,7 @@ ExitStatus command_reproduce(const Arguments& arguments) {
       write_file(folder / name / "config.yaml", plan.config.dump(2) + '\n');
     }
     const Page page = judge_reproduction(folder, arguments.control);
-    print(claims_as_text(folder));
+    print(claims_as_text(folder, page));
     draw(page, folder, arguments);
     return status;
   });

@@ -29,6 +29,16 @@ std::string quote(const std::string& text) {
   return "'" + boost::replace_all_copy(xml_characters(text), "'", "’") + "'";
 }
 
+// For a letter that no font has, gnuplot's PDF gets a box that covers the page.
+std::string for_pdf(const std::string& commands) {
+  return with_letters(commands, [](char32_t letter) {
+    const bool is_common = letter < 0x180 || (letter >= 0x391 && letter <= 0x3c9) ||
+                           (letter >= 0x400 && letter < 0x460) ||
+                           std::u32string_view(U"–—‘’“”…−≤≥≈∞→").find(letter) != std::u32string_view::npos;
+    return std::string(is_common ? "" : "□");
+  });
+}
+
 bool is_curve(const Series& series) {
   return (series.style == Series::Style::kLine || series.style == Series::Style::kDashed) &&
          series.marks.size() > 1;
@@ -84,7 +94,7 @@ class Drawing {
                       style_.width, style_.font_size * height_ / 72, style_.font_size, style_.font_size / 7,
                       figure_.name, style_.font_size / 16)}) {
       text += fmt::format("set terminal {}\nunset label\nunset arrow\n{}plot {}\nunset output\n", terminal,
-                          marks_, joined(plots_));
+                          terminal.starts_with("pdf") ? for_pdf(marks_) : marks_, joined(plots_));
     }
     return text;
   }

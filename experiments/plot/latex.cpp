@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/locale/encoding_utf.hpp>
 #include <map>
 
 #include "experiments/base/table_text.h"
@@ -12,53 +11,62 @@ namespace mtbo {
 namespace {
 
 // In units of the font's size: a first column that leaves room for two of numbers in a two-column page.
-constexpr double kWidestLabel = 11;
+constexpr double kWidestLabel = 10;
 
-std::string escaped(const std::string& text) {
-  static const std::map<char32_t, std::string> commands{{'\\', "\\textbackslash{}"},
-                                                        {'~', "\\textasciitilde{}"},
-                                                        {'^', "\\textasciicircum{}"},
-                                                        {'<', "\\textless{}"},
-                                                        {'>', "\\textgreater{}"},
-                                                        {'|', "\\textbar{}"},
-                                                        {'"', "\\texttt{\\char34}"},
-                                                        {'`', "\\textasciigrave{}"},
-                                                        {U'ρ', "$\\rho$"},
-                                                        {U'α', "$\\alpha$"},
-                                                        {U'β', "$\\beta$"},
-                                                        {U'λ', "$\\lambda$"},
-                                                        {U'σ', "$\\sigma$"},
-                                                        {U'²', "$^2$"},
-                                                        {U'−', "$-$"}};
-  // Those that pdflatex has in its default encoding.
+const std::map<char32_t, std::string>& commands() {
+  static const std::map<char32_t, std::string> all{{'\\', "\\textbackslash{}"},
+                                                   {'~', "\\textasciitilde{}"},
+                                                   {'^', "\\textasciicircum{}"},
+                                                   {'<', "\\textless{}"},
+                                                   {'>', "\\textgreater{}"},
+                                                   {'|', "\\textbar{}"},
+                                                   {'"', "\\texttt{\\char34}"},
+                                                   {'`', "\\textasciigrave{}"},
+                                                   {U'ρ', "$\\rho$"},
+                                                   {U'α', "$\\alpha$"},
+                                                   {U'β', "$\\beta$"},
+                                                   {U'λ', "$\\lambda$"},
+                                                   {U'σ', "$\\sigma$"},
+                                                   {U'²', "$^2$"},
+                                                   {U'−', "$-$"}};
+  return all;
+}
+
+// pdflatex stops at a letter that its default encoding lacks.
+std::string settable(const std::string& text) {
   constexpr std::u32string_view kKnown =
       U"ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿČčŁłŘřŠšŽž×±°–—‘’“”…";
-  const std::u32string letters = boost::locale::conv::utf_to_utf<char32_t>(on_one_line(text));
+  return with_letters(on_one_line(text), [&](char32_t letter) {
+    const bool is_known = commands().contains(letter) || kKnown.find(letter) != std::u32string_view::npos;
+    return is_known ? "" : fmt::format("(U+{:04X})", static_cast<std::uint32_t>(letter));
+  });
+}
+
+std::string escaped(const std::string& text) {
   // After the end of a row, these would be read as its option.
   std::string result = text.starts_with('[') || text.starts_with('*') ? "{}" : "";
-  for (std::size_t i = 0; i < letters.size(); ++i) {
-    const char32_t letter = letters[i];
-    const bool starts_a_word = i == 0 || letters[i - 1] == ' ' || letters[i - 1] == '[';
-    if (letter == '-' && starts_a_word && letters[i + 1] >= '0' && letters[i + 1] <= '9') {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char byte = text[i];
+    const bool starts_a_word = i == 0 || text[i - 1] == ' ' || text[i - 1] == '[';
+    if (byte == '-' && starts_a_word && text[i + 1] >= '0' && text[i + 1] <= '9') {
       result += "$-$";
-    } else if (commands.contains(letter)) {
-      result += commands.at(letter);
-    } else if (letter < 128 || kKnown.find(letter) != std::u32string_view::npos) {
-      if (std::u32string_view(U"#$%&_{}").find(letter) != std::u32string_view::npos) result += '\\';
-      result += boost::locale::conv::utf_to_utf<char>(std::u32string(1, letter));
-      // No ligature of dashes or quotes.
-      if ((letter == '-' || letter == '\'') && letters[i + 1] == letter) result += "{}";
+    } else if (const auto code = static_cast<unsigned char>(byte); code < 128 && commands().contains(code)) {
+      result += commands().at(code);
     } else {
-      result += fmt::format("(U+{:04X})", static_cast<std::uint32_t>(letter));
+      if (std::string_view("#$%&_{}").find(byte) != std::string_view::npos) result += '\\';
+      result += byte;
+      // No ligature of dashes or quotes.
+      if ((byte == '-' || byte == '\'') && text[i + 1] == byte) result += "{}";
     }
   }
-  return result;
+  return with_letters(
+      result, [](char32_t letter) { return commands().contains(letter) ? commands().at(letter) : ""; });
 }
 
 std::string cell_of(const std::string& text, double width) {
-  Texts lines = wrapped(text, width);
-  if (lines.size() < 2) return escaped(text);
+  Texts lines = wrapped(settable(text), width);
   std::ranges::transform(lines, lines.begin(), escaped);
+  if (lines.size() < 2) return joined(lines);
   return "\\begin{tabular}[t]{@{}l@{}}" + joined(lines, "\\\\") + "\\end{tabular}";
 }
 
@@ -67,7 +75,7 @@ std::string cell_of(const std::string& text, double width) {
 std::string as_latex(const PaperTable& table) {
   const std::size_t columns = table.columns.size();
   Texts header = table.columns;
-  std::ranges::transform(header, header.begin(), escaped);
+  for (std::string& name : header) name = cell_of(name, &name == header.data() ? kWidestLabel : 24);
   std::string text = fmt::format(
       "% {}\n% Needs \\usepackage{{booktabs}}.\n\\begin{{tabular}}{{@{{}}l{}@{{}}}}\n\\toprule\n{} \\\\\n",
       on_one_line(table.caption), std::string(columns - 1, 'r'), joined(header, " & "));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/locale/encoding_utf.hpp>
 #include <cmath>
 
 #include "engine/numerics/statistics.h"
@@ -62,6 +63,15 @@ Texts wrapped(const std::string& text, double width) {
     rest = trimmed(rest.substr(end));
   }
   return lines;
+}
+
+std::string with_letters(const std::string& text, const std::function<std::string(char32_t)>& replace) {
+  std::string result;
+  for (const char32_t letter : boost::locale::conv::utf_to_utf<char32_t>(text)) {
+    const std::string other = letter < 128 ? "" : replace(letter);
+    result += other.empty() ? boost::locale::conv::utf_to_utf<char>(std::u32string(1, letter)) : other;
+  }
+  return result;
 }
 
 Axis::Axis(const std::vector<double>& values, bool is_logarithmic)

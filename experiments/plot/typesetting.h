@@ -2,6 +2,8 @@
 
 /// Where text and tics go. Widths are in units of the font's size.
 
+#include <functional>
+
 #include "mtbo/table.h"
 
 namespace mtbo {
@@ -12,6 +14,9 @@ double widest_of(const Texts& lines);
 
 /// Lines no wider than `width`, broken after spaces and marks where that is possible.
 Texts wrapped(const std::string& text, double width);
+
+/// With each letter beyond ASCII, for which `replace` gives a text, replaced by that.
+std::string with_letters(const std::string& text, const std::function<std::string(char32_t)>& replace);
 
 struct Tic {
   /// From 0 to 1 along the axis.

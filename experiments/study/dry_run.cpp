@@ -19,7 +19,7 @@ double relative_cost(const Entrant& entrant) {
   const std::string name = entrant.settings.text("name");
   if (name == "sobol") return 0.02;
   if (name == "online_only") return 0.1;
-  if (name == "adaptive") return 3;
+  if (name == "adaptive" || name == "auto") return 3;
   return entrant.settings.text("inference") == "slice" ? 8 : 1;
 }
 

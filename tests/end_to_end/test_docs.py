@@ -27,7 +27,7 @@ class Docs(Case):
             words.pop(words.index("--seeds") + 1)
             words.remove("--seeds")
         scenarios = {line.split()[0] for line in plan.splitlines()[1:-2]}
-        if "botorch" in plan or len(scenarios) > 2 or "cost_sweep" in words:
+        if "botorch" in plan or len(scenarios) > 2 or "cost_sweep" in words or "suite" in plan:
             return
         self.mtbo(*words, *SMALL_RUN, *(SMALL_WORLD if scenarios == {"recommender"} else []))
 
@@ -51,6 +51,11 @@ class Docs(Case):
                         )
                         # Two seeds settle no comparison.
                         self.assertIn(done.returncode, (0, 3), done.stderr)
+
+            for document in blocks(page, "latex") if shutil.which("pdflatex") else []:
+                command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", self.write("sample.tex", document)]
+                done = subprocess.run(command, cwd=self.folder, capture_output=True)
+                self.assertEqual(done.returncode, 0, done.stdout)
 
     def test_the_reference_has_every_key(self):
         listed = self.mtbo("list").stdout

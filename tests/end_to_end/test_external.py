@@ -27,7 +27,7 @@ FAULTS = {
     "sys.exit(7)": "status 7",
     "os.kill(os.getpid(), 9)": "signal 9",
     "while True: print('x' * 9999, end='')": "flooded",
-    "print('hello', flush=True)": "hello",
+    "print('hello', flush=True)": "stray line, 'hello'",
     "arms[0][names[0]] = float('nan')": "NaN",
     "arms[0][names[0]] = 1.5": "out of bounds",
     "arms[0][names[0]] = '0.3'": "not a number",
@@ -57,6 +57,8 @@ class External(Case):
                 self.assertEqual((failure["seed"], failure["round"]), ("1", "1"))
                 self.assertIn(cause, failure["message"])
                 self.assertIn("last words", failure["message"])
+                (log,) = (self.folder / f"{number}/logs").glob("*/*")
+                self.assertEqual((log.name, log.read_text()), ("1.stderr.txt", "last words\n"))
                 (row,) = self.rows(f"{number}/summary.csv", round=3, measure="score")
                 self.assertEqual((row["num_runs"], row["num_failed"], row["mean"]), ("2", "1", "0"))
 

@@ -20,6 +20,9 @@ class Formats(Case):
                 written = [row for row in written if row["measure"] in {old["measure"] for old in stored}]
             self.assertEqual(len(written), len(stored), table)
             for old, new in zip(stored, written):
+                if table.name == "ranks.csv" and old["low"] == old["high"]:
+                    # Release 1.0 wrongly gave these no width.
+                    del old["low"], old["high"]
                 for column, value in old.items():
                     if new[column] != value:
                         self.assertAlmostEqual(float(new[column]), float(value), 9, (table, column))

@@ -187,9 +187,9 @@ void start_reproduction(const Path& folder) {
   write_file(folder / kMarkerFile, Json{{"format_version", 1}}.dump() + '\n');
 }
 
-std::string claims_as_text(const Path& folder) {
+std::string claims_as_text(const Path& folder, const Page& page) {
   const Table all = read_table(folder / kClaimsFile);
-  if (!all.has("kind")) return as_plain_text(Page{"", "", {claims_section("Claims", all)}});
+  if (!all.has("kind")) return as_plain_text(Page{"", "", {page.sections[0]}});
   const Table rows = all.where("kind", "paper");
   Section section{"The paper's findings",
                   {{"verdict", "measured [95%]", "holds if", "control", "the paper finds"}}};
@@ -197,9 +197,9 @@ std::string claims_as_text(const Path& folder) {
     section.table.add({rows.text("verdict", i), format_estimate(estimate_in(rows, "measured", i)),
                        rows.text("rule", i), rows.text("control", i), rows.text("paper", i)});
   }
-  section.notes = {tally(rows), kSource,
-                   fmt::format("The report has {} more tests, of variants and of the world.",
-                               all.rows.size() - rows.rows.size())};
+  section.notes = page.sections[0].notes;
+  section.notes.push_back(fmt::format("The report has {} more tests, of variants and of the world.",
+                                      all.rows.size() - rows.rows.size()));
   return as_plain_text(Page{"", "", {section}});
 }
 

@@ -14,7 +14,7 @@ void start_reproduction(const Path& folder);
 /// whose first section is the claims.
 Page judge_reproduction(const Path& folder, const Control& control);
 
-/// The verdicts of its claims.csv, for a terminal.
-std::string claims_as_text(const Path& folder);
+/// The verdicts of its claims.csv with the notes of its page, for a terminal.
+std::string claims_as_text(const Path& folder, const Page& page);
 
 }  // namespace mtbo

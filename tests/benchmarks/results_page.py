@@ -1,0 +1,140 @@
+#!/usr/bin/env python3
+"""Runs the studies behind docs/results.md, and rewrites its marked tables and its figures.
+
+Usage: PYTHONPATH=build/python results_page.py FOLDER [BLOCK...]. The studies resume in FOLDER.
+"""
+
+import pathlib
+import re
+import shutil
+import subprocess
+import sys
+from typing import Callable, Iterable
+
+import pandas as pd
+
+import mtbo
+
+SOURCE = pathlib.Path(__file__).resolve().parents[2]
+PAGE = SOURCE / "docs/results.md"
+FOLDER = pathlib.Path(sys.argv[1]).resolve()
+
+
+def program(*words: str) -> None:
+    subprocess.run([SOURCE / "build/mtbo", *words, "--quiet"], cwd=SOURCE, stdout=subprocess.DEVNULL, check=True)
+
+
+def study(name: str, *settings: str, **figures: str) -> mtbo.Results:
+    """Copies each named figure into the manual."""
+    example = SOURCE / f"examples/studies/{name}.yaml"
+    flags = [word for setting in settings for word in ("--set", setting)]
+    program("run", str(example) if example.exists() else name, "--out", str(FOLDER / name), *flags)
+    copy_figures(name, figures)
+    return mtbo.load(FOLDER / name)
+
+
+def copy_figures(name: str, figures: dict[str, str]) -> None:
+    for target, source in figures.items():
+        shutil.copy(FOLDER / name / f"figures/{source}.svg", SOURCE / f"docs/figures/{target}.svg")
+
+
+def markdown(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    names = list(header)
+    lines = ["| " + " | ".join(cells) + " |" for cells in (names, *rows)]
+    return "\n".join([lines[0], "|" + "---|" * len(names), *lines[1:]])
+
+
+def interval(value: float, low: float, high: float) -> str:
+    digits = 3 if high - low < 0.05 else 2
+    return f"{value:.{digits}f} [{low:.{digits}f},{high:.{digits}f}]"
+
+
+def scores(*all_results: mtbo.Results) -> str:
+    """Mean scores, with a star where the paired difference to auto excludes 0."""
+    rows = []
+    methods = list(all_results[0].final.method.unique())
+    for results in all_results:
+        leads = results.comparisons.query("measure == 'score' and method == 'auto'").set_index(["scenario", "versus"])
+        for scenario, runs in results.final.groupby("scenario", sort=False):
+            means = runs.groupby("method").score.mean()
+            cells = [scenario, f"{(runs.score + runs.regret).mean():.2f}"]
+            for method in methods:
+                lead = leads.loc[scenario, method] if (scenario, method) in leads.index else None
+                star = "\\*" if lead is not None and lead.low * lead.high > 0 else ""
+                text = f"{means[method]:.2f}{star}" if method in means else ""
+                cells.append(f"**{text}**" if means.idxmax() == method else text)
+            rows.append(cells)
+    return markdown(["Scenario", "Best known", *(f"`{method}`" for method in methods)], rows)
+
+
+def standings(results: mtbo.Results) -> str:
+    last = results.summary.query("measure == 'score'").groupby("method", sort=False).last()
+    return markdown(
+        ["Method", "Score", "Of the best", "Infeasible"],
+        (
+            [
+                f"`{method}`",
+                interval(*last.loc[method, ["mean", "low", "high"]]),
+                f"{runs.score.sum() / (runs.score + runs.regret).sum():.0%}",
+                f"{(runs.recommended_feasible == 0).mean():.1%}",
+            ]
+            for method, runs in results.final.groupby("method", sort=False)
+        ),
+    )
+
+
+def claims() -> str:
+    program("reproduce", "--full", "--out", str(FOLDER / "paper"))
+    rows = pd.read_csv(FOLDER / "paper/claims.csv").query("kind == 'paper'").fillna({"paper_value": ""})
+    words = {"reproduced": "yes", "not_reproduced": "**no**", "inconclusive": "unclear"}
+    return markdown(
+        ["The paper finds", "Its value", "Ours", "Holds if", "Reproduced", "In the control"],
+        (
+            [
+                row.paper,
+                row.paper_value,
+                interval(row.measured, row.low, row.high),
+                row.rule,
+                words[row.verdict],
+                words[row.control].strip("*"),
+            ]
+            for row in rows.itertuples()
+        ),
+    )
+
+
+def ranks() -> str:
+    found = study("unseen_benchmark", critical_difference="critical_difference").ranks.query("solved_by_sobol == 0")
+    means = found.groupby("method").mean_rank.mean().sort_values()
+    return "Mean ranks within seeds: " + ", ".join(f"`{method}` {rank:.1f}" for method, rank in means.items()) + "."
+
+
+def figures() -> str:
+    study("default", default="score_recommender")
+    study("bias_sweep", "scenario.world_seed=200", "seeds=1000-1039", bias_sweep="gain_recommender")
+    study("cost_sweep", cost_sweep="gain_map_mf_mes_on_hartmann6")
+    return (
+        "![Gain over online_only against rho squared](figures/bias_sweep.svg)\n"
+        "![Gain of mf_mes against rho squared and the simulator's price](figures/cost_sweep.svg)"
+    )
+
+
+BLOCKS: dict[str, Callable[[], str]] = {
+    "suite": lambda: standings(study("suite")),
+    "schedules": lambda: scores(study("schedule_sweep", schedules="gains")),
+    "held_out": lambda: scores(study("held_out"), study("no_harm")),
+    "benchmark": ranks,
+    "figures": figures,
+    "costs": lambda: scores(study("cost_benchmark")),
+    "claims": claims,
+}
+
+
+def main() -> None:
+    for name in sys.argv[2:] or BLOCKS:
+        block = f"<!--{name}-->\n{BLOCKS[name]()}\n<!--end-->"
+        PAGE.write_text(re.sub(f"<!--{name}-->.*?<!--end-->", lambda _: block, PAGE.read_text(), flags=re.DOTALL))
+
+
+if __name__ == "__main__":
+    main()
