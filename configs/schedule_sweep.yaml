@@ -14,4 +14,4 @@ scenarios:
      budget: {initial_online: 20, rounds: 2, online_per_round: 10, candidates: 30, anchors: 5}}
   - {name: recommender, label: 30 + 1x10, diversity: 1, world_seed: 1000, worlds: 20,
      budget: {initial_online: 30, rounds: 1, online_per_round: 10, candidates: 60, anchors: 5}}
-methods: [auto, adaptive, mtbo, online_only]
+methods: [auto, mtbo, online_only]

@@ -1,5 +1,6 @@
 #include "recsys/product.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -32,6 +33,12 @@ Product Product::draw(double diversity, int seed) {
   product.dynamics = {factor(0.4), factor(0.4), factor(0.4), factor(1)};
   for (double& slack : product.slack) slack = factor(0.25);
   for (double& place : product.placement) place = departure(1 / std::numbers::sqrt3);
+  // Replay suits some products altogether, and fails others.
+  const double overall = factor(0.8);
+  product.dynamics.habit *= overall;
+  product.dynamics.cascade *= std::min(overall, 1.0);
+  product.dynamics.satiation *= std::min(overall, 1.0);
+  product.model_error = std::min(overall, 1.0);
   return product;
 }
 

@@ -15,6 +15,7 @@ struct Product {
   PerEvent<float> objective = kMetrics[0].weights;
   /// Factors on the strength of each mechanism.
   Dynamics dynamics{1, 1, 1, 1};
+  double model_error = 1;
   /// Factors on the losses that the two guardrails allow.
   std::array<double, 2> slack{1, 1};
   /// For each parameter, from -1 to 1: where the status quo stands in its range.

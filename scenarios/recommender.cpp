@@ -45,7 +45,7 @@ struct RecommenderOptions {
     const auto [usual_error, usual] = recsys::Mechanisms::at_strength(strength);
     const recsys::Dynamics& own = product.dynamics;
     return {
-        model_error.value_or(usual_error),
+        product.model_error * model_error.value_or(usual_error),
         {own.cascade * cascade.value_or(usual.cascade), own.satiation * satiation.value_or(usual.satiation),
          own.elasticity * elasticity.value_or(usual.elasticity), own.habit * habit.value_or(usual.habit)}};
   }

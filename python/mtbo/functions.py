@@ -94,9 +94,9 @@ def scenario(
         simulators = {names[1]: offline}
     functions = {"online": online, **simulators}
     noises = dict(noise_sd) if isinstance(noise_sd, Mapping) else dict.fromkeys(names, noise_sd)
-    for what, given in (("functions", functions), ("noise_sd", noises)):
+    for what, given in (("functions", list(functions)), ("noise_sd", list(noises))):
         if set(given) != set(names):
-            raise ValueError(f"the problem has the sources {names}, but there are {what} for {list(given)}")
+            raise ValueError(f"the problem has the sources {names}, but there are {what} for {given}")
     for source in names:
         if not callable(functions[source]):
             raise TypeError(f"{source} must be a function, but is {functions[source]!r}")

@@ -153,7 +153,7 @@ class Problem:
             return [arms[header].to_numpy() for header in headers]
         if isinstance(arms, (str, bytes)) or not isinstance(arms, Iterable):
             raise TypeError(f"arms must be an array, a DataFrame or dicts, not {type(arms).__name__}")
-        rows = [arms] if isinstance(arms, Mapping) else arms if isinstance(arms, np.ndarray) else list(arms)
+        rows: Any = [arms] if isinstance(arms, Mapping) else arms if isinstance(arms, np.ndarray) else list(arms)
         if not isinstance(rows, np.ndarray):
             rows = np.array([self._row(row) if isinstance(row, Mapping) else row for row in rows], dtype=object)
         if rows.shape in ((0,), (len(self.names),)) and not any(np.ndim(cell) for cell in rows):

@@ -81,6 +81,7 @@ def main() -> None:
     alike.hist(shifted, bins, label="diversity 1", color="#0072b2")
     alike.hist(unshifted, bins, label="without the shift", histtype="step", color="black")
     alike.set(xlabel="Spearman correlation of two worlds", ylabel="pairs of worlds")
+    alike.margins(y=0.4)
     alike.legend(frameon=False, loc="upper left")
     gains.scatter(worlds.rho2, worlds.best_score, color="#0072b2")
     gains.set(xlabel="the simulator's ρ²", ylabel="best known gain (%)", xlim=(0, 1), ylim=(0, None))

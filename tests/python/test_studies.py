@@ -68,7 +68,8 @@ def test_each_door_adds_to_the_others_folder():
 def test_a_python_method_is_paired_and_the_same_in_any_process():
     here = mtbo.run(**QUICK, methods=["sobol", Blind], threads=1)
     start = here.observations.query("round == 0").drop(columns="method").to_numpy().tolist()
-    assert start[: len(start) // 2] == start[len(start) // 2 :]
+    half = len(start) // 2
+    assert start[:half] == start[half:]
     pd.testing.assert_frame_equal(
         mtbo.run(**QUICK, methods=["sobol", Blind], threads=2).observations, here.observations
     )

@@ -223,9 +223,9 @@ Page judge_reproduction(const Path& folder, const Control& control) {
           fmt::format("mtbo run {} --out {} && mtbo report {}", shell_word((own / "config.yaml").string()),
                       shell_word(own.string()), shell_word(folder.string()));
       for (Figure& figure : section.figures) {
-        if (study.name == "pooling" || study.name == "mechanisms" || study.name == "low_rank" ||
-            study.name == "learning_curves_pool")
+        if (study.name == "pooling" || study.name == "mechanisms" || study.name == "low_rank")
           figure.name = study.name + "_" + figure.name;
+        if (study.name == "learning_curves_pool") figure.name = "pool_" + figure.name;
       }
       page.sections.push_back(std::move(section));
     }
