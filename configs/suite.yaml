@@ -10,4 +10,4 @@ methods:
   - simulator_only
   - sobol
   # The control: the best single policy of the first 10 development worlds.
-  - {name: constant, parameters: [0.023, 0.304, 0.504, 0.247, 0.554, 0.212, 0.153, 0.343, 0.282, 0.744]}
+  - {name: constant, parameters: [0.12, 0.537, 0.693, 0.418, 0.304, 0.447, 0.909, 0.434, 0.232, 0.73]}

@@ -70,7 +70,9 @@ class BatchPlanner {
           problem_.simulators[s].cost < (untried ? problem_.simulators[*untried].cost : problem_.online_cost))
         untried = s;
     }
-    reason = "it has too few results to judge by";
+    // A file that names no source and has only online rows has no simulator.
+    if (metrics[0].data.simulators().empty() && problem_.simulators == Problem().simulators) untried.reset();
+    reason = "that source has too few results for its worth to be judged";
     if (untried || tested_.size() < 2) return untried.value_or(-1) + 1;
     const Belief belief = believe(metrics);
     BatchRequest request{most_hopeful(belief, tested_, kMostIncumbents)};

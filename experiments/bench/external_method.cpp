@@ -26,7 +26,7 @@ class ChildChannel final : public Channel {
 
   std::string read_line() override {
     std::string line = child_.read_line();
-    if (!trimmed(line).starts_with('{')) {
+    if (!Json::accept(with_null_for_nan(line)) && !trimmed(line).starts_with('{')) {
       fail("printed a stray line, " + excerpt(line) +
            ", where an answer was due. Its standard output is the protocol's alone; print to standard error");
     }

@@ -136,7 +136,7 @@ ExitStatus command_reproduce(const Arguments& arguments) {
       throw InputError(fmt::format("--only: unknown study {}; {}", excerpt(name), suggestion(name, names)));
   }
   if (arguments.has("dry-run")) {
-    for (const auto& [name, plan] : plans) print(describe_plan(plan, 1) + '\n');
+    for (const auto& [name, plan] : plans) print(name + ":\n" + describe_plan(plan, 1) + '\n');
     return ExitStatus::kSuccess;
   }
   const Path folder = arguments.text("out");

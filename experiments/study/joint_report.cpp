@@ -49,8 +49,9 @@ bool are_one_method(const Origin& first, const Origin& second) {
   for (const int seed : seeds_in(first.method->seeds)) {
     const std::optional<RunRecord> other = second.read(seed);
     const std::optional<RunRecord> one = other ? first.read(seed) : std::nullopt;
-    if (one && !same_results(*one, *other)) return false;
-    share_a_run |= one.has_value();
+    if (!one || !one->whole() || !other->whole()) continue;
+    if (!same_results(*one, *other)) return false;
+    share_a_run = true;
   }
   return share_a_run || (first.method->stamp.program == second.method->stamp.program &&
                          first.method->stamp.files == second.method->stamp.files);

@@ -8,10 +8,13 @@
 namespace mtbo::python {
 namespace {
 
-Table batch_as_table(const NextBatch& batch, const Problem& problem) {
+py::dict columns_of_batch(const NextBatch& batch, const Problem& problem) {
   Table table{{"arm_name", "trial_type", "trial_index"}};
-  for (const Parameter& parameter : problem.parameters)
+  Texts labelled;
+  for (const Parameter& parameter : problem.parameters) {
     table.columns.push_back(table.has(parameter.name) ? qualified(parameter.name) : parameter.name);
+    if (!parameter.labels.empty()) labelled.push_back(table.columns.back());
+  }
   for (const auto* arms : {&batch.arms, &batch.controls}) {
     for (const NamedArm& arm : *arms) {
       std::vector<Field> row{arm.name, batch.source, batch.trial_index};
@@ -19,7 +22,7 @@ Table batch_as_table(const NextBatch& batch, const Problem& problem) {
       table.add(std::move(row));
     }
   }
-  return table;
+  return columns_of(table, labelled);
 }
 
 std::pair<py::dict, Texts> next_batch(const Experiment& experiment, const std::string& source, int count,
@@ -31,7 +34,7 @@ std::pair<py::dict, Texts> next_batch(const Experiment& experiment, const std::s
         {source, count, seed, watch.control(), with_controls,
          pool.empty() ? std::vector<NamedArm>() : experiment.parse_arms(pool, "the pool"), method});
   });
-  return {columns_of(batch_as_table(batch, experiment.problem())), batch.notes};
+  return {columns_of_batch(batch, experiment.problem()), batch.notes};
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ using Matrix = py::array_t<double, py::array::c_style | py::array::forcecast>;
 std::vector<Point> points_of(const Matrix& arms, const Problem& problem);
 Matrix matrix_of(const std::vector<std::vector<double>>& rows, std::size_t columns);
 /// By column: an array if every field is a number or missing, else a list of texts.
-py::dict columns_of(const Table& table);
+py::dict columns_of(const Table& table, Texts text_columns = {});
 /// 0 is online. Throws InputError.
 int source_named(const Problem& problem, const std::string& name);
 

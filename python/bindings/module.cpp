@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <set>
-
 #include "engine/model/admission.h"
 #include "experiments/base/program.h"
 #include "experiments/base/text.h"
@@ -30,14 +28,15 @@ Matrix matrix_of(const std::vector<std::vector<double>>& rows, std::size_t colum
   return matrix;
 }
 
-py::dict columns_of(const Table& table) {
-  static const std::set<std::string> names{"scenario", "method",      "versus",
-                                           "arm_name", "metric_name", "message"};
+py::dict columns_of(const Table& table, Texts text_columns) {
+  text_columns.insert(text_columns.end(), {"scenario", "method", "versus", "arm_name", "trial_type", "source",
+                                           "metric_name", "message"});
   py::dict columns;
   for (std::size_t c = 0; c < table.columns.size(); ++c) {
     const py::str name = table.columns[c];
     std::vector<double> numbers;
-    for (std::size_t row = 0; row < table.rows.size() && !names.contains(table.columns[c]); ++row) {
+    for (std::size_t row = 0;
+         row < table.rows.size() && std::ranges::count(text_columns, table.columns[c]) == 0; ++row) {
       const std::optional<double> number = table.rows[row][c].number();
       if (!number) break;
       numbers.push_back(*number);
@@ -69,7 +68,9 @@ PYBIND11_MODULE(_core, module) {
         try {
           std::rethrow_exception(thrown);
         } catch (const InputError& error) {
-          PyErr_SetString(PyExc_ValueError, printable(error.what()).c_str());
+          // A keyword argument reaches the library as a setting.
+          const std::string message = printable(error.what());
+          PyErr_SetString(PyExc_ValueError, message.substr(message.starts_with("--set ") ? 6 : 0).c_str());
         } catch (const NumericalError& error) {
           PyErr_SetString(PyExc_ArithmeticError, error.what());
         } catch (const std::system_error& error) {

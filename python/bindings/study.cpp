@@ -1,6 +1,7 @@
 // A checked config, with its worlds and its runs.
 #include <fmt/format.h>
 
+#include "experiments/base/files.h"
 #include "experiments/bench/arm_check.h"
 #include "experiments/bench/budget.h"
 #include "experiments/bench/external_method.h"
@@ -147,11 +148,13 @@ class Door {
     const int source = source_named(problem, source_name);
     const std::vector<Point> points = checked(arms);
     return watch_->compute([&] {
-      Laboratory laboratory(world(), seed);
-      return protocol::tell(
-          problem,
-          laboratory.run(source == 0 ? Source::kOnline : Source::kOffline, 0, points, std::max(source - 1, 0))
-              .observations);
+      Laboratory laboratory(world(), seed, {.is_steady = true});
+      // The round keys the noise, so that calls with other arms get other noise.
+      const int round = std::stoi(digest_of(Json(points).dump()).substr(0, 7), nullptr, 16);
+      return protocol::tell(problem, laboratory
+                                         .run(source == 0 ? Source::kOnline : Source::kOffline, round, points,
+                                              std::max(source - 1, 0))
+                                         .observations);
     });
   }
 

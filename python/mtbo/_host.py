@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from . import _core
 from ._text import PathLike, as_json
 from .client import Client, checked_class, load_class
@@ -17,7 +19,7 @@ from .method import Method
 
 
 def _seeds(seeds: Any) -> Any:
-    if not isinstance(seeds, (range, list, tuple)):
+    if not isinstance(seeds, (range, list, tuple)) and np.ndim(seeds) != 1:
         return seeds
     if len(seeds) == 0 or seeds[-1] - seeds[0] != len(seeds) - 1 or list(seeds) != sorted(set(seeds)):
         raise ValueError(f"seeds must be a count, or consecutive numbers, but are {seeds!r}")
@@ -68,6 +70,12 @@ class Host:
             while self._classes.setdefault(name, kind) is not kind:
                 name += "'"
             keys = {"label": kind.__name__, **keys, "name": name}
+        if isinstance(keys.get("options"), Mapping):
+            # A config's values have no types, so any other than a number goes as JSON within JSON.
+            keys["options"] = {
+                key: value if isinstance(value, (int, float)) else as_json(value)
+                for key, value in keys["options"].items()
+            }
         return keys
 
     def _scenario(self, entry: Any) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 import threading
 from typing import Callable
 
@@ -16,6 +17,8 @@ Key = tuple[int, int, int]
 _worker = threading.local()
 # In the process that leads a study: where its records go, by the study's token.
 _receivers: dict[str, Callable[[Key, bytes], None]] = {}
+# When each module's file was written, as of the latest study that had workers.
+_module_times: dict[str, float] = {}
 
 
 class _Receipt:
@@ -41,6 +44,19 @@ def _execute(host: Host, folder: str, key: Key) -> _Receipt:
     return _Receipt(host.token, key, _worker.study.execute(key))
 
 
+def _retire_stale_workers() -> None:
+    """joblib keeps its workers, and they keep the modules that they imported before an edit."""
+    from joblib.externals.loky import get_reusable_executor
+
+    times = {}
+    for name, module in list(sys.modules.items()):
+        with contextlib.suppress(OSError, TypeError, KeyError):
+            times[name] = os.stat(vars(module)["__file__"]).st_mtime
+    if any(_module_times.get(name, time) != time for name, time in times.items()):
+        get_reusable_executor(reuse=True).shutdown()
+    _module_times.update(times)
+
+
 def execute_all(study: _core.Study, host: Host, keys: list[Key], threads: int | None) -> None:
     """Stores each run as it ends. With one thread they run here, where a debugger works."""
     import joblib
@@ -53,6 +69,7 @@ def execute_all(study: _core.Study, host: Host, keys: list[Key], threads: int | 
             study.store(key, study.execute(key))
         return
 
+    _retire_stale_workers()
     waiting, lock = set(keys), threading.Lock()
 
     def receive(key: Key, record: bytes) -> None:

@@ -20,12 +20,24 @@ Data = Union[pd.DataFrame, PathLike]
 Where = Optional[Mapping[str, Any]]
 
 
+def _with_control(data: pd.DataFrame, control: pd.DataFrame) -> pd.DataFrame:
+    """Adds a world's status quo to the first online trial of its tests, unless they have it."""
+    if set(data.columns) != set(control.columns):
+        return data
+    online = data[data.trial_type == "online"]
+    if online.empty or online.arm_name.eq(control.arm_name[0]).any():
+        return data
+    return pd.concat([data, control.assign(trial_index=online.trial_index.min())])
+
+
 class Inputs:
     """The texts of a problem and its data, which pickle."""
 
     def __init__(self, problem: ProblemLike, data: Data | None, where: Where = None) -> None:
         self._problem = problem_text(problem)
         self._where = [f"{column}={value}" for column, value in (where or {}).items()]
+        if isinstance(problem, Problem) and problem._control is not None and isinstance(data, pd.DataFrame):
+            data = _with_control(data, problem._control)
         self._data: tuple[str | bytes, str]
         if data is None or isinstance(data, pd.DataFrame):
             self._data = "" if data is None else data.to_csv(index=False), "the data"

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import inspect
 import json
 import os
 import sys
+import warnings
 from functools import reduce
 from typing import Any
 
@@ -37,10 +39,12 @@ def checked_class(found: Any) -> type[Method]:
 
 
 def _value_of(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except ValueError:
-        return text
+    """As a config reads flags and numbers."""
+    flags = {"true": True, "yes": True, "false": False, "no": False}
+    for read in (lambda: flags[text.lower()], lambda: int(text), lambda: float(text), lambda: json.loads(text)):
+        with contextlib.suppress(KeyError, ValueError):
+            return read()
+    return text
 
 
 class Client:
@@ -85,6 +89,8 @@ class Client:
 
     def _on_ask(self, message: dict[str, Any]) -> dict[str, Any]:
         arms = self._method.ask(Request(self._names[message["trial_type"]], message["count"], message["round"]))
+        if arms is None and message["trial_type"] == "online":
+            warnings.warn(f"{self._kind.__name__}.ask gave None, so nothing is tested online; [] says so on purpose")
         return {"arms": [] if arms is None else self._as_dicts("ask", arms)}
 
     def _on_choose(self, message: dict[str, Any]) -> dict[str, Any]:

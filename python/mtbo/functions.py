@@ -7,6 +7,7 @@ import math
 import numbers
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import CodeType
 from typing import Any, Callable, Union
 
 import numpy as np
@@ -15,6 +16,13 @@ from ._text import as_json
 from .problem import Problem, ProblemLike
 
 Function = Callable[[dict[str, Any]], Union[Mapping[str, float], float]]
+
+
+def _instructions(code: Any) -> Any:
+    """Of a function's code, without its comments and its place in a file."""
+    if isinstance(code, CodeType):
+        return [code.co_code.hex(), code.co_names, [_instructions(constant) for constant in code.co_consts]]
+    return sorted(map(repr, code)) if isinstance(code, frozenset) else repr(code)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,11 +59,12 @@ class Scenario:
         return [float(given.get(metric, math.nan)) for metric in problem.metrics + problem.extra_metrics]
 
     def _config(self) -> dict[str, Any]:
-        """A folder knows the functions by their values at a few arms."""
+        """A folder knows the functions by their code, and by their values at a few arms."""
         arms = self.problem._matrix(self.problem.design(4))
         readings = [self._read(source, arms) for source in range(len(self.functions))]
         shown = [([f"{value:.9g}" for row in values for value in row], noise) for values, noise in readings]
-        fingerprint = hashlib.sha256(as_json(shown).encode()).hexdigest()[:16]
+        codes = [_instructions(getattr(function, "__code__", None)) for function in self.functions]
+        fingerprint = hashlib.sha256(as_json([shown, codes]).encode()).hexdigest()[:16]
         return {"name": self.name, "problem": as_json(self.problem), "fingerprint": fingerprint, **self.keys}
 
 

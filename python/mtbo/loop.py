@@ -97,7 +97,10 @@ def _steps(
 ) -> Iterator[Run]:
     with watching(threads, progress) as watch:
         study = host.open(watch)
-        for key in study.open(folder_of(out)):
+        keys = study.open(folder_of(out))
+        if not keys:
+            warnings.warn(f"{out} has every run of this label, so the loop is skipped", stacklevel=3)
+        for key in keys:
             run = None
             try:
                 run = Run(study, key)

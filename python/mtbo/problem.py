@@ -124,6 +124,8 @@ class Problem:
         self.names = [parameter.name for parameter in self.parameters]
         self.metrics = list(dict.fromkeys([self.objective.metric, *(bound.metric for bound in self.constraints)]))
         self.extra_metrics = extra_metrics
+        # Of a world's problem: the exact results of the status quo, which every method is told too.
+        self._control: pd.DataFrame | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """With the keys of a problem file."""
@@ -146,6 +148,8 @@ class Problem:
     def _columns(self, arms: Arms) -> list[Any]:
         if isinstance(arms, pd.Series) and self.names[0] in arms.index:
             arms = arms.to_frame().T
+        if isinstance(arms, Mapping) and arms and all(np.ndim(cells) == 1 for cells in arms.values()):
+            arms = pd.DataFrame(arms)
         if isinstance(arms, pd.DataFrame):
             headers = [p.column if p.column in arms else p.name for p in self.parameters]
             if missing := [header for header in headers if header not in arms]:
@@ -155,14 +159,21 @@ class Problem:
             raise TypeError(f"arms must be an array, a DataFrame or dicts, not {type(arms).__name__}")
         rows: Any = [arms] if isinstance(arms, Mapping) else arms if isinstance(arms, np.ndarray) else list(arms)
         if not isinstance(rows, np.ndarray):
-            rows = np.array([self._row(row) if isinstance(row, Mapping) else row for row in rows], dtype=object)
+            rows = np.array([self._row(row) for row in rows], dtype=object)
         if rows.shape in ((0,), (len(self.names),)) and not any(np.ndim(cell) for cell in rows):
             rows = rows.reshape(-1, len(self.names))
         if rows.ndim != 2 or rows.shape[1] != len(self.names):
             raise ValueError(f"arms must have the shape (n, {len(self.names)}), but have {rows.shape}")
         return list(rows.T)
 
-    def _row(self, arm: Mapping[str, Any]) -> list[Any]:
+    def _row(self, arm: Any) -> Any:
+        if isinstance(arm, pd.Series) or hasattr(arm, "_asdict"):
+            # A row of a DataFrame, which may have further columns.
+            cells = arm.to_dict() if isinstance(arm, pd.Series) else arm._asdict()
+            named = {p.name: cells[p.column] for p in self.parameters if p.column in cells}
+            arm = named or arm
+        if not isinstance(arm, Mapping):
+            return arm
         if unknown := [repr(key) for key in arm if key not in self.names and key not in LONG_LAYOUT]:
             raise ValueError(f"an arm has the unknown parameter {', '.join(unknown)}; valid: {', '.join(self.names)}")
         if missing := [p.name for p in self.parameters if p.name not in arm and p.type != "fixed"]:

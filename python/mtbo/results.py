@@ -112,6 +112,7 @@ def report(
     """Joins results or their folders, as `mtbo report` does. `out` gets the figures and the LaTeX tables.
 
     `methods` chooses labels and their order, and `names` what to show for them. The width is in inches.
+    Saving or pickling the joined results keeps their runs and names, and not the baseline.
     """
     parts = [(part if isinstance(part, Results) else load(part))._core for part in results]
     with watching() as watch:

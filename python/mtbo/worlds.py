@@ -32,6 +32,9 @@ class World:
         self.pool = pd.DataFrame(start["pool"]) if "pool" in start else None
         arm = self._study.status_quo()
         self.status_quo = None if arm is None else self.problem._dicts(np.array([arm]))[0]
+        if self.status_quo is not None:
+            exact = self.truth(self.status_quo)[self.problem.metrics].to_numpy()[0]
+            self.problem._control = self.test(self.status_quo).assign(mean=exact, sem=0.0)
 
     def truth(self, arms: Arms, source: str = "online") -> pd.DataFrame:
         """The values without noise or drift: a row for each arm, and a column for each metric."""
@@ -39,7 +42,7 @@ class World:
         return pd.DataFrame(values, columns=self.metrics, index=arms.index if isinstance(arms, pd.DataFrame) else None)
 
     def test(self, arms: Arms, source: str = "online", seed: int = 0) -> pd.DataFrame:
-        """One noisy trial, in the long layout that `fit` reads. The seed sets the noise and the simulator's window.
+        """One noisy trial, in the long layout that `fit` reads. The seed and the arms set the noise.
 
         Arms are named by their parameters, and trials numbered by seed and source, so several calls can be joined.
         """

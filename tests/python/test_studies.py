@@ -1,3 +1,4 @@
+import importlib
 import os
 import pathlib
 import pickle
@@ -86,6 +87,27 @@ def test_a_config_names_a_class_for_the_program_and_the_gate(monkeypatch):
     assert "asked in round 2" in next(pathlib.Path("child/logs").glob("*/1.stderr.txt")).read_text()
     assert "pass" in program("compare", "child", "here", command=(sys.executable, "-m", "mtbo")).stdout
     assert "Absent" in program("run", "--set", "methods=[blind_module:Absent]", "--dry-run", status=2).stderr
+
+
+def test_workers_run_a_module_as_it_is_after_an_edit(monkeypatch):
+    monkeypatch.syspath_prepend(".")
+    for most in (1, 2):
+        pathlib.Path("edited.py").write_text(MODULE.replace("most=100", f"most={most}"))
+        os.utime("edited.py", (most, most))
+        module = importlib.reload(importlib.import_module("edited"))
+        assert set(mtbo.run(**QUICK, methods=[module.Blind], threads=2).final.num_online) == {5 + 2 * most}
+
+
+def test_options_keep_their_types():
+    seen = []
+
+    class Noting(Blind):
+        def __init__(self, **options):
+            seen.append(options)
+
+    options = {"a": "12", "b": "no", "c": False, "d": 0.5, "e": [1, "x"], "f": None}
+    mtbo.run(scenario="forrester", seeds=1, methods=[{"name": Noting, "options": options}])
+    assert seen == [options]
 
 
 def test_a_changed_class_is_refused_by_its_folder():
@@ -194,7 +216,8 @@ def test_a_kept_loop_scores_as_a_method_with_its_choices():
             run.recommend("unseen")
     with pytest.raises(ValueError, match="has ended"):
         run.test(arms)
-    assert list(mtbo.runs(**keys, label="mine")) == []
+    with pytest.warns(UserWarning, match="skipped"):
+        assert list(mtbo.runs(**keys, label="mine")) == []
 
     class Same(Blind):
         def ask(self, request):

@@ -32,7 +32,9 @@ def test_hartmann6_has_its_published_optimum():
     world = pickle.loads(pickle.dumps(mtbo.world("hartmann6")))
     best = [0.20169, 0.150011, 0.476874, 0.275332, 0.311652, 0.6573]
     named = dict(zip(world.problem.names, best))
-    for arms in (best, [best], np.array([best]), named, [named], pd.DataFrame([named]).iloc[:, ::-1]):
+    frame = pd.DataFrame([named]).iloc[:, ::-1]
+    rows = [frame.iloc[0]], frame.itertuples(), frame.to_dict("list")
+    for arms in (best, [best], np.array([best]), named, [named], frame, *rows):
         assert world.truth(arms)[world.problem.objective.metric].tolist() == pytest.approx([-3.32237], abs=1e-5)
     assert world.score([best, [1] * 6]) == pytest.approx([3.32237, 0], abs=1e-5)
     assert world.truth([]).shape == (0, 2)
@@ -44,6 +46,10 @@ def test_noise_has_its_stated_size_and_follows_the_seed():
     rows = world.test(arms, source="offline", seed=1)
     errors = rows["mean"] - world.truth(arms, "offline").to_numpy().ravel()
     assert errors.std() == pytest.approx(0.2, rel=0.1)
+    assert (
+        len({round((world.test(arms[i:][:1])["mean"] - world.truth(arms[i:][:1]).values[0])[0], 9) for i in range(3)})
+        == 3
+    )
     assert rows.equals(world.test(arms, "offline", 1)) and not rows["mean"].equals(world.test(arms, "offline")["mean"])
 
 
@@ -131,7 +137,7 @@ def test_fit_and_suggest_give_the_programs_numbers():
 def test_tests_of_a_world_go_into_fit():
     world = mtbo.world("recommender", users=64, training_sessions=200)
     arms = world.problem.design(30)
-    data = pd.concat([world.test(arms[:10]), world.test(arms, "offline"), world.test(world.status_quo)])
+    data = pd.concat([world.test(arms[:10]), world.test(arms, "offline")])
     assert mtbo.fit(world.problem, data).predict(arms[:2]).shape[0] == 2 * 3
     assert len(mtbo.suggest(world.problem, data, 2, pool=arms)) == 2
 

@@ -191,6 +191,8 @@ std::string claims_as_text(const Path& folder, const Page& page) {
   const Table all = read_table(folder / kClaimsFile);
   if (!all.has("kind")) return as_plain_text(Page{"", "", {page.sections[0]}});
   const Table rows = all.where("kind", "paper");
+  if (rows.rows.empty())
+    return as_plain_text(Page{"", "", {page.sections[0], claims_section("Tests that do not count", all)}});
   Section section{"The paper's findings",
                   {{"verdict", "measured [95%]", "holds if", "control", "the paper finds"}}};
   for (std::size_t i = 0; i < rows.rows.size(); ++i) {

@@ -102,7 +102,7 @@ Figure critical_difference(const StoredTables& stored) {
   const double critical = normal_range_quantile(0.95, static_cast<int>(count)) *
                           std::sqrt(count * (count + 1) / (12 * scenarios));
   Figure figure{"critical_difference", fmt::format("Critical difference: {:.2f}", critical), "",
-                fmt::format("mean rank over {} scenarios (1 is best)", scenarios),
+                fmt::format("rank by mean score, over {} scenarios (1 is best)", scenarios),
                 "Methods are ranked by their mean score in each scenario. Nemenyi's test at 5% does not tell "
                 "apart those "
                 "that a bar joins (Demšar 2006)."};

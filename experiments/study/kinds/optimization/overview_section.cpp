@@ -114,7 +114,7 @@ void add_mean_ranks(const StoredTables& stored, Section& section) {
   if (ranks.size() < 2 || tables.size() < 2) return;
   std::vector<std::pair<std::string, std::vector<double>>> ordered(ranks.begin(), ranks.end());
   std::ranges::stable_sort(ordered, {}, [](const auto& entry) { return mean_of(entry.second); });
-  Figure figure{"ranks", "Mean rank across scenarios", "", "rank by final score (1 is best)",
+  Figure figure{"ranks", "Mean rank across scenarios", "", "rank within each seed (1 is best)",
                 "Methods are ranked within each seed, and the ranks averaged in each scenario. Intervals are "
                 "over scenarios."};
   section.table.columns = {"method", "mean rank [95%]", "scenarios"};
