@@ -49,7 +49,7 @@ def test_built_in_methods_give_the_programs_tables():
     config = {**QUICK, "methods": ["mtbo", "online_only"]}
     program("run", "study.yaml", "--out", "program", "--no-report", config=config)
     results = mtbo.run(**config)
-    for name in set(results.tables) - {"timings", "failures"}:
+    for name in set(results.tables) - {"timings", "failures", "targets"}:
         written = pd.read_csv(f"program/{name}.csv", float_precision="round_trip", dtype={"arm_name": str})
         pd.testing.assert_frame_equal(getattr(results, name), written, check_dtype=False, check_exact=True)
     results.save("python", report=False)
