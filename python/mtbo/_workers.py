@@ -17,8 +17,8 @@ Key = tuple[int, int, int]
 _worker = threading.local()
 # In the process that leads a study: where its records go, by the study's token.
 _receivers: dict[str, Callable[[Key, bytes], None]] = {}
-# When each module's file was written, as of the latest study that had workers.
-_module_times: dict[str, float] = {}
+# Where imports come from, and when each module's file was written, as of the latest study that had workers.
+_imports: dict[str, object] = {}
 
 
 class _Receipt:
@@ -45,16 +45,16 @@ def _execute(host: Host, folder: str, key: Key) -> _Receipt:
 
 
 def _retire_stale_workers() -> None:
-    """joblib keeps its workers, and they keep the modules that they imported before an edit."""
+    """joblib keeps its workers, and they keep their path, and the modules that they imported before an edit."""
     from joblib.externals.loky import get_reusable_executor
 
-    times = {}
+    now: dict[str, object] = {"": (os.getcwd(), *sys.path)}
     for name, module in list(sys.modules.items()):
         with contextlib.suppress(OSError, TypeError, KeyError):
-            times[name] = os.stat(vars(module)["__file__"]).st_mtime
-    if any(_module_times.get(name, time) != time for name, time in times.items()):
+            now[name] = os.stat(vars(module)["__file__"]).st_mtime
+    if any(_imports.get(name, state) != state for name, state in now.items()):
         get_reusable_executor(reuse=True).shutdown()
-    _module_times.update(times)
+    _imports.update(now)
 
 
 def execute_all(study: _core.Study, host: Host, keys: list[Key], threads: int | None) -> None:
