@@ -9,7 +9,7 @@ namespace {
 using Law = Prior::Law;
 
 // Keeps exact and repeated observations from making the covariance singular.
-constexpr double kNoiseFloor = 1e-6;
+constexpr double kLeastExtraNoise = 1e-6;
 
 Coordinate correlation_coordinate(CorrelationPrior prior) {
   // For a free sign, the density of the coordinate under a uniform correlation is maximized, which
@@ -150,7 +150,7 @@ void Parameterization::build(std::span<const double> point, Hyperparameters& res
     result.tasks[t] = {.mean = slots.mean == kAbsent ? 0 : point[slots.mean],
                        .offset_variance = variance(slots.offset),
                        .unknown_noise = variance(slots.unknown_noise),
-                       .extra_noise = kNoiseFloor + variance(slots.extra_noise)};
+                       .extra_noise = kLeastExtraNoise + variance(slots.extra_noise)};
     if (slots.first_loading != kAbsent) {
       for (int r = 0; r < slots.num_loadings; ++r)
         result.components[0].factor[t][r] = batch_factor(point, slots) * point[slots.first_loading + r];
@@ -178,7 +178,7 @@ void Parameterization::add_gradient(std::span<const double> point, const Hyperpa
     add_to(slots.mean, by_term.mean);
     add_to(slots.offset, 2 * terms.offset_variance * by_term.offset_variance);
     add_to(slots.unknown_noise, 2 * terms.unknown_noise * by_term.unknown_noise);
-    add_to(slots.extra_noise, 2 * (terms.extra_noise - kNoiseFloor) * by_term.extra_noise);
+    add_to(slots.extra_noise, 2 * (terms.extra_noise - kLeastExtraNoise) * by_term.extra_noise);
     if (slots.first_loading != kAbsent) {
       for (int r = 0; r < slots.num_loadings; ++r) {
         const double by_loading = derivatives.components[0].factor[t][r];

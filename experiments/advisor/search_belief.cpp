@@ -58,6 +58,7 @@ Belief believe_results(const Problem& problem, const std::vector<MetricData>& me
 
 Belief believe_stacked(const Problem& problem, const std::vector<MetricData>& metrics, RandomStream random) {
   std::vector<NamedDataset> datasets;
+  datasets.reserve(metrics.size());
   for (const MetricData& metric : metrics) {
     datasets.push_back({metric.name, thinned(metric.data, kMostRowsInSearch / 4, kMostRowsInSearch / 2,
                                              random, datasets.empty() ? problem.objective.sign() : 0)});
@@ -65,6 +66,7 @@ Belief believe_stacked(const Problem& problem, const std::vector<MetricData>& me
   const std::vector<Surrogate> surrogates =
       Stacker().fit(datasets, static_cast<int>(problem.metrics().size()), random);
   std::vector<double> noises;
+  noises.reserve(surrogates.size());
   for (const Surrogate& surrogate : surrogates)
     noises.push_back(surrogate.member(0).result_noise(kOnlineTask));
   return belief_of(problem, metrics, surrogates, noises);

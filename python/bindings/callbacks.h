@@ -21,7 +21,7 @@ class Callbacks {
 
   /// Gives `use` the host, with the GIL.
   template <typename Use>
-  auto call(const Use& use) const {
+  auto call(const Use& use) const {  // NOLINT(modernize-use-nodiscard): some uses give nothing.
     const py::gil_scoped_acquire acquire;
     try {
       return use(host_);

@@ -63,20 +63,19 @@ int source_named(const Problem& problem, const std::string& name) {
 PYBIND11_MODULE(_core, module) {
   using namespace mtbo;
   using namespace mtbo::python;
-  py::register_local_exception_translator(
-      [](std::exception_ptr thrown) {  // NOLINT(performance-*): as declared.
-        try {
-          std::rethrow_exception(thrown);
-        } catch (const InputError& error) {
-          // A keyword argument reaches the library as a setting.
-          const std::string message = printable(error.what());
-          PyErr_SetString(PyExc_ValueError, message.substr(message.starts_with("--set ") ? 6 : 0).c_str());
-        } catch (const NumericalError& error) {
-          PyErr_SetString(PyExc_ArithmeticError, error.what());
-        } catch (const std::system_error& error) {
-          PyErr_SetString(PyExc_OSError, error.what());
-        }
-      });
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(std::move(thrown));
+    } catch (const InputError& error) {
+      // A keyword argument reaches the library as a setting.
+      const std::string message = printable(error.what());
+      PyErr_SetString(PyExc_ValueError, message.substr(message.starts_with("--set ") ? 6 : 0).c_str());
+    } catch (const NumericalError& error) {
+      PyErr_SetString(PyExc_ArithmeticError, error.what());
+    } catch (const std::system_error& error) {
+      PyErr_SetString(PyExc_OSError, error.what());
+    }
+  });
   module.attr("version") = program_version();
   module.def(
       "run_command", [](const std::vector<std::string>& words) { return run_command(words); },
