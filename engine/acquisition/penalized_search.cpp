@@ -108,6 +108,7 @@ std::vector<Point> plausible_optima(const Belief& belief, const std::vector<Poin
 
   // Some chains start around the favourite, and the others wherever EI is highest.
   std::vector<Point> chains;
+  chains.reserve(kChains);
   const std::vector<int> by_promise = best_first(at_starts, &Prospect::promise);
   for (int c = 0; c < kChains; ++c)
     chains.push_back(c < kChains / 4 ? moved(starts[by_promise[c]], 0.02) : moved(found[0], 0.1));

@@ -56,6 +56,7 @@ class Stacked final : public Posterior {
       if (simulated[k].metric == metric) links_.push_back({k, simulated[k].process.get()});
     }
     std::vector<Point> points;
+    points.reserve(online_.rows.size());
     for (const Row& row : online_.rows) points.push_back(row.point);
     tested_ = features_of(points);
     standardize();
