@@ -122,7 +122,7 @@ def figures() -> str:
 BLOCKS: dict[str, Callable[[], str]] = {
     "suite": lambda: standings(study("suite")),
     "schedules": lambda: scores(study("schedule_sweep", schedules="gains")),
-    "held_out": lambda: scores(study("held_out"), study("no_harm")),
+    "held_out": lambda: scores(study("held_out")),
     "benchmark": ranks,
     "figures": figures,
     "costs": lambda: scores(study("cost_benchmark")),
