@@ -9,7 +9,7 @@
 #include "mtbo/errors.h"
 #include "mtbo/results.h"
 
-/// The regression gate. docs/gate.md has its rules and error rates.
+/// The regression gate. docs/reference.md has its rules, and docs/results.md its error rates.
 namespace mtbo {
 
 /// Rising in precedence: the worst cell decides a comparison.
