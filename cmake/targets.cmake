@@ -31,11 +31,37 @@ if(MTBO_SANITIZE)
   target_link_options(mtbo_options INTERFACE -fsanitize=${MTBO_SANITIZE})
 endif()
 
+set(mtbo_lane_counts 2)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND mtbo_lane_counts 4 8)
+endif()
+
+# Sets `result` to one generated file for each width of vector, which includes all the given sources.
+function(mtbo_at_each_width result)
+  list(TRANSFORM ARGN REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
+  list(JOIN includes "" includes)
+  foreach(lanes IN LISTS mtbo_lane_counts)
+    set(file ${CMAKE_CURRENT_BINARY_DIR}/lanes${lanes}.cpp)
+    file(CONFIGURE OUTPUT ${file} CONTENT "#define MTBO_LANES ${lanes}\n${includes}")
+    set_source_files_properties(${file} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    list(APPEND files ${file})
+  endforeach()
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
 # One layer of the program: every source below the current folder, but for main.cpp.
 function(mtbo_add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(${name} STATIC ${sources})
+  set(wide ${sources})
+  list(FILTER wide INCLUDE REGEX "/simd/[^/]*$")
+  if(wide)
+    list(REMOVE_ITEM sources ${wide})
+    mtbo_at_each_width(wide ${wide})
+  endif()
+  add_library(${name} STATIC ${sources} ${wide})
+  # Most of a file's time would go into the headers and templates that it shares with the others.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
   # exports.map decides what the library shows, whatever visibility a parent project prefers.
   set_target_properties(${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET default)

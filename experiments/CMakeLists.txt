@@ -7,7 +7,6 @@ function(mtbo_add_folder name)
   if(MTBO_SANITIZE)
     target_compile_options(${name} PRIVATE -O0)
   endif()
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
 endfunction()
 
 foreach(folder IN ITEMS base bench store plot data study advisor cli)

@@ -1,93 +1,113 @@
 #include "recsys/event_model.h"
 
-#include <Eigen/Cholesky>
 #include <algorithm>
+#include <cmath>
 #include <numeric>
+
+#include "engine/numerics/dense.h"
+#include "engine/numerics/parallel.h"
+#include "mtbo/errors.h"
 
 namespace mtbo::recsys {
 
-EventModel::EventModel(int event, const std::vector<Item>& items, const std::vector<Impression>& log)
-    : event_(event), intercepts_(items.size()) {
-  std::vector<Features> rows;
-  std::vector<Label> labels;
-  rows.reserve(log.size());
-  labels.reserve(log.size());
-  double positives = 0.5;
-  for (const Impression& shown : log) {
-    rows.push_back(features(*shown.session, *shown.candidate, items[shown.candidate->item]));
-    labels.push_back({shown.candidate->item, shown.events[event]});
-    positives += static_cast<double>(shown.events[event]);
+PerEvent<EventModel> EventModel::train(const std::vector<Item>& items, const std::vector<Impression>& log) {
+  std::vector<int> next(items.size());
+  for (const Impression& shown : log) ++next[shown.candidate.item];
+  std::vector<int> starts{0};
+  for (int& count : next) {
+    const int padded = (count + kRowBlock - 1) / kRowBlock * kRowBlock;
+    count = starts.back();
+    starts.push_back(count + padded);
   }
-  const double base_rate_logit = std::log(positives / (static_cast<double>(log.size()) + 1 - positives));
-  std::fill(coefficients_.end() - kNumTypes, coefficients_.end(), base_rate_logit);
-  constexpr int kNewtonSteps = 8;
-  for (int step = 0; step < kNewtonSteps; ++step) newton_step(rows, labels);
+  const std::vector<double> zeros(starts.back());
+  ItemRows shared{starts, zeros, {zeros, zeros, zeros}, zeros};
+  std::vector<int> places(log.size());
+  for (std::size_t i = 0; i < log.size(); ++i) {
+    const int place = places[i] = next[log[i].candidate.item]++;
+    shared.present[place] = 1;
+    shared.features[0][place] = log[i].candidate.affinity;
+    shared.features[1][place] = log[i].candidate.tie;
+  }
+  std::vector<Features> features(items.size());
+  std::ranges::transform(items, features.begin(), features_of);
+  PerEvent<EventModel> models;
+  parallel_for(kNumEvents, [&](int e) {
+    ItemRows rows = shared;
+    for (std::size_t i = 0; i < log.size(); ++i) {
+      rows.features[2][places[i]] = log[i].session->propensities[e];
+      rows.happened[places[i]] = static_cast<double>(log[i].events[e]);
+    }
+    models[e].event_ = e;
+    models[e].fit(features, rows);
+  });
+  return models;
 }
 
-EventModel::Features EventModel::features(const Session& session, const Candidate& candidate,
-                                          const Item& item) const {
-  Features row{candidate.affinity,
-               item.quality,
-               item.freshness,
-               candidate.tie,
-               item.provocativeness,
-               item.length,
-               session.propensities[event_]};
+EventModel::Features EventModel::features_of(const Item& item) {
+  Features row{1, 1, 1, item.freshness, item.quality, item.provocativeness, item.length};
   row[kNumFeatures - kNumTypes + item.type] = 1;
   return row;
 }
 
-double EventModel::logit(const Session& session, const Candidate& candidate, const Item& item) const {
-  const Features row = features(session, candidate, item);
-  return std::inner_product(row.begin(), row.end(), coefficients_.begin(), intercepts_[candidate.item]);
+void EventModel::fit(const std::vector<Features>& items, const ItemRows& rows) {
+  const double positives = std::reduce(rows.happened.begin(), rows.happened.end(), 0.5);
+  const double count = std::reduce(rows.present.begin(), rows.present.end(), 1.0);
+  std::fill(coefficients_.end() - kNumTypes, coefficients_.end(), std::log(positives / (count - positives)));
+  std::vector<double> intercepts(items.size());
+  sum_item_logits(items, intercepts);
+  constexpr int kNewtonSteps = 8;
+  for (int step = 0; step < kNewtonSteps; ++step) newton_step(items, rows, intercepts);
+}
+
+void EventModel::sum_item_logits(const std::vector<Features>& items, const std::vector<double>& intercepts) {
+  item_logits_.resize(items.size());
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    item_logits_[i] = std::inner_product(items[i].begin() + kVarying, items[i].end(),
+                                         coefficients_.begin() + kVarying, intercepts[i]);
+  }
 }
 
 // The intercepts' block of the Hessian is diagonal, so a Schur complement leaves a small system.
-void EventModel::newton_step(const std::vector<Features>& rows, const std::vector<Label>& labels) {
-  using Vector = Eigen::Matrix<double, kNumFeatures, 1>;
-  using Square = Eigen::Matrix<double, kNumFeatures, kNumFeatures>;
-  const auto num_items = std::ssize(intercepts_);
-  Eigen::Map<Vector> coefficients(coefficients_.data());
-  Eigen::Map<Eigen::VectorXd> intercepts(intercepts_.data(), num_items);
-
-  Vector gradient = coefficients;
-  Square hessian = Square::Identity();
-  Eigen::VectorXd item_gradient = intercepts;
-  Eigen::VectorXd item_hessian = Eigen::VectorXd::Ones(num_items);
-  std::vector<Vector> cross(num_items, Vector::Zero());
-  // Products over whole chunks of rows are several times faster than one rank-1 update for each.
-  constexpr Eigen::Index kChunk = 256;
-  using Columns = Eigen::Matrix<double, kNumFeatures, Eigen::Dynamic>;
-  for (Eigen::Index first = 0; first < std::ssize(rows); first += kChunk) {
-    const Eigen::Map<const Columns> chunk(rows[first].data(), kNumFeatures,
-                                          std::min(kChunk, std::ssize(rows) - first));
-    Eigen::VectorXd probabilities = chunk.transpose() * coefficients;
-    for (Eigen::Index i = 0; i < chunk.cols(); ++i) probabilities[i] += intercepts[labels[first + i].item];
-    probabilities = (1 + (-probabilities.array()).exp()).inverse();
-    Eigen::VectorXd residuals(chunk.cols());
-    Columns weighted(kNumFeatures, chunk.cols());
-    for (Eigen::Index i = 0; i < chunk.cols(); ++i) {
-      const auto [item, happened] = labels[first + i];
-      const double weight = probabilities[i] * (1 - probabilities[i]);
-      residuals[i] = probabilities[i] - static_cast<double>(happened);
-      weighted.col(i) = weight * chunk.col(i);
-      item_gradient[item] += residuals[i];
-      item_hessian[item] += weight;
-      cross[item] += weight * chunk.col(i);
+void EventModel::newton_step(const std::vector<Features>& items, const ItemRows& rows,
+                             std::vector<double>& intercepts) {
+  // Where a feature is among those of ItemDerivatives.
+  constexpr std::array<int, kNumFeatures> kPlace{1, 2, 3};
+  const auto differentiate = MTBO_WIDE(differentiate_item);
+  Features gradient = coefficients_;
+  std::array<Features, kNumFeatures> hessian{};
+  // An intercept's step is its own one, less its coupling times the step of the coefficients.
+  std::vector<double> own_steps(items.size());
+  std::vector<Features> couplings(items.size());
+  for (int i = 0; i < std::ssize(items); ++i) {
+    if (rows.starts[i] == rows.starts[i + 1]) continue;
+    const auto [first, second] =
+        differentiate(rows, i, item_logits_[i], {coefficients_[0], coefficients_[1], coefficients_[2]});
+    const double inverse = 1 / (1 + second[0][0]);
+    own_steps[i] = (intercepts[i] + first[0]) * inverse;
+    for (int j = 0; j < kNumFeatures; ++j) {
+      const std::array<double, 4>& row = second[kPlace[j]];
+      couplings[i][j] = items[i][j] * row[0] * inverse;
+      gradient[j] += items[i][j] * (first[kPlace[j]] - row[0] * own_steps[i]);
+      for (int k = 0; k <= j; ++k)
+        hessian[k][j] +=
+            items[i][k] * (items[i][j] * row[kPlace[k]] - couplings[i][j] * second[0][kPlace[k]]);
     }
-    gradient.noalias() += chunk * residuals;
-    hessian.noalias() += weighted * chunk.transpose();
   }
-  for (int item = 0; item < num_items; ++item) {
-    hessian.noalias() -= cross[item] / item_hessian[item] * cross[item].transpose();
-    gradient -= cross[item] * (item_gradient[item] / item_hessian[item]);
-  }
-  const Vector step = hessian.llt().solve(gradient);
-  coefficients -= step;
-  for (int item = 0; item < num_items; ++item) {
-    intercepts[item] -=
-        std::clamp((item_gradient[item] - cross[item].dot(step)) / item_hessian[item], -1.0, 1.0);
-  }
+  for (int j = 0; j < kNumFeatures; ++j) hessian[j][j] += 1;
+
+  std::array<Features, kNumFeatures> whitener{};
+  const MatrixView root{whitener[0].data(), kNumFeatures, kNumFeatures};
+  if (!invert_factor({hessian[0].data(), kNumFeatures, kNumFeatures}, whitener[0].data()))
+    throw NumericalError("an event model cannot be trained");
+  Features whitened{};
+  Features step{};
+  multiply(root, {gradient.data(), kNumFeatures, 1}, whitened.data());
+  multiply(root.transposed(), {whitened.data(), kNumFeatures, 1}, step.data());
+  for (int j = 0; j < kNumFeatures; ++j) coefficients_[j] -= step[j];
+  for (std::size_t i = 0; i < items.size(); ++i)
+    intercepts[i] -= std::clamp(
+        own_steps[i] - std::inner_product(step.begin(), step.end(), couplings[i].begin(), 0.0), -1.0, 1.0);
+  sum_item_logits(items, intercepts);
 }
 
 }  // namespace mtbo::recsys

@@ -3,14 +3,15 @@
 #include <array>
 #include <vector>
 
+#include "recsys/item_rows.h"
 #include "recsys/population.h"
 
 namespace mtbo::recsys {
 
 /// One shown candidate, and which events followed.
 struct Impression {
+  Candidate candidate;
   const Session* session;
-  const Candidate* candidate;
   PerEvent<bool> events;
 };
 
@@ -18,29 +19,30 @@ struct Impression {
 /// intercept for each item. It never sees appeal or bait.
 class EventModel {
  public:
-  EventModel() = default;
-  EventModel(int event, const std::vector<Item>& items, const std::vector<Impression>& log);
+  static PerEvent<EventModel> train(const std::vector<Item>& items, const std::vector<Impression>& log);
 
-  [[nodiscard]] double logit(const Session& session, const Candidate& candidate, const Item& item) const;
-  [[nodiscard]] double freshness_coefficient() const { return coefficients_[kFreshness]; }
+  [[nodiscard]] double logit(const Session& session, const Candidate& candidate) const {
+    return item_logits_[candidate.item] + coefficients_[0] * candidate.affinity +
+           coefficients_[1] * candidate.tie + coefficients_[2] * session.propensities[event_];
+  }
+  [[nodiscard]] double freshness_coefficient() const { return coefficients_[kVarying]; }
 
  private:
-  static constexpr int kNumFeatures = 7 + kNumTypes;
-  static constexpr int kFreshness = 2;
+  /// The features of ItemRows come first, then those of the item.
+  static constexpr int kVarying = 3;
+  static constexpr int kNumFeatures = kVarying + 4 + kNumTypes;
   using Features = std::array<double, kNumFeatures>;
 
-  /// Copied out of the log, so that a Newton step reads memory in order.
-  struct Label {
-    int item;
-    bool happened;
-  };
-
-  [[nodiscard]] Features features(const Session& session, const Candidate& candidate, const Item& item) const;
-  void newton_step(const std::vector<Features>& rows, const std::vector<Label>& labels);
+  /// With 1 in place of those that vary.
+  static Features features_of(const Item& item);
+  void fit(const std::vector<Features>& items, const ItemRows& rows);
+  void newton_step(const std::vector<Features>& items, const ItemRows& rows, std::vector<double>& intercepts);
+  void sum_item_logits(const std::vector<Features>& items, const std::vector<double>& intercepts);
 
   int event_ = 0;
   Features coefficients_{};
-  std::vector<double> intercepts_;
+  /// The part of the logit that the item alone decides.
+  std::vector<double> item_logits_;
 };
 
 }  // namespace mtbo::recsys

@@ -51,7 +51,7 @@ class Platform {
 
  private:
   void train();
-  [[nodiscard]] double status_quo_score(const Session& session, const Candidate& candidate) const;
+  [[nodiscard]] std::array<double, kUsualCandidates> status_quo_scores(const Session& session) const;
   void store(int user, SessionBlock& block) const;
 
   PlatformOptions options_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 namespace mtbo::recsys {
 namespace {
@@ -40,7 +41,8 @@ std::vector<Item> draw_items(const PopulationOptions& options, RandomStream rand
   return items;
 }
 
-Session draw_session(const PopulationOptions& options, const std::vector<Item>& items, RandomStream random) {
+Session draw_session(const PopulationOptions& options, const std::vector<Item>& items, int candidates,
+                     RandomStream random) {
   Session session;
   Taste taste;
   for (double& entry : taste) entry = random.normal();
@@ -50,7 +52,7 @@ Session draw_session(const PopulationOptions& options, const std::vector<Item>& 
         0.4 * session.traits[0] + 0.3 * session.traits[1] * options.sociability[e] + 0.3 * random.normal();
   }
   std::vector<bool> drawn(items.size());
-  for (Candidate& candidate : session.candidates) {
+  for (Candidate& candidate : std::span(session.candidates).first(candidates)) {
     do {
       candidate.item = random.below(options.num_items);
     } while (drawn[candidate.item]);
@@ -64,7 +66,8 @@ Session draw_session(const PopulationOptions& options, const std::vector<Item>& 
 
 PerEvent<double> true_logits(const PopulationOptions& options, const Session& session,
                              const Candidate& candidate, const Item& item) {
-  const double saturated_affinity = 1.5 * std::tanh(candidate.affinity / 1.5);
+  // 1.5 tanh(affinity / 1.5), at a third of the cost.
+  const double saturated_affinity = 1.5 - 3 / (1 + std::exp(candidate.affinity * (2 / 1.5)));
   PerEvent<double> logits;
   for (int e = 0; e < kNumEvents; ++e) {
     const Behaviour& b = options.behaviour[e];

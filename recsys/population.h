@@ -77,7 +77,9 @@ struct Session {
 };
 
 std::vector<Item> draw_items(const PopulationOptions& options, RandomStream random);
-Session draw_session(const PopulationOptions& options, const std::vector<Item>& items, RandomStream random);
+/// With only its first `candidates`.
+Session draw_session(const PopulationOptions& options, const std::vector<Item>& items, int candidates,
+                     RandomStream random);
 
 PerEvent<double> true_logits(const PopulationOptions& options, const Session& session,
                              const Candidate& candidate, const Item& item);

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "recsys/engagement.h"
 #include "recsys/mechanisms.h"
 #include "recsys/platform.h"
-#include "recsys/session_walk.h"
 #include "recsys/window.h"
 
 namespace mtbo::recsys {
@@ -33,10 +33,6 @@ struct Traffic {
   PerMetric<BaselineMoments> status_quo{};
   std::vector<PerMetric<Moments>> policies;
 };
-
-/// What each block of users does online under the status quo. Every A/B test shares it, and for a
-/// single policy it would be half the work.
-using Control = std::vector<Engagement>;
 
 Control walk_control(const Platform& platform, const Mechanisms& mechanisms);
 

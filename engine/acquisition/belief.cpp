@@ -8,30 +8,37 @@
 namespace mtbo {
 namespace {
 
-Prediction slack_of(const Criterion& criterion, const Posterior& posterior, const Point& point) {
-  if (criterion.relative_to) {
-    const auto [mean, sd] = posterior.contrast(point, *criterion.relative_to, criterion.ratio);
-    return {criterion.sign * mean, sd};
+std::vector<Prediction> slacks_of(const Criterion& criterion, const Posterior& posterior,
+                                  const std::vector<Point>& points) {
+  std::vector<Prediction> slacks =
+      criterion.relative_to ? std::vector<Prediction>(points.size()) : posterior.predict_each(points);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (criterion.relative_to) {
+      slacks[i] = posterior.contrast(points[i], *criterion.relative_to, criterion.ratio);
+      slacks[i].mean *= criterion.sign;
+    } else {
+      slacks[i] = {criterion.orient(slacks[i].mean), std::hypot(slacks[i].sd, criterion.bound_sd)};
+    }
   }
-  const auto [mean, sd] = posterior.predict(point);
-  return {criterion.orient(mean), std::hypot(sd, criterion.bound_sd)};
+  return slacks;
 }
 
 }  // namespace
 
-double Criterion::probability(const Point& point) const {
-  double sum = 0;
-  double last = 0;
+std::vector<double> Criterion::probabilities(const std::vector<Point>& points) const {
+  std::vector<double> sums(points.size());
+  std::vector<Prediction> slacks;
   for (int m = 0; m < surrogate.size(); ++m) {
-    if (!surrogate.repeats(m)) {
-      const auto [slack, sd] = slack_of(*this, surrogate.member(m), point);
-      // An exact reading on the bound satisfies it; the noise floor must not make that a toss-up.
-      const double resolution = 3 * surrogate.member(m).resolution();
-      last = sd <= resolution ? static_cast<double>(slack >= -resolution) : normal_cdf(slack / sd);
+    if (!surrogate.repeats(m)) slacks = slacks_of(*this, surrogate.member(m), points);
+    // An exact reading on the bound satisfies it; the noise floor must not make that a toss-up.
+    const double resolution = 3 * surrogate.member(m).resolution();
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const auto [slack, sd] = slacks[i];
+      sums[i] += sd <= resolution ? static_cast<double>(slack >= -resolution) : normal_cdf(slack / sd);
     }
-    sum += last;
   }
-  return sum / surrogate.size();
+  for (double& sum : sums) sum /= surrogate.size();
+  return sums;
 }
 
 Criterion relative_criterion(const Constraint& constraint, const Surrogate& surrogate,
@@ -61,22 +68,17 @@ double Belief::objective(const Point& point) const {
   return criteria[0].orient(criteria[0].surrogate.predict(point).mean);
 }
 
-double Belief::feasibility(const Point& point) const {
-  double probability = 1;
-  for (int c = 1; c < size(); ++c) probability *= criteria[c].probability(point);
-  return probability;
-}
-
-double Belief::merit(const Point& point, double reference) const {
-  return (objective(point) - reference) * feasibility(point);
+std::vector<double> Belief::feasibilities(const std::vector<Point>& points) const {
+  std::vector<double> products(points.size(), 1);
+  for (int c = 1; c < size(); ++c)
+    std::ranges::transform(products, criteria[c].probabilities(points), products.begin(), std::multiplies());
+  return products;
 }
 
 double Belief::pessimistic_reference(const std::vector<Point>& points) const {
   double lowest = kInfinity;
-  for (const Point& point : points) {
-    const Prediction prediction = criteria[0].surrogate.predict(point);
-    lowest = std::min(lowest, criteria[0].orient(prediction.mean) - prediction.sd);
-  }
+  for (const auto [mean, sd] : criteria[0].surrogate.predict_each(points))
+    lowest = std::min(lowest, criteria[0].orient(mean) - sd);
   return lowest;
 }
 

@@ -22,13 +22,17 @@ struct Criterion {
 
   [[nodiscard]] double orient(double value) const { return sign * (value - bound); }
   /// That it holds, as a constraint.
-  [[nodiscard]] double probability(const Point& point) const;
+  [[nodiscard]] std::vector<double> probabilities(const std::vector<Point>& points) const;
+  [[nodiscard]] double probability(const Point& point) const { return probabilities({point})[0]; }
 };
 
 /// A percent change against a control of this `level`, which is the model's own at `point`, or else
 /// independent of the model. Throws InputError if the level cannot be told from 0.
 Criterion relative_criterion(const Constraint& constraint, const Surrogate& surrogate,
                              const Prediction& level, const std::optional<Point>& point);
+
+/// Of a normal slack, below 0.
+inline double expected_shortfall(double mean, double sd) { return sd * normal_improvement(-mean / sd); }
 
 /// From this probability on, an arm counts as feasible.
 inline constexpr double kLikelyFeasible = 0.5;
@@ -44,9 +48,8 @@ struct Belief {
   [[nodiscard]] int num_members() const;
   /// The oriented posterior mean of the objective.
   [[nodiscard]] double objective(const Point& point) const;
-  [[nodiscard]] double feasibility(const Point& point) const;
-  /// The mean improvement over `reference`, if any, times the probability of feasibility.
-  [[nodiscard]] double merit(const Point& point, double reference) const;
+  [[nodiscard]] std::vector<double> feasibilities(const std::vector<Point>& points) const;
+  [[nodiscard]] double feasibility(const Point& point) const { return feasibilities({point})[0]; }
   /// A reference that every point improves on, and that moves with the objective's level.
   [[nodiscard]] double pessimistic_reference(const std::vector<Point>& points) const;
 };

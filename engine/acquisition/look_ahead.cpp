@@ -120,7 +120,7 @@ Worth knowledge_gradient(const SiteBelief& belief, double penalty, int rivals) {
   for (int i = 0; i < belief.num_points(); ++i) {
     utilities[i] = belief.utility(i, penalty);
     for (int c = 1; c < std::ssize(laws); ++c)
-      weights[c][i] = penalty * normal_cdf(-laws[c].mean[i] / belief.sd(c, i));
+      weights[c][i] = penalty * laws[c].unit * normal_cdf(-laws[c].mean[i] / belief.sd(c, i));
   }
   const auto best = static_cast<int>(std::ranges::max_element(utilities) - utilities.begin());
   // By how many sds of their difference a point trails the best.

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/acquisition/acquisition.h"
-#include "engine/acquisition/belief.h"
+#include "engine/acquisition/improvement_average.h"
 #include "mtbo/random_stream.h"
 
 namespace mtbo {
@@ -27,20 +27,11 @@ class NoisyImprovement final : public Acquisition {
   void add_arm(const Point& point) override;
 
  private:
-  class Averager;
-
-  struct Member {
-    std::vector<std::unique_ptr<ConditionedDraws>> criteria;
-    std::vector<double> incumbents;
-    /// The draws whose incumbent is a feasible arm.
-    std::vector<bool> found;
-  };
-
   const Belief& belief_;
   int draws_per_member_;
   std::vector<std::vector<double>> uniforms_;
   int next_dimension_ = 0;
-  std::vector<Member> members_;
+  std::vector<MemberDraws> members_;
 };
 
 }  // namespace mtbo

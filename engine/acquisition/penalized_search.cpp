@@ -35,7 +35,7 @@ std::vector<Prospect> prospects_of(const Belief& belief, const std::vector<Point
     for (std::size_t i = 0; i < points.size(); ++i) {
       const double mean = criterion.orient(predictions[c][i].mean);
       const double sd = std::max(predictions[c][i].sd, least_sd);
-      prospects[i].utility += c == 0 ? mean : -penalty * criterion.unit * sd * normal_improvement(-mean / sd);
+      prospects[i].utility += c == 0 ? mean : -penalty * criterion.unit * expected_shortfall(mean, sd);
       prospects[i].promise += c == 0 ? std::log(sd) + log_tail(normal_improvement, (mean - incumbent) / sd)
                                      : log_tail(normal_cdf, mean / sd);
     }
@@ -82,6 +82,10 @@ std::vector<double> utilities_of(const Belief& belief, const std::vector<Point>&
   return utilities;
 }
 
+std::vector<int> by_utility(const Belief& belief, const std::vector<Point>& points, double penalty) {
+  return best_first(prospects_of(belief, points, penalty, 0), &Prospect::utility);
+}
+
 std::vector<Point> plausible_optima(const Belief& belief, const std::vector<Point>& tested,
                                     const std::vector<Point>& known, double penalty, const Snap& snap,
                                     RandomStream random) {
@@ -101,10 +105,10 @@ std::vector<Point> plausible_optima(const Belief& belief, const std::vector<Poin
   for (const auto* more : {&tested, &known}) starts.insert(starts.end(), more->begin(), more->end());
   std::ranges::transform(starts, starts.begin(), snap);
   const std::vector<Prospect> at_starts = prospects(starts);
-  const std::vector<int> by_utility = best_first(at_starts, &Prospect::utility);
-  std::vector<Point> found{starts[by_utility[0]]};
-  for (int k = 0; k < 2; ++k) found.push_back(snap(climb(belief, starts[by_utility[k]], penalty)));
-  std::swap(found[0], found[best_first(prospects(found), &Prospect::utility)[0]]);
+  const std::vector<int> most_useful = best_first(at_starts, &Prospect::utility);
+  std::vector<Point> found{starts[most_useful[0]]};
+  for (int k = 0; k < 2; ++k) found.push_back(snap(climb(belief, starts[most_useful[k]], penalty)));
+  std::swap(found[0], found[by_utility(belief, found, penalty)[0]]);
 
   // Some chains start around the favourite, and the others wherever EI is highest.
   std::vector<Point> chains;

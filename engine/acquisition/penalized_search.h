@@ -11,6 +11,8 @@ namespace mtbo {
 
 /// For each point, the objective's mean less `penalty` times the expected shortfall of the constraints.
 std::vector<double> utilities_of(const Belief& belief, const std::vector<Point>& points, double penalty);
+/// Their positions, from the highest utility down.
+std::vector<int> by_utility(const Belief& belief, const std::vector<Point>& points, double penalty);
 
 /// Moves a point of the cube to the nearest that can be tested.
 using Snap = std::function<Point(const Point&)>;

@@ -4,7 +4,6 @@
 #include <numeric>
 #include <string>
 
-#include "engine/numerics/parallel.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
@@ -65,9 +64,10 @@ std::vector<int> select_by_thompson(const Belief& belief, const std::vector<Poin
 std::vector<int> select_by_merit(const Belief& belief, const std::vector<Point>& candidates, int count) {
   require_enough(candidates, count);
   const double reference = belief.pessimistic_reference(candidates);
-  std::vector<double> merits;
-  merits.reserve(candidates.size());
-  for (const Point& candidate : candidates) merits.push_back(belief.merit(candidate, reference));
+  const std::vector<Prediction> objectives = belief.criteria[0].surrogate.predict_each(candidates);
+  std::vector<double> merits = belief.feasibilities(candidates);
+  for (std::size_t i = 0; i < merits.size(); ++i)
+    merits[i] *= belief.criteria[0].orient(objectives[i].mean) - reference;
   std::vector<int> order(candidates.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](int i) { return merits[i]; });
@@ -78,10 +78,11 @@ std::vector<int> select_by_merit(const Belief& belief, const std::vector<Point>&
 std::vector<Point> most_hopeful(const Belief& belief, const std::vector<Point>& points, int most) {
   if (std::ssize(points) <= most) return points;
   std::vector<std::tuple<bool, double, int>> ranked(points.size());
-  parallel_for(static_cast<int>(points.size()), [&](int i) {
-    const auto [mean, sd] = belief.criteria[0].surrogate.predict(points[i]);
-    ranked[i] = {belief.feasibility(points[i]) < 0.01, -belief.criteria[0].orient(mean) - 2 * sd, i};
-  });
+  const std::vector<Prediction> objectives = belief.criteria[0].surrogate.predict_each(points);
+  const std::vector<double> feasibilities = belief.feasibilities(points);
+  for (int i = 0; i < std::ssize(points); ++i)
+    ranked[i] = {feasibilities[i] < 0.01,
+                 -belief.criteria[0].orient(objectives[i].mean) - 2 * objectives[i].sd, i};
   std::ranges::sort(ranked);
   std::vector<Point> best(most);
   for (int i = 0; i < most; ++i) best[i] = points[std::get<int>(ranked[i])];

@@ -35,6 +35,7 @@ SiteBelief::SiteBelief(const Belief& belief, std::vector<Point> points,
     JointPosterior joint = posterior.joint(site_points, site_tasks);
     for (double& mean : joint.mean) mean = criterion.orient(mean);
     laws_[c].mean = std::move(joint.mean);
+    laws_[c].unit = criterion.unit;
     laws_[c].covariance = std::move(joint.covariance);
     floors_[c] = square(1e-6 * posterior.spread());
   });
@@ -69,7 +70,7 @@ double SiteBelief::result_sd(int criterion, int point, int source) const {
 double SiteBelief::utility(int point, double penalty) const {
   double value = laws_[0].mean[point];
   for (int c = 1; c < std::ssize(laws_); ++c)
-    value -= penalty * sd(c, point) * normal_improvement(-laws_[c].mean[point] / sd(c, point));
+    value -= penalty * laws_[c].unit * expected_shortfall(laws_[c].mean[point], sd(c, point));
   return value;
 }
 

@@ -13,6 +13,8 @@ class SiteBelief {
   struct Law : JointPosterior {
     /// Of a new result, by source.
     std::vector<double> noise_variances;
+    /// The criterion's.
+    double unit = 1;
   };
 
   /// `tasks[c][s]` is the task of source s in the posterior of criterion c, or -1 if it has none. Source 0 is

@@ -6,6 +6,7 @@
 #include "engine/diagnostics/wild_values.h"
 #include "engine/model/correlation_interval.h"
 #include "engine/model/simulator_regression.h"
+#include "engine/model/summary.h"
 #include "engine/model/thinning.h"
 #include "engine/numerics/parallel.h"
 
@@ -125,14 +126,6 @@ void judge_simulators(ModelAverage& average) {
   });
 }
 
-// With the hyperparameters of a sample.
-std::shared_ptr<const GaussianProcess> on_more_rows(const GaussianProcess& process, const Dataset& data,
-                                                    RandomStream random) {
-  const int online = data.count(Source::kOnline);
-  return std::make_shared<GaussianProcess>(thinned(data, online, std::max(400, 2400 - online), random),
-                                           process.hyperparameters());
-}
-
 class Contest {
  public:
   Contest(const Dataset& data, RandomStream random)
@@ -159,9 +152,9 @@ class Contest {
     for (Contender& contender : contenders) {
       if (contender.weight == 0) continue;
       if (average_.is_sampled && contender.process) {
-        const Dataset all =
-            contender.simulator ? data_.with_simulator(*contender.simulator) : data_.only(Source::kOnline);
-        contender.posterior = contender.process = on_more_rows(*contender.process, all, random_);
+        contender.posterior = contender.process = std::make_shared<GaussianProcess>(
+            contender.simulator ? whole_of(*contender.simulator) : data_.only(Source::kOnline),
+            contender.process->hyperparameters());
       }
       auto& members = average_.surrogate.members;
       members.insert(members.end(), contender.weight == 1 ? 1 : std::lround(contender.weight * kMembers),
@@ -176,6 +169,17 @@ class Contest {
  private:
   [[nodiscard]] Dataset rows_of(const Dataset& data, int position) const {
     return data.with_simulator(average_.simulators[position].simulator).only(Source::kOffline);
+  }
+
+  // The online rows and all that one simulator says.
+  const Dataset& whole_of(int simulator) {
+    if (!wholes_.contains(simulator)) {
+      const auto finding = std::ranges::find(average_.simulators, simulator, &SimulatorFinding::simulator);
+      wholes_[simulator] = summarized(data_.with_simulator(simulator), finding->multi_task->hyperparameters(),
+                                      kMostExactRowsInAdvice);
+      average_.is_summarized |= wholes_[simulator].has_summary();
+    }
+    return wholes_[simulator];
   }
 
   void fit_process(int m) {
@@ -211,9 +215,10 @@ class Contest {
       const Dataset rows = rows_of(data_, s);
       const auto& process = simulator_fits_[s].processes[0];
       readings.push_back(std::make_shared<SimulatorReadings>(
-          average_.is_sampled
-              ? std::make_shared<GaussianProcess>(thinned(rows, 1200, 0, random_), process->hyperparameters())
-              : process,
+          average_.is_sampled ? std::make_shared<GaussianProcess>(
+                                    whole_of(average_.simulators[s].simulator).only(Source::kOffline),
+                                    process->hyperparameters())
+                              : process,
           rows));
     }
     const Dataset online = sample_.only(Source::kOnline);
@@ -247,6 +252,7 @@ class Contest {
   Dataset sample_;
   RandomStream random_;
   std::vector<FitResult> simulator_fits_;
+  std::map<int, Dataset> wholes_;
   ModelAverage average_;
 };
 

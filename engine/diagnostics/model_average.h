@@ -53,6 +53,8 @@ struct ModelAverage {
   std::vector<Row> graded;
   /// Whether the data were too many, so that hyperparameters and weights come from a sample of them.
   bool is_sampled = false;
+  /// Whether a simulator enters through inducing points.
+  bool is_summarized = false;
   /// Of a new online result.
   double noise_variance = 0;
   /// The sds to either side of a 95% interval: Student's quantile, times the factor by which the held-out

@@ -1,7 +1,6 @@
 #include "engine/methods/auto.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "engine/acquisition/expected_best.h"
@@ -9,6 +8,8 @@
 #include "engine/methods/learner.h"
 #include "engine/methods/method_table.h"
 #include "engine/methods/multi_fidelity.h"
+#include "engine/model/summary.h"
+#include "engine/model/thinning.h"
 #include "engine/numerics/parallel.h"
 
 namespace mtbo {
@@ -25,10 +26,10 @@ constexpr double kLeastFeasibility = 0.05;
 std::vector<Point> candidates_for(const Space& space, const Belief& belief, const std::vector<Point>& arms,
                                   double penalty, RandomStream random) {
   std::vector<Point> known;
-  const Dataset& data = belief.criteria[0].surrogate.member(0).data();
+  const Dataset data = thinned(belief.criteria[0].surrogate.member(0).data(), 0, kMostExactRows,
+                               random.child("known"), belief.criteria[0].sign);
   for (const int i : data.indices(Source::kOffline)) known.push_back(data.rows[i].point);
-  const bool is_box =
-      !space.is_sparse() && std::ranges::none_of(space.problem().parameters, &Parameter::integer);
+  const bool is_box = space.is_box();
   std::vector<Point> points = plausible_optima(
       belief, arms, known, penalty,
       [&](const Point& point) { return is_box ? point : space.encode(space.decode(point)); }, random);
@@ -50,10 +51,7 @@ class Judgement {
     const int count = static_cast<int>(history.problem().metrics().size());
     Outlook outlook{make_belief(history, stacker_.fit(metrics, count, random)), {}};
     const Arms tested = history.tested(Source::kOnline);
-    const std::vector<double> utilities = utilities_of(outlook.belief, tested.points, penalty_);
-    std::vector<int> order(utilities.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](int i) { return utilities[i]; });
+    const std::vector<int> order = by_utility(outlook.belief, tested.points, penalty_);
     const auto best = std::ranges::find_if(order, [&](int i) {
       return outlook.belief.feasibility(tested.points[i]) >= std::max(kLeastFeasibility, 1 - max_risk_);
     });

@@ -37,8 +37,7 @@ Belief make_belief(const History& history, const std::vector<Surrogate>& surroga
 std::vector<Point> search_arms(const Space& space, const Belief& belief, BatchRequest request,
                                const SearchOptions& options, RandomStream random) {
   request.stays_snapped |= space.is_sparse();
-  if (space.is_sparse() || std::ranges::any_of(space.problem().parameters, &Parameter::integer))
-    request.snap = [&](const Point& point) { return space.encode(space.decode(point)); };
+  if (!space.is_box()) request.snap = [&](const Point& point) { return space.encode(space.decode(point)); };
   std::vector<Point> arms = search_batch(belief, request, options, random);
   for (Point& arm : arms) arm = space.decode(arm);
   std::erase_if(arms, [&](const Point& arm) { return !space.problem().admits(arm); });

@@ -4,13 +4,15 @@
 #include <array>
 #include <numeric>
 
+#include "engine/model/summary.h"
 #include "engine/numerics/parallel.h"
 
 namespace mtbo {
 
-Estimate correlation_interval(const Dataset& data, const ModelOptions& options, const FitState& mode) {
+Estimate correlation_interval(const Dataset& all, const ModelOptions& options, const FitState& mode) {
   constexpr double kReach = 4;       // Of atanh(rho), the bound of the fit.
   constexpr double kNegligible = 7;  // A drop in the log posterior.
+  const Dataset data = sample_if_large(all);
   // About 1.5 standard errors of atanh(rho) from that many exact pairs.
   const double step = std::min(0.4, 1.5 / std::sqrt(data.count(Source::kOnline)));
   const double centre = mode.at(kCorrelationCoordinate);

@@ -39,7 +39,7 @@ Dataset Dataset::only(Source wanted) const {
   std::erase_if(subset.tasks, [&](const Task& task) { return task.source != wanted; });
   if (wanted == Source::kOffline) {
     for (Row& row : subset.rows) row.task -= num_online;
-    for (Task& task : subset.tasks) task = {Source::kOnline, task.trial_index, 0, task.units};
+    for (Task& task : subset.tasks) task = {Source::kOnline, task.trial_index, 0, task.units, task.summary};
     if (subset.tasks.empty()) subset.tasks.emplace_back();
   }
   return subset;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -15,12 +17,25 @@ struct Units {
   double spread = 1;
 };
 
+/// The covariance of the noise of a summary's rows, in units of their own noise sds. summary.h makes it.
+struct SummaryNoise {
+  /// By rows.
+  std::vector<double> lower_triangle;
+
+  [[nodiscard]] double between(std::size_t first, std::size_t second) const {
+    const auto [column, row] = std::minmax(first, second);
+    return lower_triangle[row * (row + 1) / 2 + column];
+  }
+};
+
 struct Task {
   Source source = Source::kOnline;
   int trial_index = 0;
   int simulator = 0;
   /// Those that a fit standardizes by, in place of the mean and sd of the source's rows.
   std::optional<Units> units{};
+  /// Shared by the tasks of a source that is summarized.
+  std::shared_ptr<const SummaryNoise> summary{};
 
   [[nodiscard]] bool shares_source(const Task& other) const {
     return source == other.source && simulator == other.simulator;
@@ -34,6 +49,8 @@ struct Row {
   double value = 0;
   /// NaN if unknown.
   double noise_variance = 0;
+  /// Negative for a plain result.
+  int place_in_summary = -1;
 };
 
 /// The observations of one metric. Rows may come in any order, and a task may have none.
@@ -46,6 +63,9 @@ struct Dataset {
   [[nodiscard]] int size() const { return static_cast<int>(rows.size()); }
   [[nodiscard]] int num_tasks() const { return static_cast<int>(tasks.size()); }
   [[nodiscard]] Source source(const Row& row) const { return tasks[row.task].source; }
+  [[nodiscard]] bool has_summary() const {
+    return std::ranges::any_of(tasks, [](const Task& task) { return task.summary != nullptr; });
+  }
   [[nodiscard]] std::vector<int> indices(Source wanted) const;
   [[nodiscard]] int count(Source wanted) const { return static_cast<int>(indices(wanted).size()); }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/model/summary.h"
 #include "engine/model/target_aware_fit.h"
 #include "engine/numerics/parallel.h"
 #include "engine/numerics/slice_sampler.h"
@@ -69,17 +70,31 @@ FitResult fit(const Dataset& data, const ModelOptions& options, RandomStream ran
   return result;
 }
 
+// The same hyperparameters, with all that `data` say.
+FitResult extended_to(const Dataset& data, FitResult result) {
+  if (data.size() <= kMostExactRows) return result;
+  const Dataset summary = summarized(data, result.process().hyperparameters());
+  for (std::size_t m = 0; m < result.processes.size(); ++m) {
+    result.processes[m] = std::make_shared<GaussianProcess>(summary, result.processes[m]->hyperparameters());
+    result.surrogate.members[m] = result.processes[m];
+  }
+  return result;
+}
+
 }  // namespace
 
 FitResult fit_surrogate(const Dataset& data, const ModelOptions& options, RandomStream random,
                         const FitState& previous) {
-  if (options.model == Model::kOnlineOnly || data.count(Source::kOffline) == 0) {
-    return fit(data.only(Source::kOnline), options, random, previous);
-  }
-  if (options.model == Model::kTargetAware) return fit_target_aware(data, options, random, previous);
-  const Dataset arranged = options.pool_batches ? data.pool_batches() : data;
-  if (options.model != Model::kOfflineKernel) return fit(arranged, options, random, previous);
-  const FitResult offline = fit(arranged.only(Source::kOffline), options, random.child("kernel"), previous);
+  const bool is_single = options.model == Model::kOnlineOnly || data.count(Source::kOffline) == 0;
+  if (!is_single && options.model == Model::kTargetAware)
+    return extended_to(data, fit_target_aware(sample_if_large(data), options, random, previous));
+  const Dataset arranged = is_single              ? data.only(Source::kOnline)
+                           : options.pool_batches ? data.pool_batches()
+                                                  : data;
+  if (is_single || options.model != Model::kOfflineKernel)
+    return extended_to(arranged, fit(sample_if_large(arranged), options, random, previous));
+  const FitResult offline =
+      fit(sample_if_large(arranged.only(Source::kOffline)), options, random.child("kernel"), previous);
   FitResult online = fit_with_kernel(data, options, offline.state, random);
   online.state = offline.state;
   return online;

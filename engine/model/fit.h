@@ -24,7 +24,8 @@ struct FitResult {
 };
 
 /// Fits the model that `options` names; a single-task one if `data` has no offline rows. The
-/// result depends on the arguments alone, never on the thread count.
+/// result depends on the arguments alone, never on the thread count. Large data are sampled and summarized,
+/// as summary.h says.
 ///
 /// Throws NumericalError if every start fails.
 [[nodiscard]] FitResult fit_surrogate(const Dataset& data, const ModelOptions& options, RandomStream random,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <numeric>
 #include <vector>
@@ -27,6 +28,11 @@ struct TaskTerms {
   double unknown_noise = 0;
   /// Added to the noise variance of every row.
   double extra_noise = 0;
+
+  /// Of a row whose own is `known`, or NaN.
+  [[nodiscard]] double noise_variance(double known) const {
+    return extra_noise + (std::isnan(known) ? unknown_noise : known);
+  }
 };
 
 /// Cov[f_s(x), f_t(x')] = sum of the components + [s = t] offset_variance. One component is the
@@ -41,6 +47,10 @@ struct Hyperparameters {
     double sum = 0;
     for (const Component& component : components) sum += component.task_covariance(s, t);
     return sum;
+  }
+  /// Of a task's noiseless value, with its offset.
+  [[nodiscard]] double variance(int task) const {
+    return task_covariance(task, task) + tasks[task].offset_variance;
   }
 };
 

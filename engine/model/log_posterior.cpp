@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/model/simd/likelihood.h"
+#include "engine/model/likelihood.h"
 #include "engine/numerics/statistics.h"
 
 namespace mtbo {
@@ -43,7 +43,7 @@ LogPosterior::LogPosterior(const Dataset& data, const ModelOptions& options)
       units_(measure_units(data, options.model)),
       standardized_(standardize(data, units_)),
       parameterization_(standardized_, options),
-      likelihood_(std::make_unique<Likelihood>(standardized_)) {
+      likelihood_(make_likelihood(standardized_)) {
   for (const Coordinate& coordinate : parameterization_.coordinates()) {
     box_.lower.push_back(coordinate.lower);
     box_.upper.push_back(coordinate.upper);

@@ -5,6 +5,7 @@
 
 #include "engine/contract.h"
 #include "engine/model/joint_draws.h"
+#include "engine/numerics/parallel.h"
 
 namespace mtbo {
 namespace {
@@ -76,9 +77,8 @@ Prediction Posterior::predict_task(const Point& point, int task) const {
 }
 
 std::vector<Prediction> Posterior::predict_each(const std::vector<Point>& points) const {
-  std::vector<Prediction> predictions;
-  predictions.reserve(points.size());
-  for (const Point& point : points) predictions.push_back(predict(point));
+  std::vector<Prediction> predictions(points.size());
+  parallel_for(static_cast<int>(points.size()), [&](int i) { predictions[i] = predict(points[i]); });
   return predictions;
 }
 

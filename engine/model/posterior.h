@@ -44,6 +44,8 @@ class Posterior : public std::enable_shared_from_this<Posterior> {
   [[nodiscard]] virtual double result_noise(int task) const;
   /// The sd that numerical safeguards leave at an exact online result.
   [[nodiscard]] virtual double resolution() const { return 0; }
+  /// Whether some rows enter through inducing points.
+  [[nodiscard]] virtual bool is_summarized() const { return data().has_summary(); }
 
   [[nodiscard]] Prediction predict(const Point& point, int task = kOnlineTask) const {
     return predict_task(point, task);

@@ -1,19 +1,19 @@
 #include "engine/model/simulator_regression.h"
 
-#include <Eigen/Cholesky>
-#include <Eigen/Core>
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
 
+#include "engine/numerics/matrix.h"
 #include "engine/numerics/minimize.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
 
 SimulatorReadings::SimulatorReadings(std::shared_ptr<const GaussianProcess> process, const Dataset& rows)
-    : process_(std::move(process)), has_seen_all_(process_->data().size() == rows.size()) {
+    : process_(std::move(process)),
+      has_seen_all_(process_->data().size() == rows.size() || process_->data().has_summary()) {
   std::vector<double> offsets(rows.num_tasks());
   for (int task = 0; task < rows.num_tasks(); ++task) offsets[task] = process_->offset(task);
   std::map<Point, std::vector<const Row*>> repeats;
@@ -67,7 +67,7 @@ struct SimulatorRegression::Fitted {
   struct Site {
     Point point;
     int task = kOnlineTask;
-    Eigen::VectorXd said{};
+    Vector said{};
     /// Of the line's value, from what the simulators have not run.
     double doubt = 0;
   };
@@ -78,7 +78,7 @@ struct SimulatorRegression::Fitted {
   }
 
   [[nodiscard]] Site site_of(const Point& point, int task) const {
-    Site site{point, task, Eigen::VectorXd(simulators.size())};
+    Site site{point, task, Vector(simulators.size())};
     for (int s = 0; s < site.said.size(); ++s) {
       const auto [mean, sd] = simulators[s]->at(point);
       site.said[s] = (mean - said_units[s].mean) / said_units[s].sd;
@@ -116,9 +116,9 @@ struct SimulatorRegression::Fitted {
     return known_noise(row) + (std::isnan(row.noise_variance) ? variances[kScatter] : 0);
   }
 
-  Eigen::VectorXd take(const Dataset& rows) {
+  Vector take(const Dataset& rows) {
     sites.clear();
-    Eigen::VectorXd values(rows.size());
+    Vector values(rows.size());
     for (int i = 0; i < rows.size(); ++i) {
       sites.push_back(site_of(rows.rows[i].point, rows.rows[i].task));
       values[i] = (rows.rows[i].value - units.mean) / units.sd;
@@ -145,10 +145,10 @@ struct SimulatorRegression::Fitted {
   }
 
   void fit_sizes(const Dataset& sample) {
-    const Eigen::VectorXd values = take(sample);
+    const Vector values = take(sample);
     const int count = sample.size();
-    Eigen::MatrixXd base(count, count);
-    std::array<Eigen::MatrixXd, kNumTerms> parts;
+    Matrix base(count, count);
+    std::array<Matrix, kNumTerms> parts;
     parts.fill(base);
     for (int i = 0; i < count; ++i) {
       for (int j = 0; j <= i; ++j) {
@@ -162,13 +162,14 @@ struct SimulatorRegression::Fitted {
     const std::vector<double> medians{std::log(0.1), std::log(0.07), std::log(0.5), -1, std::log(0.15)};
     constexpr double kPriorVariance = 1.5;
     const auto loss = [&](Values logs, std::span<double> gradient) {
-      Eigen::MatrixXd matrix = base;
+      Matrix matrix = base;
       for (int t = 0; t < kNumTerms; ++t) matrix += std::exp(2 * logs[t]) * parts[t];
-      const Eigen::LLT<Eigen::MatrixXd> solver(matrix);
-      if (solver.info() != Eigen::Success) return kInfinity;
-      const Eigen::VectorXd weights = solver.solve(values);
-      matrix = solver.solve(Eigen::MatrixXd::Identity(count, count)) - weights * weights.transpose();
-      double value = 0.5 * weights.dot(values) + solver.matrixLLT().diagonal().array().log().sum();
+      const Matrix root = whitener_of(matrix);
+      if (root.size() != matrix.size()) return kInfinity;
+      matrix = inner_products(root, root);
+      const Vector weights = product(matrix, values);
+      matrix -= weights.lazyProduct(weights.transpose());
+      double value = 0.5 * weights.dot(values) - root.diagonal().array().log().sum();
       for (int t = 0; t < kNumTerms; ++t) {
         value += 0.5 * square(logs[t] - medians[t]) / kPriorVariance;
         gradient[t] = std::exp(2 * logs[t]) * matrix.cwiseProduct(parts[t]).sum() +
@@ -181,15 +182,15 @@ struct SimulatorRegression::Fitted {
   }
 
   void condition(const Dataset& rows) {
-    const Eigen::VectorXd values = take(rows);
-    Eigen::MatrixXd matrix = Eigen::MatrixXd::Zero(rows.size(), rows.size());
+    const Vector values = take(rows);
+    Matrix matrix = Matrix::Zero(rows.size(), rows.size());
     for (int i = 0; i < rows.size(); ++i) {
       for (int j = 0; j <= i; ++j) matrix(i, j) = covariance(sites[i], sites[j]);
       matrix(i, i) += noise(rows.rows[i]);
     }
-    if (factor.compute(matrix).info() != Eigen::Success)
-      throw NumericalError("the regression on the simulator is singular");
-    dual = factor.solve(values);
+    whitener = whitener_of(matrix);
+    if (whitener.size() != matrix.size()) throw NumericalError("the regression on the simulator is singular");
+    dual = inner_products(whitener, product(whitener, values));
   }
 
   Simulators simulators;
@@ -201,8 +202,8 @@ struct SimulatorRegression::Fitted {
   std::vector<double> slopes{};
   Sizes variances{};
   std::vector<Site> sites{};
-  Eigen::LLT<Eigen::MatrixXd> factor{};
-  Eigen::VectorXd dual{};
+  Matrix whitener{};
+  Vector dual{};
 };
 
 SimulatorRegression::SimulatorRegression(Simulators simulators, const Dataset& sample, Dataset data)
@@ -225,13 +226,13 @@ JointPosterior SimulatorRegression::joint(const std::vector<Point>& points,
   const Fitted& model = *fitted_;
   JointPosterior law{{}, std::vector(points.size(), std::vector<double>(points.size()))};
   std::vector<Fitted::Site> sites;
-  std::vector<Eigen::VectorXd> whitened;
+  std::vector<Vector> whitened;
   for (std::size_t i = 0; i < points.size(); ++i) {
     sites.push_back(model.site_of(points[i], tasks[i]));
-    Eigen::VectorXd shared(data_.size());
+    Vector shared(data_.size());
     for (int k = 0; k < data_.size(); ++k) shared[k] = model.covariance(sites[i], model.sites[k]);
     law.mean.push_back(model.units.mean + model.units.sd * shared.dot(model.dual));
-    whitened.emplace_back(model.factor.matrixL().solve(shared));
+    whitened.push_back(product(model.whitener, shared));
     for (std::size_t j = 0; j <= i; ++j) {
       law.covariance[i][j] = law.covariance[j][i] =
           square(model.units.sd) * (model.covariance(sites[i], sites[j]) - whitened[i].dot(whitened[j]));
@@ -243,8 +244,7 @@ JointPosterior SimulatorRegression::joint(const std::vector<Point>& points,
 double SimulatorRegression::resolution() const { return fitted_->units.sd * std::sqrt(Fitted::kFloor); }
 
 Prediction SimulatorRegression::leave_one_out(int row) const {
-  const Eigen::VectorXd unit = Eigen::VectorXd::Unit(data_.size(), row);
-  const double precision = fitted_->factor.matrixL().solve(unit).squaredNorm();
+  const double precision = fitted_->whitener.col(row).squaredNorm();
   const double sd = fitted_->units.sd;
   return {data_.rows[row].value - sd * fitted_->dual[row] / precision,
           sd * std::sqrt(std::max(0.0, 1 / precision - fitted_->noise(data_.rows[row])))};

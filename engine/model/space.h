@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "mtbo/problem.h"
@@ -23,6 +24,10 @@ class Space {
   [[nodiscard]] Point decode(const Point& point) const;
   /// Whether decoding may move a point further than to the next integer.
   [[nodiscard]] bool is_sparse() const;
+  /// Whether every point of the cube is an arm.
+  [[nodiscard]] bool is_box() const {
+    return !is_sparse() && std::ranges::none_of(problem().parameters, &Parameter::integer);
+  }
 
   static constexpr double kMiddle = 0.5;
 

@@ -6,6 +6,7 @@
 
 #include "engine/model/fit.h"
 #include "engine/model/frozen_process.h"
+#include "engine/model/summary.h"
 #include "engine/model/thinning.h"
 #include "engine/numerics/minimize.h"
 
@@ -13,9 +14,6 @@ namespace mtbo {
 namespace {
 
 using stacking::FrozenProcess;
-using stacking::inner_products;
-using stacking::Matrix;
-using stacking::Vector;
 
 constexpr int kMostRowsInFit = 200;
 // Variances of standardized values.
@@ -67,6 +65,10 @@ class Stacked final : public Posterior {
   [[nodiscard]] const Dataset& data() const override { return data_; }
   [[nodiscard]] double spread() const override { return scale_; }
   [[nodiscard]] double resolution() const override { return std::sqrt(kNoiseFloor) * scale_; }
+  [[nodiscard]] bool is_summarized() const override {
+    return std::ranges::any_of(simulated_,
+                               [](const SimulatedMetric& one) { return one.num_rows > kMostExactRows; });
+  }
   [[nodiscard]] double result_noise(int task) const override {
     const Link* link = link_of(task);
     const double unknown = link != nullptr      ? link->process->unknown_noise()
@@ -76,21 +78,14 @@ class Stacked final : public Posterior {
   }
 
   [[nodiscard]] std::vector<Prediction> predict_each(const std::vector<Point>& points) const override {
-    const Features at = features_of(points);
-    const Matrix whitened = whitener_ * kernel(tested_, at);
-    const Vector means = inner_products(whitened, residuals_);
-    Vector variances =
-        (sizes_[kOwn] * at.own.colwise().squaredNorm() + sizes_[kOthers] * at.all.colwise().squaredNorm() +
-         sizes_[kTrend] * at.trend.colwise().squaredNorm() - whitened.colwise().squaredNorm())
-            .array() +
-        (kLevelVariance + sizes_[kRest] + sizes_[kRough]);
-    for (std::size_t s = 0; s < links_.size(); ++s) {
-      variances.array() += links_[s].weight * (links_[s].process->prior_variance() -
-                                               at.whitened[s].colwise().squaredNorm().transpose().array());
+    // In chunks, since the features of a point may have thousands of entries.
+    constexpr std::ptrdiff_t kChunk = 512;
+    std::vector<Prediction> predictions;
+    for (auto first = points.begin(); first != points.end();) {
+      const auto last = first + std::min(kChunk, points.end() - first);
+      std::ranges::copy(predict_at(features_of({std::exchange(first, last), last})),
+                        std::back_inserter(predictions));
     }
-    std::vector<Prediction> predictions(points.size());
-    for (int i = 0; i < means.size(); ++i)
-      predictions[i] = {centre_ + scale_ * means[i], scale_ * std::sqrt(std::max(variances[i], 0.0))};
     return predictions;
   }
 
@@ -131,7 +126,7 @@ class Stacked final : public Posterior {
                                                site.unit * std::sqrt(links_.size()) *
                                                    at.own(static_cast<int>(site.source) - 1, site.place));
     }
-    const Matrix whitened = whitener_ * cross;
+    const Matrix whitened = product(whitener_, cross);
     const Vector shifts = inner_products(whitened, residuals_);
     const Matrix explained = inner_products(whitened, whitened);
     for (int j = 0; j < std::ssize(sites); ++j) {
@@ -179,14 +174,31 @@ class Stacked final : public Posterior {
     at.trend = std::sqrt(12.0 / data_.dimensions) * (at.points.array() - 0.5);
     for (int k = 0; k < std::ssize(simulated_); ++k) {
       const FrozenProcess& process = *simulated_[k].process;
-      const Matrix cross = process.cross(at.points);
-      const Vector means = process.means(cross);
+      const auto link = std::ssize(at.whitened);
+      const bool is_own = link < std::ssize(links_) && links_[link].index == k;
+      const Vector means = process.means(points, is_own ? &at.whitened.emplace_back() : nullptr);
       at.all.row(k) = means / std::sqrt(simulated_.size());
-      if (at.whitened.size() == links_.size() || links_[at.whitened.size()].index != k) continue;
-      at.own.row(std::ssize(at.whitened)) = means / std::sqrt(links_.size());
-      at.whitened.push_back(process.whiten(cross));
+      if (is_own) at.own.row(link) = means / std::sqrt(links_.size());
     }
     return at;
+  }
+
+  [[nodiscard]] std::vector<Prediction> predict_at(const Features& at) const {
+    const Matrix whitened = product(whitener_, kernel(tested_, at));
+    const Vector means = inner_products(whitened, residuals_);
+    Vector variances =
+        (sizes_[kOwn] * at.own.colwise().squaredNorm() + sizes_[kOthers] * at.all.colwise().squaredNorm() +
+         sizes_[kTrend] * at.trend.colwise().squaredNorm() - whitened.colwise().squaredNorm())
+            .array() +
+        (kLevelVariance + sizes_[kRest] + sizes_[kRough]);
+    for (std::size_t s = 0; s < links_.size(); ++s) {
+      variances.array() += links_[s].weight * (links_[s].process->prior_variance() -
+                                               at.whitened[s].colwise().squaredNorm().transpose().array());
+    }
+    std::vector<Prediction> predictions(means.size());
+    for (int i = 0; i < means.size(); ++i)
+      predictions[i] = {centre_ + scale_ * means[i], scale_ * std::sqrt(std::max(variances[i], 0.0))};
+    return predictions;
   }
 
   // The posterior covariance of a simulator's GP.
@@ -229,7 +241,7 @@ class Stacked final : public Posterior {
       scale_ /= std::sqrt((seen + 2) / (count + 1));
       scale_ *= std::pow(std::clamp(simulated_sd / scale_, 0.2, 5.0), 1 / count);
     }
-    values_ = (stacking::vector_of(values).array() - centre_) / scale_;
+    values_ = (vector_of(values).array() - centre_) / scale_;
     noise_ = unknown_ = Vector::Zero(online_.size());
     for (int i = 0; i < online_.size(); ++i) {
       const double known = online_.rows[i].noise_variance;
@@ -246,10 +258,10 @@ class Stacked final : public Posterior {
     const Matrix identity = Matrix::Identity(said.cols(), said.cols());
     double residual = 0.5;
     for (int pass = 0; pass < 4; ++pass) {
-      const Matrix whitener = stacking::whitener_of(inner_products(said, said) / residual + identity);
+      const Matrix whitener = whitener_of(inner_products(said, said) / residual + identity);
       const Matrix covariance = inner_products(whitener, whitener);
-      const Vector slopes = covariance * inner_products(said, values_) / residual;
-      residual = ((values_ - said * slopes).squaredNorm() + 0.5) / online_.size();
+      const Vector slopes = product(covariance, inner_products(said, values_)) / residual;
+      residual = ((values_ - product(said, slopes)).squaredNorm() + 0.5) / online_.size();
       for (int s = 0; s < slopes.size(); ++s) {
         links_[s].weight = square(slopes[s]) + covariance(s, s);
         links_[s].slope = slopes[s];
@@ -275,7 +287,7 @@ class Stacked final : public Posterior {
 
   void take(Values point) {
     for (int term = 0; term < kNumTerms; ++term) sizes_[term] = std::exp(2 * point[term]);
-    lengthscales_ = stacking::vector_of(point.subspan(kNumTerms)).array().exp();
+    lengthscales_ = vector_of(point.subspan(kNumTerms)).array().exp();
   }
 
   [[nodiscard]] Matrix noise_covariance() const {
@@ -307,17 +319,19 @@ class Stacked final : public Posterior {
       terms[kRest] = stacking::correlations(points, points, lengthscales_);
       Matrix covariance = fixed;
       for (int term = 0; term < kNumTerms; ++term) covariance += sizes_[term] * terms[term];
-      const Matrix whitener = stacking::whitener_of(covariance);
+      const Matrix whitener = whitener_of(covariance);
       if (whitener.size() != covariance.size()) return kInfinity;
       const Matrix precision = inner_products(whitener, whitener);
-      const Vector dual = precision * values;
-      const Matrix sensitivity = precision - dual * dual.transpose();
+      const Vector dual = product(precision, values);
+      const Matrix sensitivity = precision - dual.lazyProduct(dual.transpose());
       double value = 0.5 * dual.dot(values) - whitener.diagonal().array().log().sum();
       for (int term = 0; term < kNumTerms; ++term)
         gradient[term] = sizes_[term] * sensitivity.cwiseProduct(terms[term]).sum();
       const Matrix pull = sizes_[kRest] * sensitivity.cwiseProduct(terms[kRest]);
       const Vector by_lengthscale =
-          points.cwiseAbs2() * pull.rowwise().sum() - (points * pull).cwiseProduct(points).rowwise().sum();
+          (product(Matrix(points.cwiseAbs2()), pull) - product(points, pull).cwiseProduct(points))
+              .rowwise()
+              .sum();
       for (int j = 0; j < data_.dimensions; ++j)
         gradient[kNumTerms + j] = by_lengthscale[j] / square(lengthscales_[j]);
       for (std::size_t j = 0; j < laws.size(); ++j) {
@@ -339,10 +353,10 @@ class Stacked final : public Posterior {
     take(rows.empty() ? start : minimize(loss, start, box, {60, 1e-3}).point);
     Matrix covariance = kernel(tested_, tested_) + noise_covariance();
     covariance.diagonal() += sizes_[kUnknownNoise] * unknown_;
-    whitener_ = stacking::whitener_of(covariance);
+    whitener_ = whitener_of(covariance);
     if (whitener_.size() != covariance.size())
       throw NumericalError("the covariance of the online results is not positive definite");
-    residuals_ = whitener_ * values_;
+    residuals_ = product(whitener_, values_);
   }
 
   Dataset data_;
@@ -373,11 +387,15 @@ void refit(SimulatedMetric& model, const Dataset& data, RandomStream random) {
   const int extra = static_cast<int>(std::ranges::count(own.tasks, Source::kOnline, &Task::source)) - 1;
   own.tasks.erase(own.tasks.begin(), own.tasks.begin() + extra);
   for (Row& row : own.rows) row.task -= extra;
-  const FitResult fit =
-      fit_surrogate(thinned(own, 0, kMostRowsInFit, random), {.restarts = 1}, random, model.state);
+  const Dataset sample =
+      own.size() > kMostExactRows ? sample_if_large(own) : thinned(own, 0, kMostRowsInFit, random);
+  const FitResult fit = fit_surrogate(sample, {.restarts = 1}, random, model.state);
   model.state = fit.state;
+  const Hyperparameters& fitted = fit.process().hyperparameters();
   model.process = std::make_shared<const FrozenProcess>(
-      own.size() <= kMostRowsInFit ? fit.process() : GaussianProcess(own, fit.process().hyperparameters()));
+      own.size() <= kMostRowsInFit ? fit.processes[0]
+                                   : std::make_shared<GaussianProcess>(summarized(own, fitted), fitted),
+      own.rows);
 }
 
 std::shared_ptr<const Posterior> fit_stacked(const std::string& metric, Dataset data,

@@ -2,11 +2,21 @@
 
 namespace mtbo {
 
-Prediction Surrogate::predict(const Point& point) const {
-  std::vector<Prediction> parts;
-  parts.reserve(members.size());
-  for (int m = 0; m < size(); ++m) parts.push_back(repeats(m) ? parts.back() : members[m]->predict(point));
-  return mix(parts, std::vector(members.size(), 1.0 / size()));
+Prediction Surrogate::predict(const Point& point) const { return predict_each({point})[0]; }
+
+std::vector<Prediction> Surrogate::predict_each(const std::vector<Point>& points) const {
+  if (size() == 1) return members[0]->predict_each(points);
+  std::vector<std::vector<Prediction>> by_member(size());
+  for (int m = 0; m < size(); ++m)
+    by_member[m] = repeats(m) ? by_member[m - 1] : members[m]->predict_each(points);
+  const std::vector weights(members.size(), 1.0 / size());
+  std::vector<Prediction> parts(size());
+  std::vector<Prediction> mixed(points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    for (int m = 0; m < size(); ++m) parts[m] = by_member[m][i];
+    mixed[i] = mix(parts, weights);
+  }
+  return mixed;
 }
 
 Surrogate Surrogate::with_sd_scaled(double factor) const {

@@ -21,6 +21,7 @@ struct Surrogate {
   [[nodiscard]] bool repeats(int index) const { return index > 0 && members[index] == members[index - 1]; }
   /// The mean and sd of the noiseless online value.
   [[nodiscard]] Prediction predict(const Point& point) const;
+  [[nodiscard]] std::vector<Prediction> predict_each(const std::vector<Point>& points) const;
   /// With every member's sd times `factor`.
   [[nodiscard]] Surrogate with_sd_scaled(double factor) const;
 };

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "engine/model/likelihood.h"
 #include "engine/model/prior.h"
-#include "engine/model/simd/likelihood.h"
 #include "engine/numerics/statistics.h"
 
 namespace mtbo {
@@ -18,7 +18,7 @@ class TargetLoss {
  public:
   TargetLoss(const Dataset& data, const ModelOptions& options, const std::vector<FitResult>& simulators)
       : options_(options),
-        likelihood_(data),
+        likelihood_(make_likelihood(data)),
         size_(data.dimensions),
         num_online_tasks_(data.only(Source::kOnline).num_tasks()) {
     std::vector<double> values;
@@ -57,7 +57,7 @@ class TargetLoss {
   }
 
   double operator()(Values point, std::span<double> gradient) {
-    double value = likelihood_.value_and_gradient(build(point), by_);
+    double value = likelihood_->value_and_gradient(build(point), by_);
     if (!std::isfinite(value)) return kInfinity;
     std::ranges::fill(gradient, 0.0);
     std::ranges::copy(by_.components.back().lengthscales, gradient.begin());
@@ -88,7 +88,7 @@ class TargetLoss {
   }
 
   const ModelOptions& options_;
-  Likelihood likelihood_;
+  std::unique_ptr<Likelihood> likelihood_;
   int size_;
   int num_online_tasks_;
   double centre_ = 0;

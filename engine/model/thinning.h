@@ -7,6 +7,8 @@ namespace mtbo {
 
 /// Above this many rows, advice takes its hyperparameters from a sample of them.
 inline constexpr int kMostRowsToFit = 1250;
+/// And above this many it summarizes the simulators.
+inline constexpr int kMostExactRowsInAdvice = 2400;
 
 /// At most so many online rows, and so many of each simulator, which first keeps its rows of those online
 /// arms. With a `sign`, a third of each quota goes to the rows that are best by it. The rest are drawn at

@@ -104,10 +104,17 @@ Table predict_arms(const Analysis& analysis, const std::vector<NamedArm>& arms) 
   Table table{
       {"arm_name", "metric_name", "mean", "sd", "low", "high", "result_sd", "result_low", "result_high"}};
   table.rows.resize(arms.size() * analysis.metrics.size());
+  std::vector<Point> points;
+  points.reserve(arms.size());
+  for (const NamedArm& arm : arms) points.push_back(analysis.space.encode(arm.parameters));
+  std::vector<std::vector<Prediction>> means;
+  means.reserve(analysis.metrics.size());
+  for (const MetricAnalysis& metric : analysis.metrics)
+    means.push_back(metric.average.surrogate.predict_each(points));
   parallel_for(static_cast<int>(table.rows.size()), [&](int row) {
-    const NamedArm& arm = arms[row / analysis.metrics.size()];
-    const MetricAnalysis& metric = analysis.metrics[row % analysis.metrics.size()];
-    const Prediction mean = metric.average.surrogate.predict(analysis.space.encode(arm.parameters));
+    const NamedArm& arm = arms[row / means.size()];
+    const MetricAnalysis& metric = analysis.metrics[row % means.size()];
+    const Prediction mean = means[row % means.size()][row / means.size()];
     const Prediction result = metric.new_result(mean);
     table.rows[row] = {arm.name,
                        metric.name,

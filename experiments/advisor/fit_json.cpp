@@ -31,7 +31,8 @@ Json metric_as_json(const MetricAnalysis& metric, const Space& space) {
        {"sources", Json::object()},
        {"doubted", Json::array()},
        {"level_of_trial", metric.has_drift() ? Json(metric.data.tasks[kOnlineTask].trial_index) : Json()},
-       {"fitted_to_a_sample", average.is_sampled}});
+       {"fitted_to_a_sample", average.is_sampled},
+       {"summarized", average.is_summarized}});
   for (const SimulatorFinding& finding : average.simulators) {
     result["sources"][problem.simulators[finding.simulator].name] =
         simulator_as_json(&finding, metric.data.with_simulator(finding.simulator).count(Source::kOffline));

@@ -11,6 +11,9 @@
 
 namespace mtbo {
 
+inline constexpr const char* kSummaryNote =
+    "The offline rows are many, so they enter approximately, through inducing points; online rows are exact.";
+
 /// A result of the file, as models see it.
 struct Measurement {
   const DataRow* origin = nullptr;

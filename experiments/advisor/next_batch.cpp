@@ -102,6 +102,9 @@ class BatchPlanner {
                             random_, batch_.notes);
     }
     if (belief) {
+      if (std::ranges::any_of(belief->criteria,
+                              [](const Criterion& one) { return one.surrogate.member(0).is_summarized(); }))
+        batch_.notes.emplace_back(kSummaryNote);
       search(*belief);
     } else {
       batch_.notes.emplace_back("there are too few results to model, so this is a space-filling design");

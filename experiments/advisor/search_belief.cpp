@@ -6,6 +6,7 @@
 
 #include "engine/methods/adaptive.h"
 #include "engine/methods/auto.h"
+#include "engine/model/summary.h"
 #include "engine/model/thinning.h"
 #include "engine/numerics/parallel.h"
 #include "experiments/base/text.h"
@@ -14,19 +15,15 @@ namespace mtbo {
 namespace {
 
 constexpr int kLeastSimulated = 3;
-constexpr int kMostRowsInSearch = 2000;
+constexpr int kMostOnlineRowsToStack = 500;
 // Of the bias of an unchecked simulator, over the sd of its values.
 constexpr double kAssumedBias = 0.3;
 
-// Large data keep the rows that are best by `sign`, and a sample of the rest.
-std::shared_ptr<const GaussianProcess> fit_for_search(const Dataset& data, double sign, RandomStream random) {
+std::shared_ptr<const GaussianProcess> fit_for_search(const Dataset& data, RandomStream random) {
   const FitResult fit = fit_surrogate(sample_to_fit(data, random), AdaptiveOptions().model, random);
   if (data.size() <= kMostRowsToFit) return fit.processes[0];
-  const int sources = static_cast<int>(data.simulators().size()) + 1;
-  const int online = std::min(data.count(Source::kOnline), kMostRowsInSearch / sources);
-  return std::make_shared<GaussianProcess>(
-      thinned(data, online, (kMostRowsInSearch - online) / std::max(1, sources - 1), random, sign),
-      fit.process().hyperparameters());
+  const Hyperparameters& fitted = fit.process().hyperparameters();
+  return std::make_shared<GaussianProcess>(summarized(data, fitted, kMostExactRowsInAdvice), fitted);
 }
 
 // The same process as the offline tasks of one whose online task adds a bias.
@@ -48,8 +45,7 @@ Belief believe_results(const Problem& problem, const std::vector<MetricData>& me
   std::vector<Surrogate> surrogates(metrics.size());
   std::vector<double> noises(metrics.size());
   parallel_for(static_cast<int>(metrics.size()), [&](int m) {
-    const auto process = fit_for_search(metrics[m].data, m == 0 ? problem.objective.sign() : 0,
-                                        random.child("fit").child(0).child(m));
+    const auto process = fit_for_search(metrics[m].data, random.child("fit").child(0).child(m));
     surrogates[m] = {{process}};
     noises[m] = process->hyperparameters().tasks[kOnlineTask].unknown_noise;
   });
@@ -60,8 +56,8 @@ Belief believe_stacked(const Problem& problem, const std::vector<MetricData>& me
   std::vector<NamedDataset> datasets;
   datasets.reserve(metrics.size());
   for (const MetricData& metric : metrics) {
-    datasets.push_back({metric.name, thinned(metric.data, kMostRowsInSearch / 4, kMostRowsInSearch / 2,
-                                             random, datasets.empty() ? problem.objective.sign() : 0)});
+    datasets.push_back({metric.name, thinned(metric.data, kMostOnlineRowsToStack, metric.data.size(), random,
+                                             datasets.empty() ? problem.objective.sign() : 0)});
   }
   const std::vector<Surrogate> surrogates =
       Stacker().fit(datasets, static_cast<int>(problem.metrics().size()), random);
@@ -93,8 +89,7 @@ std::optional<Belief> believe_simulator(const Problem& problem, const std::vecto
   parallel_for(static_cast<int>(metrics.size()), [&](int m) {
     const Dataset rows = rows_of(m, simulator);
     if (rows.size() >= kLeastSimulated)
-      surrogates[m] = {
-          {with_unknown_bias(*fit_for_search(rows, m == 0 ? problem.objective.sign() : 0, random.child(m)))}};
+      surrogates[m] = {{with_unknown_bias(*fit_for_search(rows, random.child(m)))}};
   });
   notes.push_back(
       fmt::format("this batch follows {}, and that simulator is not yet checked against online results; "

@@ -16,6 +16,7 @@ constexpr std::size_t kCells = 1000;
 constexpr int kWorlds = 10'000;
 constexpr double kWorldMegabytes = 1500;
 constexpr int kObservations = 3000;
+constexpr int kOfflineObservations = 100'000;
 constexpr int kRuns = 1'000'000;
 constexpr int kSeed = 1'000'000'000;
 constexpr int kThreads = 1024;

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "engine/numerics/vector_width.h"
 #include "experiments/base/files.h"
 
 namespace mtbo {
@@ -17,7 +18,8 @@ const std::string& program_digest() {
     dladdr(reinterpret_cast<const void*>(&program_version), &home);
     if (Path(home.dli_fname).filename().string().find(".so") != std::string::npos)
       bytes += read_file(home.dli_fname);
-    return digest_of(bytes);
+    // Another width rounds otherwise, as another program may.
+    return digest_of(bytes + std::to_string(vector_bits()));
   }();
   return digest;
 }

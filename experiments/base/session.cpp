@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/numerics/parallel.h"
+#include "engine/numerics/vector_width.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/machine.h"
 #include "mtbo/errors.h"
@@ -16,7 +17,11 @@ void Control::validate() const {
     throw InputError(fmt::format("threads must be from 0 to {}, but is {}", limits::kThreads, threads));
 }
 
-Session::Session(Control control) : control_(std::move(control)) { control_.validate(); }
+Session::Session(Control control) : control_(std::move(control)) {
+  control_.validate();
+  // A bad width is refused here, and not as the failure of each run.
+  vector_bits();
+}
 
 void Session::with_allowed_threads(const std::function<void()>& work) {
   const Allowance allowance = read_allowance();

@@ -54,7 +54,9 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const 
   MapReader reader(merged, "budget");
   for (const BudgetKey& key : kBudgetKeys) {
     if (key.member == &Budget::anchors) budget.anchors = std::min(budget.anchors, budget.initial_offline);
-    budget.*key.member = reader.integer(key.name, budget.*key.member, {key.least, limits::kObservations});
+    const double most =
+        key.member == &Budget::initial_offline ? limits::kOfflineObservations : limits::kObservations;
+    budget.*key.member = reader.integer(key.name, budget.*key.member, {key.least, most});
   }
   if (reader.node("cost") != nullptr) budget.cost = read_cost(reader, "cost", 1);
   budget.shared_design = reader.flag("shared_design", budget.shared_design);
@@ -82,9 +84,16 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const 
       budget.cost > 0 ? designed + budget.initial_online +
                             std::floor((budget.cost - initial_cost(budget, sources)) / sources.online_cost)
                       : budget.num_arms() + designed - budget.initial_offline;
-  if (observations > limits::kObservations) {
-    merged.refuse(fmt::format("the budget gives a run {} observations of each metric, past the limit of {}",
-                              observations, limits::kObservations));
+  const auto require_within = [&](double count, const char* what, int most) {
+    if (count > most)
+      merged.refuse(fmt::format("the budget gives a run {} {} of each metric, past the limit of {}", count,
+                                what, most));
+  };
+  require_within(observations, "observations",
+                 budget.cost > 0 ? limits::kObservations : limits::kOfflineObservations);
+  if (budget.cost == 0) {
+    require_within(budget.initial_online + 1.0 * budget.rounds * budget.online_per_round,
+                   "online observations", limits::kObservations);
   }
   budget.validate();
   return budget;

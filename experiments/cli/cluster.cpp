@@ -62,7 +62,8 @@ void join(const std::string& identity) {
   MPI_Bcast(leaders.data(), static_cast<int>(leaders.size()), MPI_CHAR, 0, MPI_COMM_WORLD);
   if (leaders != identity) {
     throw InputError("rank " + std::to_string(rank()) +
-                     " has another config, --out, --shard or build of mtbo than rank 0");
+                     " has another config, --out, --shard, build of mtbo or width of vectors than rank 0; "
+                     "MTBO_VECTOR_BITS sets the width");
   }
 }
 

@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "engine/numerics/parallel.h"
+#include "engine/numerics/vector_width.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/program.h"
 #include "experiments/base/session.h"
@@ -36,7 +37,8 @@ ExitStatus dispatch(const Texts& words, const Extensions& extensions) {
     return ExitStatus::kBadInput;
   }
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help" || words[0] == "--version") {
-    std::cout << (words[0] == "--version" ? fmt::format("mtbo {} ({})\n", program_version(), program_build())
+    std::cout << (words[0] == "--version" ? fmt::format("mtbo {} ({}, {}-bit vectors)\n", program_version(),
+                                                        program_build(), vector_bits())
                                           : overview());
     return ExitStatus::kSuccess;
   }
@@ -70,7 +72,8 @@ const std::vector<Command>& commands() {
   const Flag seeds{"seeds", "N|A-B", "seeds 0 to N - 1, or A to B"};
   const Flag set{"set", "KEY=VALUE", "override a key, as in scenario.drift=0; may repeat"};
   const Flag quiet{"quiet", "", "show no progress"};
-  const Flag dry_run{"dry-run", "", "print the plan and an estimate of its time"};
+  const Flag dry_run{"dry-run", "",
+                     "print the plan and an estimate of its time, from a few seconds of trial runs"};
   const Flag no_report{"no-report", "", "write the tables, but no report or figures"};
   const Flag where{"where", "COLUMN=VALUE", "use only these rows; may repeat"};
   const Flag seed{"seed", "N", "of the random numbers (default: 0)"};

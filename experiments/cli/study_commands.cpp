@@ -100,7 +100,7 @@ ExitStatus command_run(const Arguments& arguments) {
   if (arguments.has("shard")) read_shard(arguments.text("shard"), options);
   if (arguments.has("dry-run")) {
     std::ranges::for_each(plan.warnings, arguments.control.on_warning);
-    print(describe_plan(plan, options.num_shards));
+    print(describe_plan(plan, options.num_shards, 4));
     return ExitStatus::kSuccess;
   }
   options.folder = arguments.text("out");
@@ -136,7 +136,7 @@ ExitStatus command_reproduce(const Arguments& arguments) {
       throw InputError(fmt::format("--only: unknown study {}; {}", excerpt(name), suggestion(name, names)));
   }
   if (arguments.has("dry-run")) {
-    for (const auto& [name, plan] : plans) print(name + ":\n" + describe_plan(plan, 1) + '\n');
+    for (const auto& [name, plan] : plans) print(name + ":\n" + describe_plan(plan, 1, 1) + '\n');
     return ExitStatus::kSuccess;
   }
   const Path folder = arguments.text("out");

@@ -114,9 +114,10 @@ void check_results(UserData& data) {
   std::map<std::tuple<Source, int, int, std::string, bool, Point>, std::vector<const DataRow*>> results;
   bool has_repeats = false;
   for (const DataRow& row : data.rows) {
-    if (++counts[{row.source, row.simulator, row.metric_name}] > limits::kObservations)
+    const int most = row.source == Source::kOnline ? limits::kObservations : limits::kOfflineObservations;
+    if (++counts[{row.source, row.simulator, row.metric_name}] > most)
       sheet.refuse(row.line, fmt::format("more rows of {} in one source than the limit of {}",
-                                         excerpt(row.metric_name), limits::kObservations));
+                                         excerpt(row.metric_name), most));
     if (row.state != RunState::kFinished) continue;
     auto& earlier = results[{row.source, row.simulator, row.trial_index, row.metric_name,
                              data.is_baseline(row), space.encode(row.parameters)}];

@@ -82,6 +82,8 @@ struct ProgramName {
   std::string version{};
   std::string build{};
   std::string digest{};
+  /// 0 in folders that do not record it.
+  int vector_bits = 0;
 };
 
 /// What a result folder is meant to hold.

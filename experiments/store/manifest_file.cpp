@@ -105,7 +105,8 @@ StoredCell cell_from_json(const Json& stored, const std::string& program) {
 
 Manifest manifest_from_json(const Json& stored) {
   const Json& program = stored.at("program");
-  Manifest manifest{.program = {program.at("version"), program.at("build"), program.at("digest")},
+  Manifest manifest{.program = {program.at("version"), program.at("build"), program.at("digest"),
+                                program.value("vector_bits", 0)},
                     .study = stored.at("study"),
                     .config = stored.at("config"),
                     .swept_keys = stored.at("swept_keys"),
@@ -160,14 +161,17 @@ void write_manifest(const Path& folder, const Manifest& manifest) {
 
 std::string manifest_as_text(const Manifest& manifest) {
   const ProgramName& program = manifest.program;
-  Json stored{
-      {"format_version", kFormatVersion},
-      {"program", {{"version", program.version}, {"build", program.build}, {"digest", program.digest}}},
-      {"study", manifest.study},
-      {"config", manifest.config},
-      {"swept_keys", manifest.swept_keys},
-      {"tables", manifest.table_digests},
-      {"cells", Json::array()}};
+  Json stored{{"format_version", kFormatVersion},
+              {"program",
+               {{"version", program.version},
+                {"build", program.build},
+                {"digest", program.digest},
+                {"vector_bits", program.vector_bits}}},
+              {"study", manifest.study},
+              {"config", manifest.config},
+              {"swept_keys", manifest.swept_keys},
+              {"tables", manifest.table_digests},
+              {"cells", Json::array()}};
   for (const StoredCell& cell : manifest.cells) stored["cells"].push_back(cell_as_json(cell));
   return stored.dump(1) + '\n';
 }

@@ -24,7 +24,7 @@ RunRecord execute(const Worlds& worlds, const RunKey& run, const std::stop_token
   input.stop = stop;
   input.messages = &record.messages;
   try {
-    with_stop(stop, [&] { cell.study.run(input, record.output); });
+    with_stop(stop, [&] { cell.study(input, record.output); });
   } catch (const std::exception& error) {
     record.failure = error.what();
   } catch (...) {

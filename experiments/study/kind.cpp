@@ -15,9 +15,4 @@ const StudyKind& kind_named(const std::string& name) {
   return *found;
 }
 
-double seconds_to_fit(int observations) {
-  const double size = observations / 100.0;
-  return 2e-4 + 3e-3 * size * size + 1e-3 * std::pow(size, 3);
-}
-
 }  // namespace mtbo

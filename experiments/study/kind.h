@@ -12,13 +12,8 @@
 
 namespace mtbo {
 
-struct StudyRecipe {
-  /// Fills the study's tables, which come with their columns.
-  std::function<void(const RunInput&, RunOutput&)> run;
-  /// Roughly what one run does, for an estimate of its time.
-  double arms_evaluated = 0;
-  double model_seconds = 0;
-};
+/// One run. It fills the study's tables, which come with their columns.
+using StudyRecipe = std::function<void(const RunInput&, RunOutput&)>;
 
 /// Takes the parts of tables, each table's in their order. A table without rows comes as one empty part.
 using TableSink = std::function<void(const std::string& name, Table part)>;
@@ -56,8 +51,5 @@ struct StudyKind {
 
 /// Throws InputError if there is none.
 const StudyKind& kind_named(const std::string& name);
-
-/// Roughly, for one metric with this many observations.
-double seconds_to_fit(int observations);
 
 }  // namespace mtbo

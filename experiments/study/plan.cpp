@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "engine/model/summary.h"
+#include "engine/numerics/vector_width.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/program.h"
 #include "experiments/base/settings_json.h"
@@ -96,6 +98,13 @@ Cell read_cell(const Node& entry, MapReader top, const StudyKind& study, const s
   cell.budget = read_budget(layers, cell.scenario.budget, sources);
   cell.entrants = study.has_methods ? entrants : std::vector<Entrant>(1);
   for (Entrant& entrant : cell.entrants) cell.budgets.push_back(budget_for(entrant, layers, cell, sources));
+  if (std::ranges::any_of(
+          cell.budgets, [](const Budget& own) { return own.cost == 0 && own.num_arms() > kMostExactRows; })) {
+    warnings.push_back(
+        fmt::format("{}: past {} observations, the built-in models take a simulator's rows approximately, "
+                    "through inducing points",
+                    excerpt(cell.label), kMostExactRows));
+  }
   conditions.budget = settings_of(cell.budget, cell.scenario.budget);
   cell.study = study.configure(top, cell.budget);
   conditions.study = top.finish();
@@ -230,8 +239,10 @@ Plan plan_of(const StoredCell& cell, const StoredMethod& method, const Extension
 }
 
 Manifest manifest_of(const Plan& plan) {
-  Manifest manifest{
-      {program_version(), program_build(), program_digest()}, plan.kind->name, plan.config, plan.swept_keys};
+  Manifest manifest{{program_version(), program_build(), program_digest(), vector_bits()},
+                    plan.kind->name,
+                    plan.config,
+                    plan.swept_keys};
   std::map<NamedFiles, FileDigests> known_files;
   const auto digests = [&](const NamedFiles& files) {
     return known_files.contains(files) ? known_files[files] : known_files[files] = digests_of(files);

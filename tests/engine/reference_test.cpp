@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/acquisition/noisy_improvement.h"
-#include "engine/model/simd/likelihood.h"
+#include "engine/model/likelihood.h"
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"
 
@@ -120,8 +120,9 @@ TEST_CASE("The likelihood and its gradient match the reference values") {
     const Json& expected = reference.at("expected");
     const Dataset data = read_data(reference.at("model"));
     Hyperparameters gradient;
-    check_close(Likelihood(data).value_and_gradient(read_hyperparameters(reference.at("model")), gradient),
-                expected.at("log_marginal_likelihood"));
+    check_close(
+        make_likelihood(data)->value_and_gradient(read_hyperparameters(reference.at("model")), gradient),
+        expected.at("log_marginal_likelihood"));
     check_close(gradient.components[0].lengthscales, expected.at("grad_log_lengthscales"));
     check_close(gradient.components[0].factor, expected.at("grad_L"));
     for (int t = 0; t < data.num_tasks(); ++t)

@@ -1,7 +1,7 @@
 // What each mechanism does when it alone is switched on.
 
 #include "engine/numerics/statistics.h"
-#include "recsys/session_walk.h"
+#include "recsys/simd/session_walk.h"
 #include "tests/support/catch.h"
 #include "tests/support/small_world.h"
 
@@ -9,13 +9,16 @@ namespace mtbo::testing {
 namespace {
 
 using namespace recsys;
+using namespace recsys::lanes2;
 
 // Of the first block of users, with perfect predictions.
 Engagement engage(const Policy& policy, const Dynamics& dynamics) {
   const SessionBlock& block = small_world().blocks().front();
   Ranker ranker(small_world(), 0, {});
   ranker.load(block);
-  return walk_slates(block, ranker, ranker.rank(ValueModel(policy)), LogitBlend(small_world(), 0), dynamics);
+  SessionWalk users(LogitBlend(small_world(), 0), dynamics);
+  users.load(ranker);
+  return users.walk(ranker.rank(ValueModel(policy)));
 }
 
 // Of the truth against naive replay, over policies.

@@ -1,7 +1,7 @@
 #include <random>
 
 #include "engine/numerics/statistics.h"
-#include "recsys/session_walk.h"
+#include "recsys/simd/session_walk.h"
 #include "tests/support/catch.h"
 #include "tests/support/small_world.h"
 
@@ -9,16 +9,16 @@ namespace mtbo::testing {
 namespace {
 
 using namespace recsys;
+using namespace recsys::lanes2;
 
 std::vector<Outcome> outcomes(const Policy& policy, const Mechanisms& mechanisms) {
   Ranker ranker(small_world(), mechanisms.model_error, {});
+  SessionWalk users(LogitBlend(small_world(), 0), mechanisms.dynamics);
   std::vector<Outcome> found;
   for (const SessionBlock& block : small_world().blocks()) {
     ranker.load(block);
-    const auto walk = [&](const ValueModel& model) {
-      return walk_slates(block, ranker, ranker.rank(model), LogitBlend(small_world(), 0),
-                         mechanisms.dynamics);
-    };
+    users.load(ranker);
+    const auto walk = [&](const ValueModel& model) { return users.walk(ranker.rank(model)); };
     found.push_back(settle(walk(ValueModel(policy)), walk(ValueModel()), mechanisms.dynamics));
   }
   return found;

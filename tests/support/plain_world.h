@@ -26,7 +26,7 @@ class PlainWorld {
         const Events logits =
             recsys::true_logits(recsys::PopulationOptions(), session, candidate, *entry.item);
         for (int e = 0; e < recsys::kNumEvents; ++e) {
-          const double fitted = world.models()[e].logit(session, candidate, *entry.item);
+          const double fitted = world.models()[e].logit(session, candidate);
           entry.probabilities[e] = logistic(logits[e]);
           entry.ratios[e] =
               logistic(std::lerp(logits[e], fitted, mechanisms.model_error)) / world.mean_probabilities()[e];

@@ -1,6 +1,7 @@
 #include "engine/model/simd/kernel_points.h"
 
 namespace mtbo {
+MTBO_BEGIN_WIDE
 
 KernelPoints::KernelPoints(Kernel kernel, const std::vector<double>& lengthscales, int capacity)
     : kernel_(kernel), points_(capacity, static_cast<int>(lengthscales.size())) {
@@ -42,4 +43,5 @@ void KernelPoints::add_gradient(std::span<const double> point, const PackVector&
   }
 }
 
+MTBO_END_WIDE
 }  // namespace mtbo

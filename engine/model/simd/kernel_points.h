@@ -7,6 +7,7 @@
 #include "engine/numerics/simd/panel_matrix.h"
 
 namespace mtbo {
+MTBO_BEGIN_WIDE
 
 struct KernelValue {
   Pack correlation;
@@ -48,4 +49,5 @@ class KernelPoints {
   int size_ = 0;
 };
 
+MTBO_END_WIDE
 }  // namespace mtbo

@@ -1,15 +1,71 @@
-#include "engine/model/simd/likelihood.h"
+#include "engine/model/likelihood.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
+#include "engine/contract.h"
+#include "engine/model/simd/kernel_points.h"
 #include "engine/numerics/simd/cholesky.h"
 #include "engine/numerics/statistics.h"
 
 namespace mtbo {
+MTBO_BEGIN_WIDE
+namespace {
 
-Likelihood::Likelihood(const Dataset& data)
+class PanelLikelihood final : public Likelihood {
+ public:
+  explicit PanelLikelihood(const Dataset& data);
+
+  double value(const Hyperparameters& hyperparameters) override;
+  double value_and_gradient(const Hyperparameters& hyperparameters, Hyperparameters& gradient) override;
+
+ private:
+  struct ComponentWork {
+    int num_panels = 0;
+    PanelMatrix scaled;
+    PackVector squared_norms;
+    /// For each task t, B(t, task of row i).
+    std::vector<PackVector> weights;
+    PanelMatrix correlations;
+    /// Empty for the RBF kernel, whose slopes are its correlations.
+    PanelMatrix slopes;
+  };
+
+  Pack* zeroed_sums(int count) {
+    if (sums_.num_packs() < count) sums_ = PackVector(count * kLanes);
+    Pack* sums = &sums_.pack(0);
+    for (int i = 0; i < count; ++i) sums[i] = Pack{};
+    return sums;
+  }
+  void prepare(const Component& component, Kernel kernel, ComponentWork& work) const;
+  void add_component(Kernel kernel, bool first, ComponentWork& work);
+  void add_task_terms(const std::vector<TaskTerms>& tasks);
+  void compute_sensitivities();
+  void differentiate_task_terms(const std::vector<TaskTerms>& tasks, std::vector<TaskTerms>& gradient) const;
+  void differentiate_factor(const Component& component, const ComponentWork& work, Component& gradient);
+  void differentiate_lengthscales(const ComponentWork& work, Component& gradient);
+
+  const Dataset& data_;
+  int num_panels_;
+  /// The task of each row; rows that pad the last panel repeat the last task.
+  std::vector<int> task_;
+  /// For each task, 1 at its rows.
+  std::vector<PackVector> membership_;
+  PanelMatrix points_;
+  PanelMatrix transposed_points_;
+  std::vector<ComponentWork> components_;
+  /// K, then L, then the derivative in each entry of K's lower triangle.
+  PanelMatrix covariance_;
+  PanelMatrix inverse_factor_;
+  PackVector whitened_;
+  /// K^-1 (y - mean).
+  PackVector dual_;
+  PanelMatrix weighted_row_;
+  PackVector sums_;
+};
+
+PanelLikelihood::PanelLikelihood(const Dataset& data)
     : data_(data),
       num_panels_(packs_for(data.size())),
       task_(static_cast<std::size_t>(num_panels_) * kLanes, data.rows.empty() ? 0 : data.rows.back().task),
@@ -30,7 +86,7 @@ Likelihood::Likelihood(const Dataset& data)
   }
 }
 
-void Likelihood::prepare(const Component& component, Kernel kernel, ComponentWork& work) const {
+void PanelLikelihood::prepare(const Component& component, Kernel kernel, ComponentWork& work) const {
   const int size = data_.size();
   if (work.weights.empty()) {
     work.scaled = points_;
@@ -60,7 +116,7 @@ void Likelihood::prepare(const Component& component, Kernel kernel, ComponentWor
   work.num_panels = &work == components_.data() ? num_panels_ : packs_for(active);
 }
 
-void Likelihood::add_component(Kernel kernel, bool first, ComponentWork& work) {
+void PanelLikelihood::add_component(Kernel kernel, bool first, ComponentWork& work) {
   for (int j = 0; j < work.num_panels; ++j) {
     for_each_product_tile(work.scaled, j, work.num_panels, work.scaled, j, data_.dimensions, false,
                           [&](int i, const Tile& products) {
@@ -83,33 +139,29 @@ void Likelihood::add_component(Kernel kernel, bool first, ComponentWork& work) {
   }
 }
 
-void Likelihood::add_task_terms(const std::vector<TaskTerms>& tasks) {
+void PanelLikelihood::add_task_terms(const std::vector<TaskTerms>& tasks) {
   whitened_.set_zero();
   for (int j = 0; j < data_.size(); ++j) {
     const Row& row = data_.rows[j];
     const TaskTerms& terms = tasks[row.task];
     whitened_[j] = row.value - terms.mean;
-    covariance_(j, j) +=
-        terms.extra_noise + (std::isnan(row.noise_variance) ? terms.unknown_noise : row.noise_variance);
+    covariance_(j, j) += terms.noise_variance(row.noise_variance);
     if (terms.offset_variance == 0) continue;
     for (int i = j / kLanes; i < num_panels_; ++i) {
       *covariance_.panel(i, j) += terms.offset_variance * membership_[row.task].pack(i);
     }
   }
-  for (int j = data_.size(); j < num_panels_ * kLanes; ++j) {
-    *covariance_.panel(num_panels_ - 1, j) = Pack{};
-    covariance_(j, j) = 1;
-  }
+  for (int j = data_.size(); j < num_panels_ * kLanes; ++j) *covariance_.panel(num_panels_ - 1, j) = Pack{};
 }
 
-double Likelihood::value(const Hyperparameters& hyperparameters) {
+double PanelLikelihood::value(const Hyperparameters& hyperparameters) {
   components_.resize(hyperparameters.components.size());
   for (std::size_t c = 0; c < components_.size(); ++c) {
     prepare(hyperparameters.components[c], hyperparameters.kernel, components_[c]);
     add_component(hyperparameters.kernel, c == 0, components_[c]);
   }
   add_task_terms(hyperparameters.tasks);
-  if (!factorize(covariance_)) return -kInfinity;
+  if (!factorize(covariance_, data_.size())) return -kInfinity;
   solve_lower(covariance_, whitened_);
 
   double log_determinant = 0;
@@ -128,7 +180,7 @@ double Likelihood::value(const Hyperparameters& hyperparameters) {
 
 // The derivative in K is (dual dual^T - K^-1) / 2, with K^-1 = U U^T. A tile below the diagonal
 // stands for its mirror image too, so it counts twice.
-void Likelihood::compute_sensitivities() {
+void PanelLikelihood::compute_sensitivities() {
   const int padded = num_panels_ * kLanes;
   if (inverse_factor_.num_panels() == 0) inverse_factor_ = PanelMatrix(padded, padded);
   invert_transposed(covariance_, inverse_factor_);
@@ -146,8 +198,8 @@ void Likelihood::compute_sensitivities() {
   }
 }
 
-void Likelihood::differentiate_task_terms(const std::vector<TaskTerms>& tasks,
-                                          std::vector<TaskTerms>& gradient) const {
+void PanelLikelihood::differentiate_task_terms(const std::vector<TaskTerms>& tasks,
+                                               std::vector<TaskTerms>& gradient) const {
   gradient.assign(tasks.size(), {});
   for (int j = 0; j < data_.size(); ++j) {
     const int task = task_[j];
@@ -162,10 +214,10 @@ void Likelihood::differentiate_task_terms(const std::vector<TaskTerms>& tasks,
   }
 }
 
-void Likelihood::differentiate_factor(const Component& component, const ComponentWork& work,
-                                      Component& gradient) {
+void PanelLikelihood::differentiate_factor(const Component& component, const ComponentWork& work,
+                                           Component& gradient) {
   const int num_tasks = data_.num_tasks();
-  sums_.assign(static_cast<std::size_t>(num_tasks) * num_tasks, Pack{});
+  Pack* sums = zeroed_sums(num_tasks * num_tasks);
   for (int i = 0; i < work.num_panels; ++i) {
     const Pack* sensitivities = covariance_.panel(i);
     const Pack* correlations = work.correlations.panel(i);
@@ -173,13 +225,13 @@ void Likelihood::differentiate_factor(const Component& component, const Componen
       const int t = task_[j];
       Pack sum{};
       for (; j < (i + 1) * kLanes && task_[j] == t; ++j) sum += sensitivities[j] * correlations[j];
-      for (int s = 0; s < num_tasks; ++s) sums_[s * num_tasks + t] += sum * membership_[s].pack(i);
+      for (int s = 0; s < num_tasks; ++s) sums[s * num_tasks + t] += sum * membership_[s].pack(i);
     }
   }
   for (std::vector<double>& row : gradient.factor) std::ranges::fill(row, 0.0);
   for (int s = 0; s < num_tasks; ++s) {
     for (int t = 0; t < num_tasks; ++t) {
-      const double derivative = lane_sum(sums_[s * num_tasks + t] + sums_[t * num_tasks + s]);
+      const double derivative = lane_sum(sums[s * num_tasks + t] + sums[t * num_tasks + s]);
       for (std::size_t r = 0; r < component.factor[t].size(); ++r) {
         gradient.factor[s][r] += derivative * component.factor[t][r];
       }
@@ -189,11 +241,10 @@ void Likelihood::differentiate_factor(const Component& component, const Componen
 
 // With M the sensitivities times B times the kernel's slope, dimension k needs the sum of
 // M_ij (x_ik - x_jk)^2. Expanded, that is M's row and column sums and the one product M X.
-void Likelihood::differentiate_lengthscales(const ComponentWork& work, Component& gradient) {
+void PanelLikelihood::differentiate_lengthscales(const ComponentWork& work, Component& gradient) {
   const PanelMatrix& slopes = work.slopes.num_panels() > 0 ? work.slopes : work.correlations;
   const int padded = work.num_panels * kLanes;
-  sums_.assign(padded + data_.dimensions, Pack{});
-  Pack* column_sums = sums_.data();
+  Pack* column_sums = zeroed_sums(padded + data_.dimensions);
   Pack* totals = column_sums + padded;
   for (int i = work.num_panels - 1; i >= 0; --i) {
     Pack row_sums{};
@@ -205,7 +256,7 @@ void Likelihood::differentiate_lengthscales(const ComponentWork& work, Component
     }
     // Going upwards, this panel's columns are complete by now.
     Tile own_columns{};
-    std::copy_n(&column_sums[static_cast<std::ptrdiff_t>(i) * kLanes], kLanes, own_columns.begin());
+    for (int c = 0; c < kLanes; ++c) own_columns[c] = column_sums[i * kLanes + c];
     const Pack margins = row_sums + lane_sums(own_columns);
     for (int group = 0; group < transposed_points_.num_panels(); ++group) {
       const Tile products =
@@ -221,7 +272,8 @@ void Likelihood::differentiate_lengthscales(const ComponentWork& work, Component
   }
 }
 
-double Likelihood::value_and_gradient(const Hyperparameters& hyperparameters, Hyperparameters& gradient) {
+double PanelLikelihood::value_and_gradient(const Hyperparameters& hyperparameters,
+                                           Hyperparameters& gradient) {
   const double result = value(hyperparameters);
   if (!std::isfinite(result)) return -kInfinity;
   compute_sensitivities();
@@ -234,4 +286,12 @@ double Likelihood::value_and_gradient(const Hyperparameters& hyperparameters, Hy
   return result;
 }
 
+}  // namespace
+
+std::unique_ptr<Likelihood> likelihood_of(const Dataset& data) {
+  expects(!data.has_summary(), "a likelihood is of the rows themselves");
+  return std::make_unique<PanelLikelihood>(data);
+}
+
+MTBO_END_WIDE
 }  // namespace mtbo

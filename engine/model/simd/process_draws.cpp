@@ -4,11 +4,11 @@
 #include <algorithm>
 
 #include "engine/contract.h"
-#include "engine/model/gaussian_process.h"
-#include "engine/model/simd/process_factors.h"
+#include "engine/model/simd/panel_factors.h"
 #include "engine/numerics/simd/cholesky.h"
 
 namespace mtbo {
+MTBO_BEGIN_WIDE
 namespace {
 
 struct Evaluation final : ConditionedDraws::Law {
@@ -20,7 +20,7 @@ struct Evaluation final : ConditionedDraws::Law {
 
 class ProcessDraws final : public ConditionedDraws {
  public:
-  ProcessDraws(const GaussianProcess& process, const ProcessFactors& factors, int num_draws, int max_arms);
+  ProcessDraws(const PanelFactors& factors, int num_draws, int max_arms);
 
   [[nodiscard]] std::unique_ptr<Law> make_law() const override {
     return std::make_unique<Evaluation>(make_evaluation());
@@ -39,7 +39,8 @@ class ProcessDraws final : public ConditionedDraws {
   [[nodiscard]] double sd_from(double variance) const;
   void update_watched(const Point& point, const Evaluation& at_arm, const PackVector& normals);
 
-  const GaussianProcess& process_;
+  const Hyperparameters& hyperparameters_;
+  int first_arm_;
   const PackVector& residuals_;
   int num_draws_;
   int capacity_;
@@ -63,25 +64,25 @@ void add_multiple(std::vector<double>& values, double factor, const PackVector& 
     store_pack(values, p, load_pack(values, p) + factor * other.pack(p));
 }
 
-ProcessDraws::ProcessDraws(const GaussianProcess& process, const ProcessFactors& factors, int num_draws,
-                           int max_arms)
-    : process_(process),
-      residuals_(factors.whitened),
+ProcessDraws::ProcessDraws(const PanelFactors& factors, int num_draws, int max_arms)
+    : hyperparameters_(factors.hyperparameters),
+      first_arm_(factors.sites.size()),
+      residuals_(factors.residuals),
       num_draws_(num_draws),
-      capacity_(process.data().size() + max_arms),
-      size_(process.data().size()),
-      prior_variance_(process.hyperparameters().task_covariance(kOnlineTask, kOnlineTask)),
+      capacity_(first_arm_ + max_arms),
+      size_(first_arm_),
+      prior_variance_(hyperparameters_.task_covariance(kOnlineTask, kOnlineTask)),
       inverse_factor_(capacity_, capacity_) {
   for (int i = 0; i < packs_for(size_); ++i) {
     std::copy_n(factors.inverse_factor.panel(i), size_, inverse_factor_.panel(i));
   }
-  for (const Component& component : process.hyperparameters().components) {
-    points_.emplace_back(process.hyperparameters().kernel, component.lengthscales, capacity_);
+  for (const Component& component : hyperparameters_.components) {
+    points_.emplace_back(hyperparameters_.kernel, component.lengthscales, capacity_);
     weights_.emplace_back(capacity_);
     for (int i = 0; i < size_; ++i) {
-      const Row& row = process.data().rows[i];
-      points_.back().add(row.point);
-      weights_.back()[i] = component.task_covariance(kOnlineTask, row.task);
+      const std::size_t dimensions = component.lengthscales.size();
+      points_.back().add(std::span(factors.sites.coordinates).subspan(i * dimensions, dimensions));
+      weights_.back()[i] = component.task_covariance(kOnlineTask, factors.sites.tasks[i]);
     }
   }
 }
@@ -109,11 +110,10 @@ void ProcessDraws::evaluate(Values point, Law& law) const {
   multiply_upper_transposed(inverse_factor_, size_, evaluation.covariances, evaluation.whitened);
   evaluation.sd = sd_from(prior_variance_ - whitened.dot(whitened));
 
-  const double mean = process_.hyperparameters().tasks[kOnlineTask].mean + residuals_.dot(whitened);
-  const int first_arm = process_.data().size();
+  const double mean = hyperparameters_.tasks[kOnlineTask].mean + residuals_.dot(whitened);
   for (int p = 0; p < packs_for(num_draws_); ++p) {
     Pack sum{};
-    for (int i = first_arm; i < size_; ++i) sum += whitened[i] * normals_[i - first_arm].pack(p);
+    for (int i = first_arm_; i < size_; ++i) sum += whitened[i] * normals_[i - first_arm_].pack(p);
     store_pack(evaluation.means, p, mean + sum);
   }
 }
@@ -128,11 +128,10 @@ void ProcessDraws::add_gradient(Values point, Law& law, std::span<double> gradie
     by_whitened.pack(p) = -evaluation.by_sd / evaluation.sd * evaluation.whitened.pack(p);
   }
   for (int p = 0; p < residuals_.num_packs(); ++p) by_whitened.pack(p) += by_mean * residuals_.pack(p);
-  const int first_arm = process_.data().size();
-  for (int i = first_arm; i < size_; ++i) {
+  for (int i = first_arm_; i < size_; ++i) {
     Pack sum{};
     for (int p = 0; p < packs_for(num_draws_); ++p)
-      sum += load_pack(law.by_means, p) * normals_[i - first_arm].pack(p);
+      sum += load_pack(law.by_means, p) * normals_[i - first_arm_].pack(p);
     by_whitened[i] += lane_sum(sum);
   }
 
@@ -158,7 +157,7 @@ std::vector<double> ProcessDraws::add_arm(const Point& point, Values drawn) {
     *inverse_factor_.panel(p, size_) = column.pack(p) / -at_arm.sd;
   for (std::size_t c = 0; c < points_.size(); ++c) {
     points_[c].add(point);
-    weights_[c][size_] = process_.hyperparameters().components[c].task_covariance(kOnlineTask, kOnlineTask);
+    weights_[c][size_] = hyperparameters_.components[c].task_covariance(kOnlineTask, kOnlineTask);
   }
   normals_.push_back(normals);
   ++size_;
@@ -169,8 +168,8 @@ std::vector<double> ProcessDraws::add_arm(const Point& point, Values drawn) {
 
 void ProcessDraws::watch(const std::vector<Point>& points) {
   const int count = static_cast<int>(points.size());
-  for (const Component& component : process_.hyperparameters().components) {
-    watched_points_.emplace_back(process_.hyperparameters().kernel, component.lengthscales, count);
+  for (const Component& component : hyperparameters_.components) {
+    watched_points_.emplace_back(hyperparameters_.kernel, component.lengthscales, count);
     for (const Point& point : points) watched_points_.back().add(point);
   }
   watched_whitened_ = PanelMatrix(count, capacity_);
@@ -190,7 +189,7 @@ void ProcessDraws::update_watched(const Point& point, const Evaluation& at_arm, 
   PackVector weights(count);
   PackVector slopes(count);
   for (std::size_t c = 0; c < watched_points_.size(); ++c) {
-    const double weight = process_.hyperparameters().components[c].task_covariance(kOnlineTask, kOnlineTask);
+    const double weight = hyperparameters_.components[c].task_covariance(kOnlineTask, kOnlineTask);
     for (int i = 0; i < count; ++i) weights[i] = weight;
     watched_points_[c].add_covariances(point, weights, covariances, slopes);
   }
@@ -206,9 +205,10 @@ void ProcessDraws::update_watched(const Point& point, const Evaluation& at_arm, 
 
 }  // namespace
 
-std::unique_ptr<ConditionedDraws> GaussianProcess::draws(int num_draws, int max_arms) const {
+std::unique_ptr<ConditionedDraws> PanelFactors::draws(int num_draws, int max_arms) const {
   expects(num_draws % kDrawBlock == 0, "draws come in whole blocks");
-  return std::make_unique<ProcessDraws>(*this, *factors_, num_draws, max_arms);
+  return std::make_unique<ProcessDraws>(*this, num_draws, max_arms);
 }
 
+MTBO_END_WIDE
 }  // namespace mtbo

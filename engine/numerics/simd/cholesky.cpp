@@ -3,6 +3,7 @@
 #include <algorithm>
 
 namespace mtbo {
+MTBO_BEGIN_WIDE
 namespace {
 
 // Solves X D^T = tile for one diagonal block D of L.
@@ -47,20 +48,56 @@ bool factorize_diagonal_block(PanelMatrix& matrix, int panel) {
   return true;
 }
 
+// One step of forward substitution: the columns of L's panel `panel`, in the panels [first, last) of `rows`.
+void solve_columns(const PanelMatrix& lower, int panel, PanelMatrix& rows, int first, int last) {
+  const DiagonalBlock diagonal(lower, panel);
+  for_each_product_tile(rows, first, last, lower, panel, panel * kLanes, false, [&](int i, Tile& tile) {
+    Pack* block = rows.panel(i, panel * kLanes);
+    for (int c = 0; c < kLanes; ++c) tile[c] = block[c] - tile[c];
+    diagonal.solve(tile, block);
+  });
+}
+
 }  // namespace
 
-bool factorize(PanelMatrix& matrix) {
+bool factorize(PanelMatrix& matrix, int size) {
+  for (int j = size; j < matrix.num_panels() * kLanes; ++j) matrix(j, j) = 1;
   for (int j = 0; j < matrix.num_panels(); ++j) {
     if (!factorize_diagonal_block(matrix, j)) return false;
-    const DiagonalBlock diagonal(matrix, j);
-    for_each_product_tile(matrix, j + 1, matrix.num_panels(), matrix, j, j * kLanes, false,
-                          [&](int i, Tile& tile) {
-                            Pack* block = matrix.panel(i, j * kLanes);
-                            for (int c = 0; c < kLanes; ++c) tile[c] = block[c] - tile[c];
-                            diagonal.solve(tile, block);
-                          });
+    solve_columns(matrix, j, matrix, j + 1, matrix.num_panels());
   }
   return true;
+}
+
+void solve_rows(const PanelMatrix& lower, PanelMatrix& rows) {
+  // So many stay in the cache while L passes by.
+  constexpr int kGroup = 48 / kLanes;
+  for (int first = 0; first < rows.num_panels(); first += kGroup) {
+    for (int j = 0; j < lower.num_panels(); ++j)
+      solve_columns(lower, j, rows, first, std::min(first + kGroup, rows.num_panels()));
+  }
+}
+
+void add_gram(const PanelMatrix& factor, int columns, double sign, PanelMatrix& sum, int first, int last) {
+  for (int j = 0; j < last; ++j) {
+    for_each_product_tile(factor, std::max(first, j), last, factor, j, columns, false,
+                          [&](int i, const Tile& tile) {
+                            Pack* block = sum.panel(i, j * kLanes);
+                            for (int c = 0; c < kLanes; ++c) block[c] += sign * tile[c];
+                          });
+  }
+}
+
+void multiply_transposed(const PanelMatrix& a, int a_rows, const PanelMatrix& b, int b_rows, int depth,
+                         double* product) {
+  for (int j = 0; j < b.num_panels(); ++j) {
+    const int columns = std::min(kLanes, b_rows - j * kLanes);
+    for_each_product_tile(a, 0, a.num_panels(), b, j, depth, false, [&](int i, const Tile& tile) {
+      double* corner = product + (std::ptrdiff_t{j} * a_rows + i) * kLanes;
+      for (std::ptrdiff_t c = 0; c < columns; ++c)
+        store_lanes(tile[c], std::min(kLanes, a_rows - i * kLanes), corner + c * a_rows);
+    });
+  }
 }
 
 void solve_lower(const PanelMatrix& lower, PackVector& values) {
@@ -114,4 +151,5 @@ void multiply_upper_transposed(const PanelMatrix& upper, int size, const PackVec
   }
 }
 
+MTBO_END_WIDE
 }  // namespace mtbo

@@ -3,6 +3,7 @@
 #include "engine/numerics/simd/pack.h"
 
 namespace mtbo {
+MTBO_BEGIN_WIDE
 
 /// Functions of the standard normal law at z, each divided by exp(exponent). The common factor
 /// keeps them accurate however far z lies in the lower tail, without taking a logarithm.
@@ -40,4 +41,5 @@ inline NormalTail normal_tail(Pack z) {
           .improvement = z < 0 ? loss : z + loss * factor};
 }
 
+MTBO_END_WIDE
 }  // namespace mtbo

@@ -1,26 +1,27 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <numbers>
 #include <vector>
 
-namespace mtbo {
+#include "engine/numerics/simd/target.h"
 
-#if defined(__AVX512F__)
-inline constexpr int kLanes = 8;
-#elif defined(__AVX__)
-inline constexpr int kLanes = 4;
-#else
-inline constexpr int kLanes = 2;
-#endif
+namespace mtbo {
+MTBO_BEGIN_WIDE
+
+inline constexpr int kLanes = MTBO_LANES;
 
 /// One SIMD register of doubles, by the vector extension that GCC and Clang have on any processor.
 using Pack = double __attribute__((vector_size(8 * kLanes)));
 using PackBits = std::uint64_t __attribute__((vector_size(8 * kLanes)));
+
+/// The room of a pack in a container, which is narrow code and so cannot hold the type itself.
+struct alignas(sizeof(Pack)) StoredPack {
+  std::array<double, kLanes> lanes;
+};
 
 constexpr int packs_for(int count) { return (count + kLanes - 1) / kLanes; }
 
@@ -36,6 +37,15 @@ inline Pack load_pack(const std::vector<double>& values, int index) {
 
 inline void store_pack(std::vector<double>& values, int index, Pack pack) {
   std::memcpy(values.data() + index * kLanes, &pack, sizeof(Pack));
+}
+
+/// Writes the first `count` lanes.
+[[gnu::always_inline]] inline void store_lanes(Pack pack, int count, double* values) {
+  if (count == kLanes) {
+    std::memcpy(values, &pack, sizeof(Pack));
+  } else {
+    for (int lane = 0; lane < count; ++lane) values[lane] = pack[lane];
+  }
 }
 
 inline double lane_sum(Pack pack) {
@@ -71,7 +81,7 @@ inline Pack pack_exp(Pack x) {
   const Pack shifted = x * std::numbers::log2e + kRounder;
   const Pack exponent = shifted - kRounder;
   const Pack remainder = x - exponent * kLn2High - exponent * kLn2Low;
-  const auto power = std::bit_cast<Pack>((std::bit_cast<PackBits>(shifted) + 1023) << 52);
+  const auto power = reinterpret_cast<Pack>((reinterpret_cast<PackBits>(shifted) + 1023) << 52);
   return x < -150 ? Pack{} : polynomial(kTaylor, remainder) * power;
 }
 
@@ -82,12 +92,16 @@ class PackVector {
   explicit PackVector(int size) : packs_(packs_for(size)) {}
 
   [[nodiscard]] int num_packs() const { return static_cast<int>(packs_.size()); }
-  Pack& pack(int index) { return packs_[index]; }
-  [[nodiscard]] const Pack& pack(int index) const { return packs_[index]; }
+  Pack& pack(int index) { return reinterpret_cast<Pack*>(packs_.data())[index]; }
+  [[nodiscard]] const Pack& pack(int index) const {
+    return reinterpret_cast<const Pack*>(packs_.data())[index];
+  }
   double& operator[](int index) { return reinterpret_cast<double*>(packs_.data())[index]; }
   double operator[](int index) const { return reinterpret_cast<const double*>(packs_.data())[index]; }
 
-  void set_zero() { packs_.assign(packs_.size(), Pack{}); }
+  void set_zero() {
+    for (int i = 0, count = num_packs(); i < count; ++i) pack(i) = Pack{};
+  }
 
   [[nodiscard]] double dot(const PackVector& other) const {
     Pack sum{};
@@ -96,7 +110,8 @@ class PackVector {
   }
 
  private:
-  std::vector<Pack> packs_;
+  std::vector<StoredPack> packs_;
 };
 
+MTBO_END_WIDE
 }  // namespace mtbo

@@ -8,6 +8,7 @@
 #include "engine/numerics/simd/pack.h"
 
 namespace mtbo {
+MTBO_BEGIN_WIDE
 
 /// A matrix cut into panels of kLanes rows, each stored as one pack per column; zero until written.
 /// A general matrix product first copies its operands into this form. At a few hundred rows that
@@ -23,19 +24,41 @@ class PanelMatrix {
 
   [[nodiscard]] int num_panels() const { return num_panels_; }
   /// The panel's packs, from `column` on.
-  Pack* panel(int index, int column = 0) { return packs_.data() + index * stride_ + column; }
+  Pack* panel(int index, int column = 0) {
+    return reinterpret_cast<Pack*>(packs_.data()) + index * stride_ + column;
+  }
   [[nodiscard]] const Pack* panel(int index, int column = 0) const {
-    return packs_.data() + index * stride_ + column;
+    return reinterpret_cast<const Pack*>(packs_.data()) + index * stride_ + column;
   }
   double& operator()(int row, int column) {
     return reinterpret_cast<double*>(panel(row / kLanes, column))[row % kLanes];
   }
   double operator()(int row, int column) const { return (*panel(row / kLanes, column))[row % kLanes]; }
 
+  /// Both are of the first `columns`.
+  [[nodiscard]] PackVector times(const PackVector& vector, int columns) const {
+    PackVector result(num_panels_ * kLanes);
+    for (int p = 0; p < num_panels_; ++p) {
+      Pack sum{};
+      for (int j = 0; j < columns; ++j) sum += *panel(p, j) * vector[j];
+      result.pack(p) = sum;
+    }
+    return result;
+  }
+  [[nodiscard]] PackVector squared_norms(int columns) const {
+    PackVector result(num_panels_ * kLanes);
+    for (int p = 0; p < num_panels_; ++p) {
+      Pack sum{};
+      for (int j = 0; j < columns; ++j) sum += *panel(p, j) * *panel(p, j);
+      result.pack(p) = sum;
+    }
+    return result;
+  }
+
  private:
   int num_panels_ = 0;
   std::ptrdiff_t stride_ = 0;
-  std::vector<Pack> packs_;
+  std::vector<StoredPack> packs_;
 };
 
 /// A square block, by columns.
@@ -98,4 +121,5 @@ inline void for_each_product_tile(const PanelMatrix& a, int first, int last, con
   group(std::integral_constant<int, 1>());
 }
 
+MTBO_END_WIDE
 }  // namespace mtbo

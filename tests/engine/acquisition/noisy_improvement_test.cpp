@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/numerics/simd/normal_tails.h"
 #include "tests/support/catch.h"
 #include "tests/support/finite_difference.h"
 #include "tests/support/waves.h"

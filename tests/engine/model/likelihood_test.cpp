@@ -1,4 +1,4 @@
-#include "engine/model/simd/likelihood.h"
+#include "engine/model/likelihood.h"
 
 #include <algorithm>
 
@@ -42,11 +42,11 @@ TEST_CASE("The tuned likelihood and its gradient agree with the textbook") {
   Hyperparameters at = draw_hyperparameters(data, kernel, RandomStream(2));
   const auto textbook = [&] { return textbook_likelihood(data, at); };
 
-  Likelihood likelihood(data);
+  const auto likelihood = make_likelihood(data);
   Hyperparameters gradient;
   // An earlier call must leave nothing behind.
-  likelihood.value_and_gradient(draw_hyperparameters(data, kernel, RandomStream(3)), gradient);
-  CHECK_THAT(likelihood.value_and_gradient(at, gradient), WithinRel(textbook(), 1e-11));
+  likelihood->value_and_gradient(draw_hyperparameters(data, kernel, RandomStream(3)), gradient);
+  CHECK_THAT(likelihood->value_and_gradient(at, gradient), WithinRel(textbook(), 1e-11));
   for (int c = 0; c < 2; ++c) {
     for (int j = 0; j < data.dimensions; ++j) {
       double& lengthscale = at.components[c].lengthscales[j];
@@ -98,9 +98,9 @@ TEST_CASE("A covariance that is not positive definite has no likelihood, and spo
   const Hyperparameters sound = draw_hyperparameters(data, Kernel::kRbf, RandomStream(1));
   Hyperparameters broken = sound;
   broken.tasks[1].extra_noise = GENERATE(-1.0, kNaN);
-  Likelihood likelihood(data);
-  CHECK(likelihood.value(broken) == -kInfinity);
-  CHECK_THAT(likelihood.value(sound), WithinRel(textbook_likelihood(data, sound), 1e-11));
+  const auto likelihood = make_likelihood(data);
+  CHECK(likelihood->value(broken) == -kInfinity);
+  CHECK_THAT(likelihood->value(sound), WithinRel(textbook_likelihood(data, sound), 1e-11));
 }
 
 TEST_CASE("Leave-one-out equals a prediction from the other rows") {

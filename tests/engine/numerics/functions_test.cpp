@@ -8,6 +8,8 @@
 namespace mtbo {
 namespace {
 
+using namespace lanes2;
+
 TEST_CASE("The vectorized exp agrees with the standard one") {
   for (int step = -1490; step < 7000; step += 7) {
     CHECK_THAT(pack_exp(broadcast(step / 10.0))[0], WithinRel(std::exp(step / 10.0), 2e-15));

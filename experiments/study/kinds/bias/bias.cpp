@@ -24,7 +24,7 @@ double unit_distance(const Problem& problem, const Point& first, const Point& se
 
 StudyRecipe configure_bias(MapReader& reader, const Budget& /*budget*/) {
   const int count = reader.integer("policies", 200, {3, 20000});
-  const auto run = [count](const RunInput& input, RunOutput& output) {
+  return [count](const RunInput& input, RunOutput& output) {
     const Scenario::Description& description = input.scenario.description();
     const std::vector<Point> arms = policies_of(input, count);
     const Readings online = input.scenario.online(arms);
@@ -42,7 +42,6 @@ StudyRecipe configure_bias(MapReader& reader, const Budget& /*budget*/) {
         output.tables["policies"].add({policy_name(arm), fact.name, fact.value});
     }
   };
-  return {.run = run, .arms_evaluated = 4.0 * count};
 }
 
 Figure bias_figure(const Table& rows, const StoredCell& cell, const std::string& title) {

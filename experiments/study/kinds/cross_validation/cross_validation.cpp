@@ -20,7 +20,7 @@ StudyRecipe configure_cross_validation(MapReader& reader, const Budget& budget) 
   const bool all = reader.choice("metrics", "all", {"objective", "all"}) == "all";
   const ModelOptions multi_task = read_model_options(reader, {.correlation = CorrelationPrior::kFree});
   const int folds = reader.integer("folds", 20, {2, 1000});
-  const auto run = [=](const RunInput& input, RunOutput& output) {
+  return [=](const RunInput& input, RunOutput& output) {
     const std::vector<std::string> metrics = chosen_metrics(input, all);
     const std::vector<InitialData> pools = initial_data_of(input, metrics);
     ModelOptions single_task = kOnlineOnlyModel;
@@ -41,8 +41,6 @@ StudyRecipe configure_cross_validation(MapReader& reader, const Budget& budget) 
       add("affine", cross_validate_affine(pool.data, single_task, random));
     }
   };
-  const int arms = budget.initial_online + budget.initial_offline;
-  return {run, 2.0 * arms, (all ? 3 : 1) * std::min(folds, budget.initial_online) * seconds_to_fit(arms)};
 }
 
 Figure held_out_figure(const Table& rows, const StoredCell& cell, const std::string& title) {

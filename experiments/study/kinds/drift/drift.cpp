@@ -16,7 +16,7 @@ namespace {
 StudyRecipe configure_drift(MapReader& reader, const Budget& /*budget*/) {
   const int count = reader.integer("policies", 30, {3, 1000});
   const int batches = reader.integer("batches", 5, {2, 50});
-  const auto run = [count, batches](const RunInput& input, RunOutput& output) {
+  return [count, batches](const RunInput& input, RunOutput& output) {
     const std::vector<std::string>& metrics = input.scenario.description().metrics;
     const std::vector<Point> arms = policies_of(input, count);
     for (int batch = 0; batch < batches; ++batch) {
@@ -29,7 +29,6 @@ StudyRecipe configure_drift(MapReader& reader, const Budget& /*budget*/) {
       }
     }
   };
-  return {.run = run, .arms_evaluated = 1.0 * count * batches};
 }
 
 std::vector<Section> drift_sections(const StoredTables& stored) {

@@ -32,7 +32,7 @@ StudyRecipe configure_learning_curves(MapReader& reader, const Budget& budget) {
       .offline = read_grid(reader, "num_offline", {0, 10, 30, 90}, 0, budget.initial_offline),
       .draws = reader.integer("draws", 20, {1, 10000}),
       .standardizes_on_pool = reader.choice("standardize", "training", {"training", "pool"}) == "pool"};
-  const auto run = [=](const RunInput& input, RunOutput& output) {
+  return [=](const RunInput& input, RunOutput& output) {
     const std::vector<std::string> metrics = chosen_metrics(input, all);
     const std::vector<InitialData> pools = initial_data_of(input, metrics);
     for (std::size_t m = 0; m < metrics.size(); ++m) {
@@ -53,13 +53,6 @@ StudyRecipe configure_learning_curves(MapReader& reader, const Budget& budget) {
       }
     }
   };
-  double seconds = 0;
-  for (const int online : grid.online) {
-    for (const int offline : grid.offline)
-      seconds += seconds_to_fit(online + offline) + seconds_to_fit(online);
-  }
-  return {run, 2.0 * (budget.initial_online + budget.initial_offline),
-          (all ? 3 : 1) * 3 * grid.draws * seconds};
 }
 
 Series curve_of(int num_worlds, const std::string& label, const Table& rows, const char* column,

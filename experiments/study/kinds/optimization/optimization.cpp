@@ -33,8 +33,8 @@ void write_log(const RunLog& log, const Problem& problem, Tables& tables) {
   }
 }
 
-StudyRecipe configure_optimization(MapReader& /*reader*/, const Budget& budget) {
-  const auto run = [](const RunInput& input, RunOutput& output) {
+StudyRecipe configure_optimization(MapReader& /*reader*/, const Budget& /*budget*/) {
+  return [](const RunInput& input, RunOutput& output) {
     RunLog log;
     try {
       run_schedule(input, log);
@@ -44,10 +44,6 @@ StudyRecipe configure_optimization(MapReader& /*reader*/, const Budget& budget) 
     }
     write_log(log, input.scenario.description().problem, output.tables);
   };
-  const int arms = static_cast<int>(budget.num_arms());
-  const double seconds_to_search = 1e-4 * budget.candidates * (1 + arms / 40.0);
-  return {run, budget.num_arms(),
-          2.5 * ((2 * budget.rounds + 1) * seconds_to_fit(arms * 4 / 5) + budget.rounds * seconds_to_search)};
 }
 
 // The header of a parameter in observations.csv.

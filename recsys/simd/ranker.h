@@ -1,10 +1,14 @@
 #pragma once
 
+#include <span>
+
+#include "engine/numerics/simd/target.h"
 #include "recsys/platform.h"
 #include "recsys/value_model.h"
 #include "recsys/window.h"
 
 namespace mtbo::recsys {
+MTBO_BEGIN_WIDE
 
 /// For each position of the slate, the candidate shown in each session of a block.
 using Slates = std::array<LanesOf<int>, kSlateSize>;
@@ -32,6 +36,8 @@ class Ranker {
   void load(const SessionBlock& block);
   /// Ties go to the earlier candidate.
   [[nodiscard]] Slates rank(const ValueModel& policy) const;
+  [[nodiscard]] const SessionBlock& block() const { return *block_; }
+  [[nodiscard]] int num_candidates() const { return window_.num_candidates; }
   /// At the window's ages.
   [[nodiscard]] const Lanes& freshness(int candidate) const { return predictions_[candidate].freshness; }
 
@@ -51,4 +57,5 @@ class Ranker {
   std::vector<Predictions> predictions_;
 };
 
+MTBO_END_WIDE
 }  // namespace mtbo::recsys

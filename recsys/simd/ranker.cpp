@@ -1,43 +1,62 @@
-#include "recsys/ranker.h"
+#include "recsys/simd/ranker.h"
 
+#include <algorithm>
 #include <cstring>
 #include <limits>
-
-#include "engine/numerics/simd/pack.h"
+#include <numeric>
 
 namespace mtbo::recsys {
+MTBO_BEGIN_WIDE
 namespace {
 
-// One SIMD register each.
-using Scores = float __attribute__((vector_size(sizeof(Pack))));
-using Indices = int __attribute__((vector_size(sizeof(Pack))));
-constexpr int kRegisterLanes = sizeof(Scores) / sizeof(float);
+// One SIMD register.
+using Keys = int __attribute__((vector_size(8 * MTBO_LANES)));
+constexpr int kRegisterLanes = sizeof(Keys) / sizeof(int);
+constexpr int kIndexMask = 127;
+static_assert(kMaxCandidates <= kIndexMask);
 
-// Inserts each candidate into a sorted top ten by selects alone, so that all lanes move together
-// and the ten stay in registers.
+void select_exactly(std::span<const Lanes> scores, int lane, Slates& slates) {
+  std::array<std::pair<float, int>, kMaxCandidates> ranking;
+  for (int c = 0; c < std::ssize(scores); ++c) ranking[c] = {-scores[c][lane], c};
+  std::partial_sort(ranking.begin(), ranking.begin() + kSlateSize, ranking.begin() + std::ssize(scores));
+  for (int k = 0; k < kSlateSize; ++k) slates[k][lane] = ranking[k].second;
+}
+
+// A key is a score as an ordered integer, with the candidate in its last bits. Minima and maxima alone then
+// keep a sorted top ten in registers, for all lanes together. A lane in which those bits decided is sorted
+// again.
 Slates select_best(std::span<const Lanes> scores) {
   Slates slates;
   for (int first = 0; first < kBlockSize; first += kRegisterLanes) {
-    Scores best[kSlateSize];          // NOLINT(modernize-avoid-c-arrays): GCC spills a std::array.
-    Indices chosen[kSlateSize] = {};  // NOLINT(modernize-avoid-c-arrays)
-    for (Scores& held : best) held = Scores{} + std::numeric_limits<float>::lowest();
-    Indices index{};
+    Keys best[kSlateSize + 1];  // NOLINT(modernize-avoid-c-arrays): GCC spills a std::array.
+#pragma GCC unroll 11
+    for (int k = 0; k <= kSlateSize; ++k) best[k] = Keys{} + std::numeric_limits<int>::lowest();
+    Keys index{};
     for (const Lanes& candidate : scores) {
-      Scores score;
-      std::memcpy(&score, &candidate[first], sizeof(score));
+      Keys key;
+      std::memcpy(&key, &candidate[first], sizeof(key));
+      key = ((key ^ (key >> 31 & std::numeric_limits<int>::max())) & ~kIndexMask) | index;
 #pragma GCC unroll 10
-      for (int k = kSlateSize - 1; k >= 0; --k) {
-        if (k + 1 < kSlateSize) {
-          chosen[k + 1] = score > best[k] ? chosen[k] : chosen[k + 1];
-          best[k + 1] = score > best[k] ? best[k] : best[k + 1];
-        }
-        chosen[k] = score > best[k] ? index : chosen[k];
-        best[k] = score > best[k] ? score : best[k];
+      for (int k = kSlateSize; k > 0; --k) {
+        const Keys above = best[k - 1];
+        const Keys held = best[k];
+        const Keys offered = key < above ? key : above;
+        best[k] = offered > held ? offered : held;
       }
+      const Keys top = best[0];
+      best[0] = key > top ? key : top;
       index += 1;
     }
+    Keys tied{};
 #pragma GCC unroll 10
-    for (int k = 0; k < kSlateSize; ++k) std::memcpy(&slates[k][first], &chosen[k], sizeof(Indices));
+    for (int k = 0; k < kSlateSize; ++k) {
+      tied |= ((best[k] ^ best[k + 1]) & ~kIndexMask) == 0;
+      const Keys chosen = best[k] & kIndexMask;
+      std::memcpy(&slates[k][first], &chosen, sizeof(Keys));
+    }
+    for (int lane = 0; lane < kRegisterLanes; ++lane) {
+      if (tied[lane] != 0) select_exactly(scores, first + lane, slates);
+    }
   }
   return slates;
 }
@@ -111,4 +130,5 @@ Slates Ranker::rank(const ValueModel& policy) const {
   return policy.extended() ? rank_with<true>(policy) : rank_with<false>(policy);
 }
 
+MTBO_END_WIDE
 }  // namespace mtbo::recsys

@@ -1,0 +1,116 @@
+#include "engine/acquisition/improvement_average.h"
+
+#include <algorithm>
+
+#include "engine/numerics/simd/normal_tails.h"
+
+namespace mtbo {
+MTBO_BEGIN_WIDE
+namespace {
+
+class Averager final : public Acquisition::Evaluator {
+ public:
+  Averager(const Belief& belief, const std::vector<MemberDraws>& members)
+      : belief_(belief),
+        members_(members),
+        draws_per_member_(static_cast<int>(members[0].incumbents.size())),
+        exponents_(static_cast<int>(members.size()) * draws_per_member_),
+        terms_(exponents_) {
+    for (const MemberDraws& member : members_) {
+      for (const auto& criterion : member.criteria) {
+        draws_.push_back(criterion.get());
+        laws_.push_back(criterion->make_law());
+      }
+    }
+  }
+
+  double value(Values point, std::span<double> gradient) override {
+    for (std::size_t i = 0; i < laws_.size(); ++i) draws_[i]->evaluate(point, *laws_[i]);
+    if (gradient.empty()) return combine<false>();
+    const double result = combine<true>();
+    std::ranges::fill(gradient, 0.0);
+    for (std::size_t i = 0; i < laws_.size(); ++i) draws_[i]->add_gradient(point, *laws_[i], gradient);
+    return result;
+  }
+
+  double value_of_watched(int index) override {
+    for (std::size_t i = 0; i < laws_.size(); ++i) draws_[i]->evaluate_watched(index, *laws_[i]);
+    return combine<false>();
+  }
+
+ private:
+  /// From the laws' means and sds; leaves the derivatives in them if `kDifferentiate`.
+  template <bool kDifferentiate>
+  double combine();
+
+  const Belief& belief_;
+  const std::vector<MemberDraws>& members_;
+  int draws_per_member_;
+  /// By member, then by criterion.
+  std::vector<const ConditionedDraws*> draws_;
+  std::vector<std::unique_ptr<ConditionedDraws::Law>> laws_;
+  PackVector exponents_;
+  PackVector terms_;
+};
+
+// Each draw's term is kept as a factor and an exponent, so the sum needs only one logarithm.
+template <bool kDifferentiate>
+double Averager::combine() {
+  const int packs = packs_for(draws_per_member_);
+  const int count = static_cast<int>(members_.size());
+  Pack peaks = broadcast(-kInfinity);
+  for (int m = 0; m < count; ++m) {
+    for (int c = 0; c < belief_.size(); ++c) {
+      ConditionedDraws::Law& law = *laws_[m * belief_.size() + c];
+      const Criterion& criterion = belief_.criteria[c];
+      const double inverse_sd = 1 / law.sd;
+      for (int p = 0; p < packs; ++p) {
+        const Pack level = c == 0 ? load_pack(members_[m].incumbents, p) : Pack{};
+        const Pack z = (criterion.sign * (load_pack(law.means, p) - criterion.bound) - level) * inverse_sd;
+        const NormalTail tail = normal_tail(z);
+        Pack& term = terms_.pack(m * packs + p);
+        Pack& exponent = exponents_.pack(m * packs + p);
+        term = c == 0 ? law.sd * tail.improvement : term * tail.cdf;
+        exponent = c == 0 ? tail.exponent : exponent + tail.exponent;
+        if (c == belief_.size() - 1) peaks = pack_max(peaks, exponent);
+        if constexpr (kDifferentiate) {
+          // For now, the derivatives of the logarithm of this draw's term.
+          const Pack inverse = inverse_sd / (c == 0 ? tail.improvement : tail.cdf);
+          store_pack(law.by_means, p, criterion.sign * (c == 0 ? tail.cdf : tail.density) * inverse);
+          store_pack(law.means, p, (c == 0 ? tail.density : -z * tail.density) * inverse);
+        }
+      }
+    }
+  }
+  double peak = peaks[0];
+  for (int lane = 1; lane < kLanes; ++lane) peak = std::max(peak, peaks[lane]);
+  Pack sums{};
+  for (int p = 0; p < count * packs; ++p) {
+    terms_.pack(p) *= pack_exp(exponents_.pack(p) - peak);
+    sums += terms_.pack(p);
+  }
+  const double total = lane_sum(sums);
+  for (int m = 0; kDifferentiate && m < count; ++m) {
+    for (int c = 0; c < belief_.size(); ++c) {
+      ConditionedDraws::Law& law = *laws_[m * belief_.size() + c];
+      Pack by_sd{};
+      for (int p = 0; p < packs; ++p) {
+        const Pack share = terms_.pack(m * packs + p) * (1 / total);
+        store_pack(law.by_means, p, load_pack(law.by_means, p) * share);
+        by_sd += share * load_pack(law.means, p);
+      }
+      law.by_sd = lane_sum(by_sd);
+    }
+  }
+  return peak + std::log(total / (count * draws_per_member_));
+}
+
+}  // namespace
+
+std::unique_ptr<Acquisition::Evaluator> average_improvement(const Belief& belief,
+                                                            const std::vector<MemberDraws>& members) {
+  return std::make_unique<Averager>(belief, members);
+}
+
+MTBO_END_WIDE
+}  // namespace mtbo

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/model/dataset.h"
+#include "engine/model/hyperparameters.h"
+#include "engine/numerics/simd/panel_matrix.h"
+
+namespace mtbo {
+MTBO_BEGIN_WIDE
+
+/// Points in tasks.
+struct Sites {
+  Sites() = default;
+  explicit Sites(std::span<const Row> rows);
+  Sites(std::span<const Point> points, std::vector<int> their_tasks);
+
+  [[nodiscard]] int size() const { return static_cast<int>(tasks.size()); }
+
+  /// One point after another.
+  std::vector<double> coordinates;
+  std::vector<int> tasks;
+};
+
+/// Of the noiseless values, with a row for each of `first`.
+PanelMatrix prior_covariances(const Hyperparameters& hyperparameters, const Sites& first,
+                              const Sites& second);
+
+MTBO_END_WIDE
+}  // namespace mtbo

@@ -1,0 +1,38 @@
+#pragma once
+
+/// Large data. A cheap source is replaced by some of its rows, the inducing points, with values and
+/// correlated noise that say what all its rows say of them. This is the FITC approximation (Snelson and
+/// Ghahramani 2006), in which the other rows are independent given those. Online rows stay exact.
+
+#include <span>
+#include <vector>
+
+#include "engine/model/dataset.h"
+#include "engine/model/hyperparameters.h"
+#include "engine/numerics/vector_width.h"
+#include "mtbo/random_stream.h"
+
+namespace mtbo {
+
+/// A method's GP is exact up to this many rows.
+inline constexpr int kMostExactRows = 3000;
+
+/// The rows to fit hyperparameters to: all up to kMostExactRows, and else a sample that has every batch.
+Dataset sample_if_large(const Dataset& data);
+
+/// `data` itself up to `most_exact` rows. Without a simulator, its one source is summarized above
+/// kMostExactRows. The result serves any hyperparameters near those given, but no likelihood. Throws
+/// NumericalError.
+Dataset summarized(const Dataset& data, const Hyperparameters& hyperparameters,
+                   int most_exact = kMostExactRows);
+
+struct Summary {
+  std::vector<double> values;
+  SummaryNoise noise;
+};
+
+/// Of the rows of one source, by the first `count` of them.
+MTBO_DECLARE_WIDE(Summary summarize_rows(std::span<const Row> rows, int count,
+                                         const Hyperparameters& hyperparameters))
+
+}  // namespace mtbo

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "recsys/engagement.h"
+#include "recsys/mechanisms.h"
+#include "recsys/simd/ranker.h"
+
+namespace mtbo::recsys {
+MTBO_BEGIN_WIDE
+
+/// What remains of engagement after elasticity and habit, which act on the change from the status quo.
+struct Outcome {
+  PerEvent<Lanes> events;
+  /// The steady-state probability of coming back.
+  Lanes retention;
+};
+
+/// Takes one block of users down their slates. It works with expectations, so nothing is sampled.
+class SessionWalk {
+ public:
+  SessionWalk(const LogitBlend& blend, const Dynamics& dynamics);
+
+  /// The block that `ranker` has loaded.
+  void load(const Ranker& ranker);
+  [[nodiscard]] Engagement walk(const Slates& slates) const;
+
+ private:
+  /// Of one user to one candidate, whatever the policy. Each lane shows another candidate, so these lie
+  /// together.
+  struct alignas(32) Response {
+    PerEvent<float> probabilities;
+    /// The share of attention that is left after it.
+    float persistence;
+    float satisfaction;
+  };
+  using Responses = LanesOf<Response>;
+
+  LogitBlend blend_;
+  Dynamics dynamics_;
+  const SessionBlock* block_ = nullptr;
+  std::vector<Responses> responses_;
+};
+
+Outcome settle(const Engagement& engagement, const Engagement& status_quo, const Dynamics& dynamics);
+
+MTBO_END_WIDE
+}  // namespace mtbo::recsys
