@@ -5,11 +5,75 @@
 
 #include "engine/numerics/evolution_search.h"
 #include "engine/numerics/parallel.h"
+#include "engine/numerics/quadratic_search.h"
 #include "engine/numerics/sampling.h"
 #include "engine/numerics/statistics.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
+namespace {
+
+// Of a search, in place of the scenario's own, which may be unknown.
+constexpr double kSearchPenalty = 3;
+
+// Both give the best improvement that is feasible.
+double search_by_evolution(const Scenario& scenario, RandomStream random) {
+  const Problem& problem = scenario.description().problem;
+  const Judge judge(scenario);
+  // The fitness of points of the unit cube; `best` keeps the best improvement that is feasible.
+  const auto evaluate = [&](std::vector<Point> arms, double& best) {
+    for (Point& arm : arms) arm = problem.from_unit(arm);
+    std::vector<double> fitness;
+    for (const std::vector<Reading>& truth : scenario.online(arms)) {
+      const Standing standing = judge(truth);
+      if (standing.feasible()) best = std::max(best, standing.improvement);
+      fitness.push_back(standing.improvement - kSearchPenalty * standing.violation);
+    }
+    return fitness;
+  };
+
+  double best = -kInfinity;
+  const std::vector<Point> survey = sobol_points(512, problem.dimensions(), random.child("survey"));
+  std::vector<double> fitness = evaluate(survey, best);
+  constexpr int kSearches = 2;
+  std::vector<Point> starts;
+  for (int search = 0; search < kSearches; ++search) {
+    const auto top = std::ranges::max_element(fitness);
+    starts.push_back(survey[top - fitness.begin()]);
+    *top = -kInfinity;
+  }
+  std::vector<double> ends(kSearches, best);
+  parallel_for(kSearches, [&](int search) {
+    evolution_search([&](const std::vector<Point>& arms) { return evaluate(arms, ends[search]); },
+                     starts[search], 20 + 7 * problem.dimensions(), random.child(search));
+  });
+  return std::ranges::max(ends);
+}
+
+double search_by_regression(const TruthSample& sample, RandomStream random) {
+  const Problem& problem = sample.scenario.description().problem;
+  const Judge judge(sample.scenario);
+  double best = -kInfinity;
+  const auto outcomes_of = [&](const Readings& readings) {
+    Outcomes outcomes;
+    for (const std::vector<Reading>& truth : readings) {
+      const Standing standing = judge(truth);
+      if (standing.feasible()) best = std::max(best, standing.improvement);
+      std::ranges::copy(standing.slacks, std::back_inserter(outcomes.emplace_back(1, standing.improvement)));
+    }
+    return outcomes;
+  };
+  const auto evaluate = [&](std::vector<Point> arms) {
+    for (Point& arm : arms) arm = problem.from_unit(arm);
+    return outcomes_of(sample.scenario.online(arms));
+  };
+  std::vector<Point> points = sample.arms;
+  for (Point& point : points) point = problem.to_unit(point);
+  quadratic_search(evaluate, std::move(points), outcomes_of(sample.readings), kSearchPenalty, random);
+  return best;
+}
+
+}  // namespace
 
 std::vector<Point> survey_arms(const Scenario& scenario, int count, RandomStream random) {
   const std::vector<Point>& pool = scenario.description().pool;
@@ -57,7 +121,8 @@ Standing standing_of(const Problem& problem, double baseline, double penalty, co
     double value = arm(constraint.metric);
     if (const double level = constraint.relative ? status_quo(constraint.metric) : 0; level != 0)
       value = 100 * (value - level) / std::abs(level);
-    standing.violation += std::max(0.0, constraint.sign() * (constraint.bound - value));
+    standing.violation +=
+        std::max(0.0, -standing.slacks.emplace_back(constraint.sign() * (value - constraint.bound)));
   }
   // An unknown penalty matters only to a broken constraint.
   standing.score = std::max(standing.feasible() ? standing.improvement
@@ -76,50 +141,26 @@ Standing Judge::operator()(const std::vector<Reading>& truth) const {
                      among(status_quo_));
 }
 
-double true_correlation(const Scenario& scenario) {
-  const Problem& problem = scenario.description().problem;
+TruthSample::TruthSample(const Scenario& sampled)
+    : scenario(sampled),
+      arms(survey_arms(sampled, std::max(512, static_cast<int>(sampled.description().pool.size())),
+                       RandomStream(0).child("fresh policies"))),
+      readings(sampled.online(arms)) {}
+
+double true_correlation(const TruthSample& sample) {
+  const Problem& problem = sample.scenario.description().problem;
   if (problem.simulators.empty()) return kNaN;
-  const std::vector<Point> arms =
-      survey_arms(scenario, std::max(512, static_cast<int>(scenario.description().pool.size())),
-                  RandomStream(0).child("fresh policies"));
-  const int objective = metric_index(scenario, problem.objective.metric);
-  return correlation(values_of(scenario.online(arms), objective),
-                     values_of(scenario.offline(arms, std::nullopt), objective));
+  const int objective = metric_index(sample.scenario, problem.objective.metric);
+  return correlation(values_of(sample.readings, objective),
+                     values_of(sample.scenario.offline(sample.arms, std::nullopt), objective));
 }
 
-double search_best_objective(const Scenario& scenario) {
+double search_best_objective(const TruthSample& sample) {
+  const Scenario& scenario = sample.scenario;
   const Problem& problem = scenario.description().problem;
   const RandomStream random = RandomStream(0).child("best known");
-  const Judge judge(scenario);
-  // The fitness of points of the unit cube; `best` keeps the best improvement that is feasible.
-  const auto evaluate = [&](std::vector<Point> arms, double& best) {
-    constexpr double kPenalty = 3;
-    for (Point& arm : arms) arm = problem.from_unit(arm);
-    std::vector<double> fitness;
-    for (const std::vector<Reading>& truth : scenario.online(arms)) {
-      const Standing standing = judge(truth);
-      if (standing.feasible()) best = std::max(best, standing.improvement);
-      fitness.push_back(standing.improvement - kPenalty * standing.violation);
-    }
-    return fitness;
-  };
-
-  double best = -kInfinity;
-  const std::vector<Point> survey = sobol_points(512, problem.dimensions(), random.child("survey"));
-  std::vector<double> fitness = evaluate(survey, best);
-  constexpr int kSearches = 2;
-  std::vector<Point> starts;
-  for (int search = 0; search < kSearches; ++search) {
-    const auto top = std::ranges::max_element(fitness);
-    starts.push_back(survey[top - fitness.begin()]);
-    *top = -kInfinity;
-  }
-  std::vector<double> ends(kSearches, best);
-  parallel_for(kSearches, [&](int search) {
-    evolution_search([&](const std::vector<Point>& arms) { return evaluate(arms, ends[search]); },
-                     starts[search], 20 + 7 * problem.dimensions(), random.child(search));
-  });
-  best = std::ranges::max(ends);
+  const double best = scenario.description().is_smooth ? search_by_regression(sample, random)
+                                                       : search_by_evolution(scenario, random);
   return std::isfinite(best) ? scenario.description().baseline + problem.objective.sign() * best : kNaN;
 }
 

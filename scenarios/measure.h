@@ -24,6 +24,8 @@ struct Standing {
   double violation = 0;
   /// max(0, improvement - penalty * violation).
   double score = 0;
+  /// By how much each constraint holds.
+  std::vector<double> slacks{};
 
   [[nodiscard]] bool feasible() const { return violation == 0; }
 };
@@ -49,12 +51,20 @@ class Judge {
   std::vector<Reading> status_quo_;
 };
 
-/// The signed correlation of the objective between the truth and the undrifted simulator, over 512
-/// policies that no calibration has seen, or over the whole pool.
-double true_correlation(const Scenario& scenario);
+/// The truth at 512 policies that no calibration has seen, or over the whole pool.
+struct TruthSample {
+  explicit TruthSample(const Scenario& sampled);
+
+  const Scenario& scenario;
+  std::vector<Point> arms;
+  Readings readings;
+};
+
+/// The signed correlation of the objective between the truth and the undrifted simulator.
+double true_correlation(const TruthSample& sample);
 
 /// The best feasible objective that a derivative-free search of the truth finds, so a bound and no
 /// proof. NaN if it finds nothing feasible.
-double search_best_objective(const Scenario& scenario);
+double search_best_objective(const TruthSample& sample);
 
 }  // namespace mtbo

@@ -11,12 +11,6 @@
 
 namespace mtbo::stacking {
 
-inline Matrix columns_of(const std::vector<Point>& points, int dimensions) {
-  Matrix columns(dimensions, std::ssize(points));
-  for (int i = 0; i < columns.cols(); ++i) columns.col(i) = vector_of(points[i]);
-  return columns;
-}
-
 /// Of the RBF kernel.
 inline Matrix correlations(const Matrix& first, const Matrix& second, const Vector& lengthscales) {
   // Two more rows make the one product a.b - |a|^2 / 2 - |b|^2 / 2.

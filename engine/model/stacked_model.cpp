@@ -166,7 +166,7 @@ class Stacked final : public Posterior {
 
   [[nodiscard]] Features features_of(const std::vector<Point>& points) const {
     const auto count = std::ssize(points);
-    Features at{stacking::columns_of(points, data_.dimensions),
+    Features at{columns_of(points, data_.dimensions),
                 Matrix(std::ssize(links_), count),
                 Matrix(std::ssize(simulated_), count),
                 {},

@@ -6,7 +6,7 @@
 namespace mtbo {
 
 /// Above this many rows, advice takes its hyperparameters from a sample of them.
-inline constexpr int kMostRowsToFit = 1250;
+inline constexpr int kMostRowsToFit = 700;
 /// And above this many it summarizes the simulators.
 inline constexpr int kMostExactRowsInAdvice = 2400;
 

@@ -15,6 +15,12 @@ using Vector = Eigen::VectorXd;
 
 inline Vector vector_of(Values values) { return Eigen::Map<const Vector>(values.data(), std::ssize(values)); }
 
+inline Matrix columns_of(const std::vector<std::vector<double>>& lists, Eigen::Index rows) {
+  Matrix columns(rows, std::ssize(lists));
+  for (int i = 0; i < columns.cols(); ++i) columns.col(i) = vector_of(lists[i]);
+  return columns;
+}
+
 inline MatrixView view_of(const Matrix& matrix) { return {matrix.data(), matrix.rows(), matrix.cols()}; }
 
 inline Matrix product(const MatrixView& first, const MatrixView& second) {

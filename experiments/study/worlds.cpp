@@ -57,14 +57,17 @@ const Survey& Worlds::survey(int cell) {
                                                 .facts = description.facts};
     if (problem_as_json(description.problem) != problem_as_json(survey.problem))
       facts.problem = description.problem;
-    if (judged || planned.conditions.scenario.find("target_rho2") != nullptr)
-      facts.rho = true_correlation(scenario);
+    if (!judged && planned.conditions.scenario.find("target_rho2") == nullptr) return;
+    // It is drawn only if something needs it, since a user's scenario may be slow.
+    std::optional<TruthSample> sample;
+    const auto truth = [&]() -> const TruthSample& { return sample ? *sample : sample.emplace(scenario); };
+    if (!description.problem.simulators.empty()) facts.rho = true_correlation(truth());
     if (!judged) return;
     const auto known = best_objectives_.find(truth_key(world));
     facts.best_is_published = description.optimum.has_value();
     facts.best_known = description.optimum               ? *description.optimum
                        : known != best_objectives_.end() ? known->second
-                                                         : search_best_objective(scenario);
+                                                         : search_best_objective(truth());
     facts.best_score = description.problem.objective.sign() * (facts.best_known - description.baseline);
   });
   for (int world = 0; judged && world < planned.num_worlds; ++world)

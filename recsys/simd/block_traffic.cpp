@@ -73,23 +73,25 @@ Chunk run_chunk(const Platform& platform, const Mechanisms& mechanisms, double b
   const Dynamics dynamics = mechanisms.dynamics.scaled(1 - blindness);
   SessionWalk users(LogitBlend(platform, blindness * mechanisms.model_error), dynamics);
   std::vector<PerMetric<MomentLanes>> sums(policies.size() + 1);
+  std::vector<Slates> slates(policies.size());
   Chunk chunk;
   for (int b = first_block;
        b < std::min<int>(first_block + kBlocksPerChunk, static_cast<int>(platform.blocks().size())); ++b) {
     const SessionBlock& block = platform.blocks()[b];
     ranker.load(block);
     users.load(ranker);
-    const auto walk = [&](const ValueModel& policy) { return users.walk(ranker.rank(policy)); };
     static const ValueModel status_quo;
-    const Engagement usual = control.empty() ? walk(status_quo) : control[b];
+    const Engagement usual = control.empty() ? users.walk(ranker.rank(status_quo)) : control[b];
     const PerMetric<UserTotals> baseline =
         user_totals(settle(usual, usual, dynamics), platform.options().objective);
     const Lanes weights = user_weights(block, window);
     chunk.weight += lane_total(weights);
     for (int m = 0; m < kNumMetrics; ++m) accumulate(baseline[m], {}, weights, sums.back()[m]);
+    // The ranker's data and the users' do not fit the fastest cache together.
+    for (std::size_t p = 0; p < policies.size(); ++p) slates[p] = ranker.rank(policies[p]);
     for (std::size_t p = 0; p < policies.size(); ++p) {
       const PerMetric<UserTotals> totals =
-          user_totals(settle(walk(policies[p]), usual, dynamics), platform.options().objective);
+          user_totals(settle(users.walk(slates[p]), usual, dynamics), platform.options().objective);
       for (int m = 0; m < kNumMetrics; ++m) accumulate(totals[m], baseline[m].value, weights, sums[p][m]);
     }
   }

@@ -26,12 +26,13 @@ SessionWalk::SessionWalk(const LogitBlend& blend, const Dynamics& dynamics)
     : blend_(blend), dynamics_(dynamics) {}
 
 void SessionWalk::load(const Ranker& ranker) {
-  block_ = &ranker.block();
+  tags_.resize(ranker.num_candidates());
   responses_.resize(ranker.num_candidates());
   const LogitBlend blend = blend_;
   const auto fading = static_cast<float>(kFatigueRate * dynamics_.cascade);
   for (int c = 0; c < ranker.num_candidates(); ++c) {
-    const CandidateLanes& candidate = block_->candidates[c];
+    const CandidateLanes& candidate = ranker.block().candidates[c];
+    tags_[c] = candidate.tags;
     const Lanes& freshness = ranker.freshness(c);
     PerEvent<Lanes> probabilities;
     for (int e = 0; e < kNumEvents; ++e) {
@@ -56,11 +57,12 @@ Engagement SessionWalk::walk(const Slates& slates) const {
   std::array<Responses, kSlateSize> shown;
   std::array<LanesOf<int>, kSlateSize> tags;
   const Responses* responses = responses_.data();
+  const LanesOf<int>* all_tags = tags_.data();
   for (int k = 0; k < kSlateSize; ++k) {
 #pragma GCC unroll 16
     for (int u = 0; u < kBlockSize; ++u) {
       shown[k][u] = responses[slates[k][u]][u];
-      tags[k][u] = block_->candidates[slates[k][u]].tags[u];
+      tags[k][u] = all_tags[slates[k][u]][u];
     }
   }
 

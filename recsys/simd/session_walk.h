@@ -36,7 +36,7 @@ class SessionWalk {
 
   LogitBlend blend_;
   Dynamics dynamics_;
-  const SessionBlock* block_ = nullptr;
+  std::vector<LanesOf<int>> tags_;
   std::vector<Responses> responses_;
 };
 

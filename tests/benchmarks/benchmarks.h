@@ -19,9 +19,14 @@ Measurements measure_fit();
 Measurements measure_proposal();
 /// The time and memory of the likelihood and of a search, at any number of observations.
 Measurements measure_model_size(int observations);
+/// One GP of the rows on standard input, each of six coordinates and a value, and its error on the last
+/// 1,000.
+Measurements measure_large_model();
 
 /// One policy in the online world, alone and in a batch, and by the plain formulas.
 Measurements measure_policy();
+/// Building a recommender, with its correlation and its best score.
+Measurements measure_world();
 /// Of 10,000 policies.
 Measurements measure_truth();
 /// The time and memory of a world, at any number of users.

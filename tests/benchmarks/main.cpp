@@ -28,6 +28,8 @@ std::map<std::string, std::function<Measurements()>> benchmarks() {
       {"rho_coverage", [] { return measure_rho_coverage(100); }},
       {"users_4096", [] { return measure_world_size(4096); }},
       {"users_40960", [] { return measure_world_size(40960); }},
+      {"world", measure_world},
+      {"large_model", measure_large_model},
       {"hartmann6", [] { return measure_runs("hartmann6", 100); }},
       {"recommender", [] { return measure_runs("recommender", 20); }},
   };

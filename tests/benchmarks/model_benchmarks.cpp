@@ -1,3 +1,5 @@
+#include <iostream>
+
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/benchmarks/meters.h"
 #include "tests/benchmarks/product_rate.h"
@@ -65,6 +67,25 @@ Measurements measure_proposal() {
   return {{"seconds", quantile(seconds, 0.5)},
           {"mean_share", mean_of(shares)},
           {"least_share", quantile(shares, 0)}};
+}
+
+Measurements measure_large_model() {
+  constexpr int kDimensions = 6;
+  constexpr int kHeldOut = 1000;
+  Dataset data{kDimensions};
+  for (Row row{Point(kDimensions), kOnlineTask, 0, kNaN};; data.rows.push_back(row)) {
+    for (double& coordinate : row.point) std::cin >> coordinate;
+    if (!(std::cin >> row.value)) break;
+  }
+  if (data.size() <= kHeldOut) return {};
+  const std::vector<Row> held(data.rows.end() - kHeldOut, data.rows.end());
+  data.rows.resize(data.size() - kHeldOut);
+  Surrogate model;
+  const double seconds =
+      cpu_seconds([&] { model = fit_surrogate(data, kOnlineOnlyModel, RandomStream(0)).surrogate; });
+  double error = 0;
+  for (const Row& row : held) error += square(model.predict(row.point).mean - row.value) / kHeldOut;
+  return {{"seconds", seconds}, {"mse", error}};
 }
 
 Measurements measure_model_size(int observations) {

@@ -40,7 +40,7 @@ Measurements measure_rho_coverage(int runs) {
   std::map<std::string, double> means;
   for (int world = 0; world < kWorlds; ++world) {
     const auto scenario = built(configure_recommender, {}, 100 + world);
-    const double over_the_box = true_correlation(*scenario);
+    const double over_the_box = true_correlation(TruthSample(*scenario));
     for (int seed = 1000 + world; seed < 1000 + runs; seed += kWorlds) {
       RunLog log;
       run_schedule({*scenario, {}, entrant, seed}, log);

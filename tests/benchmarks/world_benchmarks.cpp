@@ -1,8 +1,10 @@
 #include <optional>
 
 #include "engine/numerics/parallel.h"
+#include "scenarios/measure.h"
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/benchmarks/meters.h"
+#include "tests/support/built_scenario.h"
 #include "tests/support/plain_world.h"
 #include "tests/support/small_world.h"
 
@@ -40,6 +42,22 @@ Measurements measure_policy() {
           {"batched_seconds", seconds_per_policy(world, kBatchSize)},
           {"plain_seconds", plain_seconds / kBatchSize},
           {"largest_difference", difference}};
+}
+
+Measurements measure_world() {
+  constexpr int kWorlds = 5;
+  const ScenarioRecipe recipe = configured(configure_recommender);
+  double best = 0;
+  const double seconds = cpu_seconds([&] {
+    for (int world = 0; world < kWorlds; ++world) {
+      BuildCache cache;
+      const auto scenario = recipe.build(world, cache);
+      const TruthSample sample(*scenario);
+      true_correlation(sample);
+      best += search_best_objective(sample);
+    }
+  });
+  return {{"seconds", seconds / kWorlds}, {"best", best / kWorlds}};
 }
 
 Measurements measure_truth() {

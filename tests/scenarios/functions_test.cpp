@@ -46,7 +46,7 @@ TEST_CASE("A search of the truth comes close to each stated optimum, and does no
   const auto scenario =
       built(GENERATE(&configure_forrester, &configure_currin, &configure_park, &configure_borehole));
   const Scenario::Description& description = scenario->description();
-  const double share = (search_best_objective(*scenario) - description.baseline) /
+  const double share = (search_best_objective(TruthSample(*scenario)) - description.baseline) /
                        (description.optimum.value() - description.baseline);
   CHECK(share > 0.97);
   CHECK(share < 1 + 1e-5);
@@ -58,7 +58,7 @@ TEST_CASE("A GP sample has the chosen correlation on average, and a feasible sta
   for (int world = 0; world < 4; ++world) {
     const auto scenario =
         built(configure_gp_sample, {{"rho", std::to_string(rho)}, {"lengthscale", "0.15"}}, world);
-    correlations.push_back(true_correlation(*scenario));
+    correlations.push_back(true_correlation(TruthSample(*scenario)));
     const Standing standing = Judge(*scenario)(scenario->online({*scenario->description().status_quo})[0]);
     CHECK(standing.feasible());
     CHECK(standing.improvement == 0);

@@ -22,7 +22,7 @@ TEST_CASE("Blindness meets a target correlation on fresh policies, and leaves th
   const std::vector<double> truth = truth_of(*recommender({{"strength", "5"}}));
   for (const double target : {0.9, 0.5, 0.15}) {
     const auto scenario = recommender({{"strength", "5"}, {"target_rho2", std::to_string(target)}});
-    CHECK_THAT(square(true_correlation(*scenario)), WithinAbs(target, 0.04));
+    CHECK_THAT(square(true_correlation(TruthSample(*scenario))), WithinAbs(target, 0.04));
     CHECK(truth_of(*scenario) == truth);
   }
 }
@@ -30,7 +30,7 @@ TEST_CASE("Blindness meets a target correlation on fresh policies, and leaves th
 TEST_CASE("Strength meets a target correlation on fresh policies") {
   for (const double target : {0.8, 0.09}) {
     const auto scenario = recommender({{"calibrate", "strength"}, {"target_rho2", std::to_string(target)}});
-    CHECK_THAT(square(true_correlation(*scenario)), WithinAbs(target, 0.04));
+    CHECK_THAT(square(true_correlation(TruthSample(*scenario))), WithinAbs(target, 0.04));
   }
 }
 
@@ -42,7 +42,8 @@ TEST_CASE("The signed correlation falls with strength, in both sizes of the poli
   const std::string dimensions = GENERATE("10", "20");
   double last = 1 + 1e-9;
   for (const char* strength : {"0", "0.5", "1", "3", "8"}) {
-    const double rho = true_correlation(*recommender({{"dimensions", dimensions}, {"strength", strength}}));
+    const double rho =
+        true_correlation(TruthSample(*recommender({{"dimensions", dimensions}, {"strength", strength}})));
     CHECK(rho < last);
     last = rho;
   }

@@ -46,6 +46,9 @@ class Scenario {
     std::vector<NamedValue> facts{};
     /// If not empty, the only arms that can be tested.
     std::vector<Point> pool{};
+    /// Whether the metrics are smooth, with few peaks, in up to about 20 continuous parameters. The search of
+    /// the truth then takes a fifth of the evaluations.
+    bool is_smooth = false;
   };
 
   virtual ~Scenario() = default;
