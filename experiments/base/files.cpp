@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <random>
 
 #include "mtbo/errors.h"
@@ -20,6 +21,12 @@ namespace {
 constexpr std::string_view kLockName = ".lock";
 
 std::string last_error() { return std::generic_category().message(errno); }
+
+// Keeps apart the unfinished files of threads, and of machines that share a folder.
+std::uint64_t next_tag() {
+  static std::atomic<std::uint64_t> tag = std::uint64_t{std::random_device()()} << 16;
+  return tag++;
+}
 
 }  // namespace
 
@@ -60,7 +67,7 @@ MappedFile::~MappedFile() {
 
 AtomicFile::AtomicFile(Path path)
     : path_(std::move(path)),
-      part_(fmt::format("{}.{:x}-{:x}{}", path_.string(), getpid(), std::random_device()(), kPartExtension)),
+      part_(fmt::format("{}.{:x}-{:x}{}", path_.string(), getpid(), next_tag(), kPartExtension)),
       stream_(part_, std::ios::binary) {
   check();
 }

@@ -13,6 +13,7 @@
 #include "experiments/data/user_data.h"
 #include "mtbo/errors.h"
 #include "scenarios/measure.h"
+#include "scenarios/steady_scenario.h"
 
 namespace mtbo {
 namespace {
@@ -20,10 +21,10 @@ namespace {
 // By source, then by metric: the mean of an arm's results, or NaN.
 using ArmValues = std::vector<std::vector<double>>;
 
-class TableScenario final : public Scenario {
+class TableScenario final : public SteadyScenario {
  public:
   TableScenario(const UserData& data, double noise_sd)
-      : description_{data.problem(), data.problem().metrics()}, noise_sd_(noise_sd) {
+      : SteadyScenario({data.problem(), data.problem().metrics()}), noise_sd_(noise_sd) {
     Problem& problem = description_.problem;
     const auto num_needed = std::ssize(description_.metrics);
     for (const std::string& metric : data.file.extra_metrics) {
@@ -66,17 +67,6 @@ class TableScenario final : public Scenario {
     if (!description_.optimum)
       throw InputError(data.sheet.origin() + ": no arm of the table meets the constraints");
     description_.facts = {{"pool", static_cast<double>(values_.size())}};
-  }
-
-  [[nodiscard]] const Description& description() const override { return description_; }
-  [[nodiscard]] Readings online(const std::vector<Point>& arms) const override { return read(0, arms); }
-  [[nodiscard]] Readings offline(const std::vector<Point>& arms,
-                                 std::optional<RandomStream> /*window*/) const override {
-    return read(1, arms);
-  }
-  [[nodiscard]] Readings simulate(int simulator, const std::vector<Point>& arms,
-                                  std::optional<RandomStream> /*window*/) const override {
-    return read(simulator + 1, arms);
   }
 
  private:
@@ -133,7 +123,7 @@ class TableScenario final : public Scenario {
     problem.status_quo.reset();
   }
 
-  [[nodiscard]] Readings read(int source, const std::vector<Point>& arms) const {
+  [[nodiscard]] Readings read(int source, const std::vector<Point>& arms) const override {
     Readings readings;
     for (const Point& arm : arms) {
       std::vector<Reading>& own = readings.emplace_back();
@@ -143,7 +133,6 @@ class TableScenario final : public Scenario {
     return readings;
   }
 
-  Description description_;
   double noise_sd_;
   std::optional<Pool> pool_;
   std::vector<ArmValues> values_;

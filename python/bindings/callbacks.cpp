@@ -10,6 +10,7 @@
 #include "mtbo/errors.h"
 #include "scenarios/function_scenario.h"
 #include "scenarios/measure.h"
+#include "scenarios/steady_scenario.h"
 
 namespace mtbo::python {
 namespace {
@@ -48,29 +49,18 @@ MethodFactory configure_class(OptionReader& reader, const Callbacks& callbacks, 
   };
 }
 
-class CallbackScenario final : public Scenario {
+class CallbackScenario final : public SteadyScenario {
  public:
   CallbackScenario(const Callbacks& callbacks, std::string name, Description description)
-      : callbacks_(callbacks), name_(std::move(name)), description_(std::move(description)) {
+      : SteadyScenario(std::move(description)), callbacks_(callbacks), name_(std::move(name)) {
     const std::vector<Point> arms = description_.status_quo
                                         ? std::vector<Point>{*description_.status_quo}
                                         : space_filling_design(description_.problem, 64, RandomStream(0));
     description_.baseline = quantile(values_of(read(0, arms), 0), 0.5);
   }
 
-  [[nodiscard]] const Description& description() const override { return description_; }
-  [[nodiscard]] Readings online(const std::vector<Point>& arms) const override { return read(0, arms); }
-  [[nodiscard]] Readings offline(const std::vector<Point>& arms,
-                                 std::optional<RandomStream> /*window*/) const override {
-    return read(1, arms);
-  }
-  [[nodiscard]] Readings simulate(int simulator, const std::vector<Point>& arms,
-                                  std::optional<RandomStream> /*window*/) const override {
-    return read(simulator + 1, arms);
-  }
-
  private:
-  [[nodiscard]] Readings read(int source, const std::vector<Point>& arms) const {
+  [[nodiscard]] Readings read(int source, const std::vector<Point>& arms) const override {
     return callbacks_.call([&](const py::object& host) {
       const auto [values, sem] =
           host.attr("read")(name_, source, arms).cast<std::pair<std::vector<std::vector<double>>, double>>();
@@ -84,7 +74,6 @@ class CallbackScenario final : public Scenario {
 
   const Callbacks& callbacks_;
   std::string name_;
-  Description description_;
 };
 
 ScenarioRecipe configure_scenario(OptionReader& reader, const Callbacks& callbacks, const std::string& name) {

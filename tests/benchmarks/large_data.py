@@ -112,5 +112,7 @@ def sparse_model(bench: Bench) -> Iterator[Row]:
     measured = f"{duration(own['seconds'])}, MSE {own['mse']:.2g}"
     if bench.peer_python:
         peer = measure(bench.peer_python, "-W", "ignore", HERE / "sparse_peer.py")
-        measured += f"; GPyTorch's takes **{peer['seconds'] / own['seconds']:.0f} times** as long, MSE {peer['mse']:.2g}"
+        measured += (
+            f"; GPyTorch's takes **{peer['seconds'] / own['seconds']:.0f} times** as long, MSE {peer['mse']:.2g}"
+        )
     yield Row("One sparse GP of 20,000 rows", measured)

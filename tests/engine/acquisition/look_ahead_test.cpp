@@ -10,15 +10,27 @@ namespace {
 constexpr int kLookAheadPoints = 12;
 
 // Two sources with a correlation of 0.8, and a constraint if asked for.
-SiteBelief fixed_sites(int criteria) {
+SiteBelief fixed_sites(int criteria, double unit = 1) {
   Belief belief;
   for (int c = 0; c < criteria; ++c) {
     const Hyperparameters known{Kernel::kRbf, {{{0.3, 0.4}, {{0.8, 0.6}, {1, 0}}}}, {{}, {}}};
     belief.criteria.push_back(
         {{{std::make_shared<GaussianProcess>(waves_dataset({2, 3, 4}, c), known)}}, -1, c * kWavesBound});
   }
+  belief.criteria.back().unit = unit;
   return {belief, sobol_points(kLookAheadPoints, 2, RandomStream(7)),
           std::vector(criteria, std::vector{0, 1})};
+}
+
+TEST_CASE("A constraint's unit weighs as the penalty does") {
+  const SiteBelief plain = fixed_sites(2);
+  const SiteBelief scaled = fixed_sites(2, 5);
+  for (int point = 0; point < kLookAheadPoints; ++point) {
+    CHECK_THAT(scaled.utility(point, 2), WithinAbs(plain.utility(point, 10), 1e-12));
+    CHECK_THAT(knowledge_gradient(scaled, 2, 8)(point, 1),
+               WithinAbs(knowledge_gradient(plain, 10, 8)(point, 1), 1e-12));
+  }
+  CHECK(scaled.utility(0, 2) < plain.utility(0, 2));
 }
 
 TEST_CASE("The knowledge gradient is the expected rise of the best mean") {

@@ -5,6 +5,8 @@
 #include "engine/numerics/evolution_search.h"
 #include "engine/numerics/minimize.h"
 #include "engine/numerics/parallel.h"
+#include "engine/numerics/quadratic_search.h"
+#include "engine/numerics/sampling.h"
 #include "engine/numerics/statistics.h"
 #include "mtbo/errors.h"
 #include "tests/support/catch.h"
@@ -70,6 +72,24 @@ TEST_CASE("The evolution search finds a kinked peak on a face of the cube") {
   };
   evolution_search(fitness, {0.5, 0.8, 0.5}, 60, RandomStream(1));
   CHECK_THAT(best, WithinAbs(1, 1e-3));
+}
+
+TEST_CASE("The quadratic search finds the higher of two hills, where a constraint and a face cut it off") {
+  // With x0 + x1 <= 1, the higher hill is best at (0.5, 0.5, 1).
+  double best = -kInfinity;
+  const auto evaluate = [&](const std::vector<Point>& points) {
+    Outcomes outcomes;
+    for (const Point& x : points) {
+      const double gain = std::max(std::exp(-square(distance_between(x, Point{0.6, 0.6, 1.1}))),
+                                   0.9 * std::exp(-square(distance_between(x, Point{0.2, 0.2, 0.1}))));
+      outcomes.push_back({gain, 1 - x[0] - x[1]});
+      if (outcomes.back()[1] >= 0) best = std::max(best, gain);
+    }
+    return outcomes;
+  };
+  const std::vector<Point> survey = sobol_points(64, 3, RandomStream(2));
+  quadratic_search(evaluate, survey, evaluate(survey), 3, RandomStream(1));
+  CHECK_THAT(best, WithinAbs(std::exp(-0.03), 1e-3));
 }
 
 TEST_CASE("an exception beside a nested loop does not cut that loop short") {
