@@ -5,9 +5,9 @@
 
 #include "engine/diagnostics/wild_values.h"
 #include "engine/model/correlation_interval.h"
+#include "engine/model/distillation.h"
 #include "engine/model/simulator_regression.h"
 #include "engine/model/summary.h"
-#include "engine/model/thinning.h"
 #include "engine/numerics/parallel.h"
 
 namespace mtbo {
@@ -128,8 +128,11 @@ void judge_simulators(ModelAverage& average) {
 
 class Contest {
  public:
-  Contest(const Dataset& data, RandomStream random)
-      : data_(data), sample_(sample_to_fit(data, random)), random_(random) {
+  Contest(const Dataset& data, Distilled distilled, RandomStream random)
+      : data_(data),
+        sample_(std::move(distilled.small)),
+        whole_(std::move(distilled.whole)),
+        random_(random) {
     average_.graded = sample_.only(Source::kOnline).rows;
     average_.is_sampled = sample_.size() < data.size();
     average_.contenders.push_back({"online_only"});
@@ -175,8 +178,8 @@ class Contest {
   const Dataset& whole_of(int simulator) {
     if (!wholes_.contains(simulator)) {
       const auto finding = std::ranges::find(average_.simulators, simulator, &SimulatorFinding::simulator);
-      wholes_[simulator] = summarized(data_.with_simulator(simulator), finding->multi_task->hyperparameters(),
-                                      kMostExactRowsInAdvice);
+      wholes_[simulator] = summarized(whole_.with_simulator(simulator),
+                                      finding->multi_task->hyperparameters(), kMostExactRowsInAdvice);
       average_.is_summarized |= wholes_[simulator].has_summary();
     }
     return wholes_[simulator];
@@ -250,6 +253,7 @@ class Contest {
 
   const Dataset& data_;
   Dataset sample_;
+  Dataset whole_;
   RandomStream random_;
   std::vector<FitResult> simulator_fits_;
   std::map<int, Dataset> wholes_;
@@ -258,6 +262,8 @@ class Contest {
 
 }  // namespace
 
-ModelAverage average_models(const Dataset& data, RandomStream random) { return Contest(data, random).run(); }
+ModelAverage average_models(const Dataset& data, RandomStream random) {
+  return Contest(data, distil(data, Kernel::kMatern52, kMostRowsToFit, random), random).run();
+}
 
 }  // namespace mtbo

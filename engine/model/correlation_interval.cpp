@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "engine/model/distillation.h"
 #include "engine/model/summary.h"
 #include "engine/numerics/parallel.h"
 
@@ -12,7 +13,7 @@ namespace mtbo {
 Estimate correlation_interval(const Dataset& all, const ModelOptions& options, const FitState& mode) {
   constexpr double kReach = 4;       // Of atanh(rho), the bound of the fit.
   constexpr double kNegligible = 7;  // A drop in the log posterior.
-  const Dataset data = sample_if_large(all);
+  const Dataset data = distil(all, options.kernel, kMostExactRows, RandomStream(0)).small;
   // About 1.5 standard errors of atanh(rho) from that many exact pairs.
   const double step = std::min(0.4, 1.5 / std::sqrt(data.count(Source::kOnline)));
   const double centre = mode.at(kCorrelationCoordinate);

@@ -49,7 +49,7 @@ struct Row {
   double value = 0;
   /// NaN if unknown.
   double noise_variance = 0;
-  /// Negative for a plain result.
+  /// Negative for a plain result. In a summary, `noise_variance` is that of one plain result.
   int place_in_summary = -1;
 };
 

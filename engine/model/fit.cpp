@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/model/distillation.h"
 #include "engine/model/summary.h"
 #include "engine/model/target_aware_fit.h"
 #include "engine/numerics/parallel.h"
@@ -86,15 +87,16 @@ FitResult extended_to(const Dataset& data, FitResult result) {
 FitResult fit_surrogate(const Dataset& data, const ModelOptions& options, RandomStream random,
                         const FitState& previous) {
   const bool is_single = options.model == Model::kOnlineOnly || data.count(Source::kOffline) == 0;
+  const bool pools = options.pool_batches && options.model != Model::kTargetAware;
+  const auto [small, whole] = distil(is_single ? data.only(Source::kOnline)
+                                     : pools   ? data.pool_batches()
+                                               : data,
+                                     options.kernel, kMostExactRows, random);
   if (!is_single && options.model == Model::kTargetAware)
-    return extended_to(data, fit_target_aware(sample_if_large(data), options, random, previous));
-  const Dataset arranged = is_single              ? data.only(Source::kOnline)
-                           : options.pool_batches ? data.pool_batches()
-                                                  : data;
+    return extended_to(whole, fit_target_aware(small, options, random, previous));
   if (is_single || options.model != Model::kOfflineKernel)
-    return extended_to(arranged, fit(sample_if_large(arranged), options, random, previous));
-  const FitResult offline =
-      fit(sample_if_large(arranged.only(Source::kOffline)), options, random.child("kernel"), previous);
+    return extended_to(whole, fit(small, options, random, previous));
+  const FitResult offline = fit(small.only(Source::kOffline), options, random.child("kernel"), previous);
   FitResult online = fit_with_kernel(data, options, offline.state, random);
   online.state = offline.state;
   return online;

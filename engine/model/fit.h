@@ -24,7 +24,7 @@ struct FitResult {
 };
 
 /// Fits the model that `options` names; a single-task one if `data` has no offline rows. The
-/// result depends on the arguments alone, never on the thread count. Large data are sampled and summarized,
+/// result depends on the arguments alone, never on the thread count. Large data are distilled and summarized,
 /// as summary.h says.
 ///
 /// Throws NumericalError if every start fails.

@@ -65,7 +65,7 @@ class FrozenProcess {
   /// In the metric's own units.
   [[nodiscard]] double centre() const { return centre_; }
   [[nodiscard]] double spread() const { return spread_; }
-  [[nodiscard]] double unknown_noise() const { return process_->hyperparameters().tasks[1].unknown_noise; }
+  [[nodiscard]] double result_noise() const { return process_->result_noise(1); }
 
  private:
   std::shared_ptr<const GaussianProcess> process_;

@@ -25,7 +25,7 @@ class Likelihood {
 
 MTBO_DECLARE_WIDE(std::unique_ptr<Likelihood> likelihood_of(const Dataset& data))
 
-/// `data` has no summary, and must outlive the result.
+/// `data` must outlive the result.
 inline std::unique_ptr<Likelihood> make_likelihood(const Dataset& data) {
   return MTBO_WIDE(likelihood_of)(data);
 }

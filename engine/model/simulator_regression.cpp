@@ -14,6 +14,11 @@ namespace mtbo {
 SimulatorReadings::SimulatorReadings(std::shared_ptr<const GaussianProcess> process, const Dataset& rows)
     : process_(std::move(process)),
       has_seen_all_(process_->data().size() == rows.size() || process_->data().has_summary()) {
+  // Of large data, the process was told the noise that an earlier fit inferred.
+  if (std::ranges::any_of(rows.rows, [](const Row& row) { return std::isnan(row.noise_variance); })) {
+    unknown_noise_ = process_->hyperparameters().tasks[0].unknown_noise;
+    if (unknown_noise_ == 0) unknown_noise_ = process_->result_noise(0);
+  }
   std::vector<double> offsets(rows.num_tasks());
   for (int task = 0; task < rows.num_tasks(); ++task) offsets[task] = process_->offset(task);
   std::map<Point, std::vector<const Row*>> repeats;
@@ -47,7 +52,7 @@ Prediction SimulatorReadings::at(Point point) const {
     const double share = square(sd) / (square(sd) + square(found->second.sd));
     return {std::lerp(mean, found->second.mean, share), sd * std::sqrt(1 - share)};
   }
-  return {mean, std::sqrt(square(sd) + process_->hyperparameters().tasks[0].unknown_noise)};
+  return {mean, std::sqrt(square(sd) + unknown_noise_)};
 }
 
 std::vector<double> SimulatorReadings::lengthscales() const {

@@ -30,6 +30,7 @@ class SimulatorReadings {
   /// An sd is 0 unless it is known.
   std::map<Point, Prediction> results_;
   bool has_seen_all_;
+  double unknown_noise_ = 0;
   std::map<int, double> constants_;
 };
 

@@ -71,7 +71,7 @@ class Stacked final : public Posterior {
   }
   [[nodiscard]] double result_noise(int task) const override {
     const Link* link = link_of(task);
-    const double unknown = link != nullptr      ? link->process->unknown_noise()
+    const double unknown = link != nullptr      ? link->process->result_noise()
                            : unknown_.sum() > 0 ? sizes_[kUnknownNoise] * square(scale_)
                                                 : 0;
     return std::max(unknown, Posterior::result_noise(task));
@@ -387,14 +387,13 @@ void refit(SimulatedMetric& model, const Dataset& data, RandomStream random) {
   const int extra = static_cast<int>(std::ranges::count(own.tasks, Source::kOnline, &Task::source)) - 1;
   own.tasks.erase(own.tasks.begin(), own.tasks.begin() + extra);
   for (Row& row : own.rows) row.task -= extra;
-  const Dataset sample =
-      own.size() > kMostExactRows ? sample_if_large(own) : thinned(own, 0, kMostRowsInFit, random);
+  // A fit of large data takes its own sample.
+  const Dataset sample = own.size() > kMostExactRows ? own : thinned(own, 0, kMostRowsInFit, random);
   const FitResult fit = fit_surrogate(sample, {.restarts = 1}, random, model.state);
   model.state = fit.state;
-  const Hyperparameters& fitted = fit.process().hyperparameters();
   model.process = std::make_shared<const FrozenProcess>(
-      own.size() <= kMostRowsInFit ? fit.processes[0]
-                                   : std::make_shared<GaussianProcess>(summarized(own, fitted), fitted),
+      own.size() == sample.size() ? fit.processes[0]
+                                  : std::make_shared<GaussianProcess>(own, fit.process().hyperparameters()),
       own.rows);
 }
 

@@ -11,27 +11,16 @@ namespace {
 
 constexpr int kMostInducing = 2000;
 constexpr int kLeastInducing = 400;
-constexpr int kRowsInSample = 800;
 // Of the highest values and of the lowest, where a search needs the most detail.
 constexpr int kExtremes = 50;
-
-// Whose rows may be approximated: each simulator, or else the only source.
-std::vector<Task> cheap_sources(const Dataset& data) {
-  std::vector<Task> sources;
-  for (const int simulator : data.simulators()) sources.push_back({Source::kOffline, 0, simulator});
-  if (sources.empty()) sources.emplace_back();
-  return sources;
-}
-
-Dataset exact_part(const Dataset& data) {
-  return data.select(data.simulators().empty() ? std::vector<int>() : data.indices(Source::kOnline));
-}
 
 // First the rows of online arms, and the extremes if asked for. Then the batches take turns, so that a small
 // one is not lost beside a large one.
 std::vector<Row> by_priority(const Dataset& data, const Task& source, int extremes) {
   std::set<Point> online;
-  for (const Row& row : exact_part(data).rows) online.insert(row.point);
+  for (const Row& row : data.rows) {
+    if (source.source == Source::kOffline && data.source(row) == Source::kOnline) online.insert(row.point);
+  }
   std::vector<int> order = permutation(data.size(), RandomStream(0).child("summary"));
   std::erase_if(order, [&](int i) { return !data.tasks[data.rows[i].task].shares_source(source); });
   std::vector<int> turns(data.num_tasks());
@@ -61,49 +50,57 @@ bool is_enough(const Dataset& data, const std::vector<Row>& rows, int count,
   return share < 0.02 * kProbes;
 }
 
+Dataset with_rows_of(Dataset data, const Task& source, std::vector<Row> rows) {
+  std::erase_if(data.rows, [&](const Row& row) { return data.tasks[row.task].shares_source(source); });
+  std::ranges::stable_sort(rows, {}, &Row::task);
+  data.rows.insert(data.rows.end(), rows.begin(), rows.end());
+  return data;
+}
+
+Dataset with_summary(const Dataset& data, const Task& source, Summary summary) {
+  Dataset result = with_rows_of(data, source, std::move(summary.rows));
+  const auto noise = std::make_shared<const SummaryNoise>(std::move(summary.noise));
+  for (Task& task : result.tasks) {
+    if (task.shares_source(source)) task.summary = noise;
+  }
+  return result;
+}
+
 }  // namespace
 
-Dataset sample_if_large(const Dataset& data) {
-  if (data.size() <= kMostExactRows) return data;
-  Dataset sample = exact_part(data);
-  const std::vector<Task> sources = cheap_sources(data);
-  for (const Task& source : sources) {
-    const std::vector<Row> rows = by_priority(data, source, 0);
-    const auto count =
-        std::min(std::ssize(rows), std::max<std::ptrdiff_t>(200, kRowsInSample / std::ssize(sources)));
-    sample.rows.insert(sample.rows.end(), rows.begin(), rows.begin() + count);
-  }
-  return sample;
+std::vector<Task> cheap_sources(const Dataset& data) {
+  std::vector<Task> sources;
+  for (const int simulator : data.simulators()) sources.push_back({Source::kOffline, 0, simulator});
+  if (sources.empty()) sources.emplace_back();
+  return sources;
+}
+
+Dataset with_sample_of(const Dataset& data, const Task& source, int count) {
+  std::vector<Row> rows = by_priority(data, source, 0);
+  rows.resize(count);
+  return with_rows_of(data, source, std::move(rows));
+}
+
+Dataset with_summary_of(const Dataset& data, const Task& source, int count,
+                        const Hyperparameters& hyperparameters) {
+  return with_summary(data, source,
+                      MTBO_WIDE(summarize_rows)(by_priority(data, source, 0), count, hyperparameters));
 }
 
 Dataset summarized(const Dataset& data, const Hyperparameters& hyperparameters, int most_exact) {
-  if (data.size() <= (data.simulators().empty() ? kMostExactRows : most_exact)) return data;
-  Dataset result = exact_part(data);
+  const bool is_one_source = data.simulators().empty();
+  if (data.size() <= (is_one_source ? kMostExactRows : most_exact)) return data;
   const std::vector<Task> sources = cheap_sources(data);
-  const int most = std::max(
-      kLeastInducing, std::min(kMostInducing, most_exact - result.size()) / static_cast<int>(sources.size()));
+  const int room = std::min(kMostInducing, most_exact - (is_one_source ? 0 : data.count(Source::kOnline)));
+  const int most = std::max(kLeastInducing, room / static_cast<int>(sources.size()));
+  Dataset result = data;
   for (const Task& source : sources) {
-    const bool is_large = std::ranges::count_if(data.rows, [&](const Row& row) {
-                            return data.tasks[row.task].shares_source(source);
-                          }) > most;
-    std::vector<Row> rows = by_priority(data, source, is_large ? kExtremes : 0);
-    if (is_large) {
-      int count = std::max(kLeastInducing, most / 4);
-      while (count < most && !is_enough(data, rows, count, hyperparameters))
-        count = std::min(2 * count, most);
-      Summary summary = MTBO_WIDE(summarize_rows)(rows, count, hyperparameters);
-      rows.resize(count);
-      for (int i = 0; i < count; ++i) {
-        rows[i].value = summary.values[i];
-        rows[i].place_in_summary = i;
-      }
-      const auto noise = std::make_shared<const SummaryNoise>(std::move(summary.noise));
-      for (Task& task : result.tasks) {
-        if (task.shares_source(source)) task.summary = noise;
-      }
-    }
-    std::ranges::stable_sort(rows, {}, &Row::task);
-    result.rows.insert(result.rows.end(), rows.begin(), rows.end());
+    const auto is_own = [&](const Row& row) { return data.tasks[row.task].shares_source(source); };
+    if (std::ranges::count_if(data.rows, is_own) <= most) continue;
+    const std::vector<Row> rows = by_priority(data, source, kExtremes);
+    int count = std::max(kLeastInducing, most / 4);
+    while (count < most && !is_enough(data, rows, count, hyperparameters)) count = std::min(2 * count, most);
+    result = with_summary(result, source, MTBO_WIDE(summarize_rows)(rows, count, hyperparameters));
   }
   return result;
 }

@@ -10,24 +10,29 @@
 #include "engine/model/dataset.h"
 #include "engine/model/hyperparameters.h"
 #include "engine/numerics/vector_width.h"
-#include "mtbo/random_stream.h"
 
 namespace mtbo {
 
 /// A method's GP is exact up to this many rows.
 inline constexpr int kMostExactRows = 3000;
 
-/// The rows to fit hyperparameters to: all up to kMostExactRows, and else a sample that has every batch.
-Dataset sample_if_large(const Dataset& data);
+/// Those whose rows may be approximated: each simulator, or else the only source.
+std::vector<Task> cheap_sources(const Dataset& data);
+
+/// Both leave `count` rows of a source that has more, with some of every batch: as they are, or as its
+/// summary.
+Dataset with_sample_of(const Dataset& data, const Task& source, int count);
+Dataset with_summary_of(const Dataset& data, const Task& source, int count,
+                        const Hyperparameters& hyperparameters);
 
 /// `data` itself up to `most_exact` rows. Without a simulator, its one source is summarized above
-/// kMostExactRows. The result serves any hyperparameters near those given, but no likelihood. Throws
+/// kMostExactRows. The result serves any hyperparameters near those given. Throws
 /// NumericalError.
 Dataset summarized(const Dataset& data, const Hyperparameters& hyperparameters,
                    int most_exact = kMostExactRows);
 
 struct Summary {
-  std::vector<double> values;
+  std::vector<Row> rows;
   SummaryNoise noise;
 };
 

@@ -29,9 +29,4 @@ Dataset thinned(const Dataset& data, int most_online, int most_of_each, RandomSt
   return data.select(kept);
 }
 
-Dataset sample_to_fit(const Dataset& data, RandomStream random) {
-  if (data.size() <= kMostRowsToFit) return data;
-  return thinned(data, data.simulators().empty() ? 600 : 200, 400, random.child("sample"));
-}
-
 }  // namespace mtbo

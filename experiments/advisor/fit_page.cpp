@@ -89,10 +89,11 @@ Section metric_section(const MetricAnalysis& metric, const Space& space) {
         format_estimate(finding.rho), format_rounded(slope_of(finding))));
   }
   if (metric.average.is_sampled)
-    section.notes.push_back(fmt::format(
-        "The rows are many, so the models are fitted and compared on a sample with {} online results.",
-        metric.average.graded.size()));
-  if (metric.average.is_summarized) section.notes.emplace_back(kSummaryNote);
+    section.notes.push_back(
+        fmt::format("The rows are many, so the models are fitted and compared on {} online results, with "
+                    "each simulator condensed to 400 rows at most.",
+                    metric.average.graded.size()));
+  if (metric.average.is_summarized) section.notes.push_back(fmt::format("In predictions, {}.", kSummaryNote));
   section.notes.push_back(fmt::format("Predictions come from {}{}.",
                                       used.size() > 1 ? "a weighted average of " : "", joined(used)));
   for (const BatchShift& shift : metric.shifts) {

@@ -12,7 +12,7 @@
 namespace mtbo {
 
 inline constexpr const char* kSummaryNote =
-    "The offline rows are many, so they enter approximately, through inducing points; online rows are exact.";
+    "the offline rows enter approximately, through inducing points, and the online rows exactly";
 
 /// A result of the file, as models see it.
 struct Measurement {

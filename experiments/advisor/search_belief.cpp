@@ -6,6 +6,7 @@
 
 #include "engine/methods/adaptive.h"
 #include "engine/methods/auto.h"
+#include "engine/model/distillation.h"
 #include "engine/model/summary.h"
 #include "engine/model/thinning.h"
 #include "engine/numerics/parallel.h"
@@ -20,10 +21,12 @@ constexpr int kMostOnlineRowsToStack = 500;
 constexpr double kAssumedBias = 0.3;
 
 std::shared_ptr<const GaussianProcess> fit_for_search(const Dataset& data, RandomStream random) {
-  const FitResult fit = fit_surrogate(sample_to_fit(data, random), AdaptiveOptions().model, random);
+  const ModelOptions model = AdaptiveOptions().model;
+  const auto [small, whole] = distil(data, model.kernel, kMostRowsToFit, random);
+  const FitResult fit = fit_surrogate(small, model, random);
   if (data.size() <= kMostRowsToFit) return fit.processes[0];
   const Hyperparameters& fitted = fit.process().hyperparameters();
-  return std::make_shared<GaussianProcess>(summarized(data, fitted, kMostExactRowsInAdvice), fitted);
+  return std::make_shared<GaussianProcess>(summarized(whole, fitted, kMostExactRowsInAdvice), fitted);
 }
 
 // The same process as the offline tasks of one whose online task adds a bias.

@@ -14,6 +14,7 @@
 #include "experiments/base/table_text.h"
 #include "experiments/base/text.h"
 #include "experiments/study/execution.h"
+#include "mtbo/errors.h"
 
 namespace mtbo {
 namespace {
@@ -73,6 +74,8 @@ struct Rehearsal {
   Timings runs;
   /// Whether something took too long to be waited for.
   bool is_cut_short = false;
+  /// Why a world cannot be built, if so.
+  std::string refusal;
 };
 
 // Starts nothing after `seconds`, and stops what runs at three times that.
@@ -101,6 +104,9 @@ Rehearsal try_out(Plan plan, double seconds) {
       });
     } catch (const Stopped&) {
       trial.is_cut_short = true;
+    } catch (const InputError& error) {
+      trial.refusal = error.what();
+      break;
     }
     if (surveyed.insert(cell.world_identity()).second)
       trial.worlds.add({cell.label, cell.world_identity()}, seconds_since(before));
@@ -137,6 +143,9 @@ std::string describe_plan(const Plan& plan, int num_shards, double trial_seconds
                fmt::format("{}-{}", cell.seeds.first, cell.seeds.last), joined(labels),
                labels.size() * cell.seeds.size()});
   }
+  if (!trial.refusal.empty())
+    return fmt::format("{}\n{} study of {} runs. It would be refused: {}\n", as_plain_text(table),
+                       plan.kind->name, runs, trial.refusal);
   return fmt::format("{}\n{} study of {} runs. Estimated time{} on {} threads: {} {}{}.\n",
                      as_plain_text(table), plan.kind->name, runs, num_shards > 1 ? " of one shard" : "",
                      available_threads(), trial.is_cut_short ? "more than" : "about",

@@ -101,7 +101,7 @@ class Process(Case):
 
     def test_a_key_that_another_overrides_is_warned_of(self):
         config = "scenario: {target_rho2: 0.5, blindness: 0.3}"
-        self.assertIn("blindness", self.run_with(config, "out", "--dry-run").stderr)
+        self.assertIn("blindness: has no effect", self.run_with(config, "out", "--dry-run").stderr)
 
     def test_yaml_merge_keys(self):
         config = "scenarios: [&a {name: forrester, seeds: 3}, {<<: *a, label: again}]"

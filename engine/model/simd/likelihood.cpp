@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/contract.h"
 #include "engine/model/simd/kernel_points.h"
+#include "engine/model/simd/sites.h"
 #include "engine/numerics/simd/cholesky.h"
 #include "engine/numerics/statistics.h"
 
@@ -54,6 +54,8 @@ class PanelLikelihood final : public Likelihood {
   std::vector<PackVector> membership_;
   PanelMatrix points_;
   PanelMatrix transposed_points_;
+  /// Empty without a summary.
+  PanelMatrix summary_noise_;
   std::vector<ComponentWork> components_;
   /// K, then L, then the derivative in each entry of K's lower triangle.
   PanelMatrix covariance_;
@@ -76,6 +78,7 @@ PanelLikelihood::PanelLikelihood(const Dataset& data)
       whitened_(data.size()),
       dual_(data.size()),
       weighted_row_(kLanes, data.size()) {
+  if (data.has_summary()) add_summary_noise(data, summary_noise_ = PanelMatrix(data.size(), data.size()));
   for (int i = 0; i < data.size(); ++i) {
     task_[i] = data.rows[i].task;
     membership_[task_[i]][i] = 1;
@@ -141,11 +144,14 @@ void PanelLikelihood::add_component(Kernel kernel, bool first, ComponentWork& wo
 
 void PanelLikelihood::add_task_terms(const std::vector<TaskTerms>& tasks) {
   whitened_.set_zero();
+  for (int i = 0; i < summary_noise_.num_panels(); ++i) {
+    for (int j = 0; j < (i + 1) * kLanes; ++j) *covariance_.panel(i, j) += *summary_noise_.panel(i, j);
+  }
   for (int j = 0; j < data_.size(); ++j) {
     const Row& row = data_.rows[j];
     const TaskTerms& terms = tasks[row.task];
     whitened_[j] = row.value - terms.mean;
-    covariance_(j, j) += terms.noise_variance(row.noise_variance);
+    covariance_(j, j) += own_noise(row, terms);
     if (terms.offset_variance == 0) continue;
     for (int i = j / kLanes; i < num_panels_; ++i) {
       *covariance_.panel(i, j) += terms.offset_variance * membership_[row.task].pack(i);
@@ -289,7 +295,6 @@ double PanelLikelihood::value_and_gradient(const Hyperparameters& hyperparameter
 }  // namespace
 
 std::unique_ptr<Likelihood> likelihood_of(const Dataset& data) {
-  expects(!data.has_summary(), "a likelihood is of the rows themselves");
   return std::make_unique<PanelLikelihood>(data);
 }
 

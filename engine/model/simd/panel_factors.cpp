@@ -7,27 +7,6 @@
 
 namespace mtbo {
 MTBO_BEGIN_WIDE
-namespace {
-
-void add_noise(const Dataset& data, const Hyperparameters& hyperparameters, PanelMatrix& covariance) {
-  std::vector<double> sds(data.size());
-  for (int i = 0; i < data.size(); ++i) {
-    const Row& row = data.rows[i];
-    const TaskTerms& terms = hyperparameters.tasks[row.task];
-    const double noise = terms.noise_variance(row.noise_variance);
-    sds[i] = std::sqrt(noise);
-    covariance(i, i) += row.place_in_summary < 0 ? noise : terms.extra_noise;
-    if (row.place_in_summary < 0) continue;
-    const SummaryNoise* shared = data.tasks[row.task].summary.get();
-    for (int j = 0; j <= i; ++j) {
-      const Row& other = data.rows[j];
-      if (other.place_in_summary >= 0 && data.tasks[other.task].summary.get() == shared)
-        covariance(i, j) += sds[i] * sds[j] * shared->between(row.place_in_summary, other.place_in_summary);
-    }
-  }
-}
-
-}  // namespace
 
 std::unique_ptr<ProcessFactors> factorize_process(const Dataset& data,
                                                   const Hyperparameters& hyperparameters) {
@@ -36,7 +15,9 @@ std::unique_ptr<ProcessFactors> factorize_process(const Dataset& data,
   made->hyperparameters = hyperparameters;
   made->sites = Sites(data.rows);
   made->factor = prior_covariances(hyperparameters, made->sites, made->sites);
-  add_noise(data, hyperparameters, made->factor);
+  add_summary_noise(data, made->factor);
+  for (int i = 0; i < size; ++i)
+    made->factor(i, i) += own_noise(data.rows[i], hyperparameters.tasks[data.rows[i].task]);
   if (!factorize(made->factor, size)) return nullptr;
   made->residuals = made->duals = PackVector(size);
   for (int i = 0; i < size; ++i)

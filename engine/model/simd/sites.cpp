@@ -79,5 +79,20 @@ PanelMatrix prior_covariances(const Hyperparameters& hyperparameters, const Site
   return covariances;
 }
 
+void add_summary_noise(const Dataset& data, PanelMatrix& covariance) {
+  std::vector<double> sds(data.size());
+  for (int i = 0; i < data.size(); ++i) {
+    const Row& row = data.rows[i];
+    if (row.place_in_summary < 0) continue;
+    sds[i] = std::sqrt(row.noise_variance);
+    const SummaryNoise* shared = data.tasks[row.task].summary.get();
+    for (int j = 0; j <= i; ++j) {
+      const Row& other = data.rows[j];
+      if (other.place_in_summary >= 0 && data.tasks[other.task].summary.get() == shared)
+        covariance(i, j) += sds[i] * sds[j] * shared->between(row.place_in_summary, other.place_in_summary);
+    }
+  }
+}
+
 MTBO_END_WIDE
 }  // namespace mtbo

@@ -27,5 +27,13 @@ struct Sites {
 PanelMatrix prior_covariances(const Hyperparameters& hyperparameters, const Sites& first,
                               const Sites& second);
 
+/// The variance that a row shares with no other.
+inline double own_noise(const Row& row, const TaskTerms& terms) {
+  return terms.noise_variance(row.place_in_summary < 0 ? row.noise_variance : 0);
+}
+
+/// To the lower triangle.
+void add_summary_noise(const Dataset& data, PanelMatrix& covariance);
+
 MTBO_END_WIDE
 }  // namespace mtbo

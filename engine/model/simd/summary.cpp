@@ -72,16 +72,20 @@ class Accumulator {
     std::vector<double> sds;
     for (int i = 0; i < count_; ++i) {
       const TaskTerms& terms = hyperparameters_.tasks[rows_[i].task];
-      summary.values.push_back(terms.mean + shifts[i]);
-      sds.push_back(std::sqrt(terms.noise_variance(rows_[i].noise_variance)));
-      for (int j = 0; j <= i; ++j)
-        summary.noise.lower_triangle.push_back(sds[i] > 0 && sds[j] > 0 ? covariance(i, j) / sds[i] / sds[j]
-                                                                        : 0);
+      const double noise = noise_of(rows_[i]);
+      summary.rows.push_back({rows_[i].point, rows_[i].task, terms.mean + shifts[i], noise, i});
+      sds.push_back(std::sqrt(noise));
+      for (int j = 0; j <= i; ++j) summary.noise.lower_triangle.push_back(covariance(i, j) / sds[i] / sds[j]);
     }
     return summary;
   }
 
  private:
+  [[nodiscard]] double noise_of(const Row& row) const {
+    return std::max(hyperparameters_.tasks[row.task].noise_variance(row.noise_variance),
+                    jitter_of(hyperparameters_, row.task));
+  }
+
   // Writes a / sqrt(v) and (y - mean) / sqrt(v) of one piece, from the chunk's column `offset` on.
   void load(int first, int offset, PanelMatrix& loadings, PackVector& residuals) const {
     const int begin = first + offset;
@@ -97,8 +101,7 @@ class Accumulator {
       const TaskTerms& terms = hyperparameters_.tasks[row.task];
       const double jitter = jitter_of(hyperparameters_, row.task);
       const double unexplained = std::max(0.0, hyperparameters_.variance(row.task) + jitter - explained[k]);
-      const double weight =
-          1 / std::sqrt(std::max(terms.noise_variance(row.noise_variance), jitter) + unexplained);
+      const double weight = 1 / std::sqrt(noise_of(row) + unexplained);
       residuals[offset + k] = weight * (row.value - terms.mean);
       for (int j = 0; j < count_; ++j) loadings(j, offset + k) = weight * whitened(k, j);
     }

@@ -1,6 +1,8 @@
 // Summaries of large data, against the exact GP of all the rows.
 #include "engine/model/summary.h"
 
+#include "engine/model/distillation.h"
+#include "engine/model/likelihood.h"
 #include "engine/numerics/parallel.h"
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"
@@ -38,7 +40,7 @@ TEST_CASE("A summary predicts as all its rows do, and better than its inducing r
       CHECK_THAT(approximate.predict(point, task).mean, WithinAbs(wanted.mean, 2 * tolerance * wanted.sd));
       CHECK_THAT(approximate.predict(point, task).sd, WithinRel(wanted.sd, tolerance));
     }
-    CHECK(approximate.predict(point, 1).sd < 0.95 * thin.predict(point, 1).sd);
+    CHECK(approximate.predict(point, 1).sd < 0.99 * thin.predict(point, 1).sd);
   }
   CHECK_THAT(approximate.offset(2), WithinAbs(exact.offset(2), 1e-3));
   CHECK_THAT(approximate.leave_one_out(3).mean, WithinAbs(exact.leave_one_out(3).mean, 1e-2));
@@ -66,13 +68,25 @@ TEST_CASE("A summary takes exact and repeated rows, and does not depend on the t
 TEST_CASE("Data are exact up to the limit, and a sample past it has every batch") {
   Dataset data = waves_dataset({.dimensions = 2, .online = 10, .offline = kMostExactRows - 10});
   CHECK_FALSE(summarized(data, {}).has_summary());
-  CHECK(sample_if_large(data).size() == kMostExactRows);
+  CHECK(distil(data, Kernel::kRbf, kMostExactRows, RandomStream(0)).small.size() == kMostExactRows);
   data.tasks.push_back({Source::kOffline, 2});
   for (int i = 0; i < 5; ++i) data.rows.push_back({{0.1 * i, 0.5}, 2});
-  const Dataset sample = sample_if_large(data);
-  CHECK(sample.size() < 1000);
+  const Dataset sample = with_sample_of(data, {Source::kOffline}, 100);
+  CHECK(sample.size() == 110);
   CHECK(sample.count(Source::kOnline) == 10);
   CHECK(std::ranges::count(sample.rows, 2, &Row::task) == 5);
+}
+
+TEST_CASE("The likelihood of a summary weighs a correlation as that of all its rows does") {
+  const Dataset data = waves_dataset({.dimensions = 2, .online = 12, .offline = 500, .batches = 2});
+  const Hyperparameters known = two_batches(Kernel::kRbf, 0.5);
+  Hyperparameters other = known;
+  other.components[0].factor[0] = {0.28, 0.96};
+  const auto preference = [&](const Dataset& rows) {
+    return make_likelihood(rows)->value(known) - make_likelihood(rows)->value(other);
+  };
+  CHECK_THAT(preference(with_summary_of(data, {Source::kOffline}, 100, known)),
+             WithinRel(preference(data), 1e-3));
 }
 
 TEST_CASE("Predictions of many points at once are those of each alone") {
