@@ -6,6 +6,7 @@
 #include <numbers>
 #include <set>
 
+#include "engine/model/distillation.h"
 #include "engine/model/fit.h"
 #include "engine/numerics/parallel.h"
 #include "engine/numerics/sampling.h"
@@ -22,6 +23,10 @@ constexpr double kFarOut = 5;
 constexpr double kSteepestCliff = 30;
 constexpr double kLongestTail = 100;
 constexpr double kHighestPeak = 1000;
+constexpr ModelOptions kScreenModel{.model = Model::kOnlineOnly,
+                                    .kernel = Kernel::kMatern52,
+                                    .prior = LengthscalePrior::kLogNormal,
+                                    .restarts = 1};
 
 struct Residual {
   double expected = 0;
@@ -139,11 +144,7 @@ class Screen {
     values.reserve(used.size());
     for (const int i : used) values.push_back(data_.rows[i].value);
     used.resize(std::min(used.size(), kMostRowsInScreen));
-    const ModelOptions options{.model = Model::kOnlineOnly,
-                               .kernel = Kernel::kMatern52,
-                               .prior = LengthscalePrior::kLogNormal,
-                               .restarts = 1};
-    const FitResult fit = fit_surrogate(data_.select(used), options, random_);
+    const FitResult fit = fit_surrogate(data_.select(used), kScreenModel, random_);
     const GaussianProcess& process = fit.process();
     for (std::size_t k = 0; k < used.size(); ++k) values[k] -= process.offset(data_.rows[used[k]].task);
     const double spread = standard_deviation(values);
@@ -216,6 +217,32 @@ void screen_source(const Dataset& own, const std::vector<int>& places, RandomStr
   }
 }
 
+// A lone online peak is real if a line through what a simulator says foresees most of it.
+void acquit_foreseen(const Dataset& data, int simulator, RandomStream random, std::vector<WildRow>& wild) {
+  const auto is_online = [&](const WildRow& one) {
+    return data.source(data.rows[one.row]) == Source::kOnline;
+  };
+  if (std::ranges::none_of(wild, is_online)) return;
+  std::vector<int> dropped(wild.size());
+  std::ranges::transform(wild, dropped.begin(), &WildRow::row);
+  const Dataset sound = data.without(dropped).with_simulator(simulator);
+  if (sound.count(Source::kOffline) < kLeastRowsToScreen) return;
+  const Dataset small = distil(sound, kScreenModel.kernel, kMostRowsToFit, random).small;
+  const Surrogate said = fit_surrogate(small.only(Source::kOffline), kScreenModel, random).surrogate;
+  std::vector<double> offline;
+  std::vector<double> online;
+  for (const int i : small.indices(Source::kOnline)) {
+    offline.push_back(said.predict(small.rows[i].point).mean);
+    online.push_back(small.rows[i].value);
+  }
+  const Line line = fit_line(offline, online);
+  std::erase_if(wild, [&](const WildRow& one) {
+    const Row& row = data.rows[one.row];
+    const double foreseen = line.intercept + line.slope * said.predict(row.point).mean;
+    return is_online(one) && std::abs(row.value - foreseen) < 0.5 * std::abs(row.value - one.expected);
+  });
+}
+
 }  // namespace
 
 double robust_spread(const std::vector<double>& values) {
@@ -246,6 +273,7 @@ std::vector<WildRow> find_wild_rows(const Dataset& data, double sign, RandomStre
                                                                                   : kSteepestCliff);
     if (!stays) wild.push_back(finding.wild);
   }
+  for (const int simulator : data.simulators()) acquit_foreseen(data, simulator, random, wild);
   std::ranges::sort(wild, {}, &WildRow::row);
   return wild;
 }

@@ -24,8 +24,7 @@ struct FitResult {
 };
 
 /// Fits the model that `options` names; a single-task one if `data` has no offline rows. The
-/// result depends on the arguments alone, never on the thread count. Large data are distilled and summarized,
-/// as summary.h says.
+/// result depends on the arguments alone, never on the thread count. Large data are distilled and summarized.
 ///
 /// Throws NumericalError if every start fails.
 [[nodiscard]] FitResult fit_surrogate(const Dataset& data, const ModelOptions& options, RandomStream random,

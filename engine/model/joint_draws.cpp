@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/numerics/dense.h"
+
 namespace mtbo {
 namespace {
 
@@ -84,27 +86,32 @@ class JointDraws final : public ConditionedDraws {
 std::vector<std::vector<double>> draw_values(const JointPosterior& law, const std::vector<int>& points,
                                              int count, RandomStream random) {
   const std::size_t size = points.size();
-  std::vector<std::vector<double>> values;
-  values.reserve(size);
-  for (const int point : points) values.emplace_back(count, law.mean[point]);
-  std::vector<std::vector<double>> columns;
-  std::vector<double> normals(count);
+  // Both by columns, of which each point adds at most one.
+  std::vector<double> factor;
+  std::vector<double> normals;
+  std::vector<double> column(size);
   for (std::size_t j = 0; j < size; ++j) {
-    std::vector<double> column(size);
     for (std::size_t i = j; i < size; ++i) column[i] = law.covariance[points[j]][points[i]];
-    const double prior = column[j];
-    for (const std::vector<double>& earlier : columns) {
-      const double share = earlier[j];
-      for (std::size_t i = j; i < size; ++i) column[i] -= share * earlier[i];
+    double left = column[j];
+    for (std::size_t k = j; k < factor.size(); k += size) left -= square(factor[k]);
+    if (left <= 1e-4 * std::abs(column[j])) continue;
+    for (std::size_t k = 0; k < factor.size(); k += size) {
+      const double share = factor[k + j];
+      for (std::size_t i = j; i < size; ++i) column[i] -= share * factor[k + i];
     }
-    if (column[j] <= 1e-4 * std::abs(prior)) continue;
-    const double inverse = 1 / std::sqrt(column[j]);
-    for (double& normal : normals) normal = random.normal();
-    for (std::size_t i = j; i < size; ++i) {
-      column[i] *= inverse;
-      for (int draw = 0; draw < count; ++draw) values[i][draw] += column[i] * normals[draw];
-    }
-    columns.push_back(std::move(column));
+    const double inverse = 1 / std::sqrt(left);
+    factor.resize(factor.size() + size);
+    for (std::size_t i = j; i < size; ++i) factor[factor.size() - size + i] = column[i] * inverse;
+    for (int draw = 0; draw < count; ++draw) normals.push_back(random.normal());
+  }
+  const std::ptrdiff_t rank = count == 0 ? 0 : std::ssize(normals) / count;
+  std::vector<double> deviations(size * count);
+  multiply({normals.data(), count, rank}, MatrixView{factor.data(), std::ssize(points), rank}.transposed(),
+           deviations.data());
+  std::vector values(size, std::vector<double>(count));
+  for (std::size_t i = 0; i < size; ++i) {
+    for (int draw = 0; draw < count; ++draw)
+      values[i][draw] = law.mean[points[i]] + deviations[i * count + draw];
   }
   return values;
 }

@@ -35,6 +35,25 @@ std::vector<Row> by_priority(const Dataset& data, const Task& source, int extrem
   return data.select(order).rows;
 }
 
+// With a row that says next to nothing at online arms that lack one. As inducing points these carry what the
+// rows around them say, which is what the bias is learned from.
+std::vector<Row> candidates_to_induce(const Dataset& data, const Task& source, int count,
+                                      const Hyperparameters& hyperparameters) {
+  std::vector<Row> rows = by_priority(data, source, std::min(kExtremes, count / 8));
+  if (source.source == Source::kOnline) return rows;
+  std::set<Point> present;
+  for (const Row& row : rows) present.insert(row.point);
+  const int task = std::ranges::min_element(rows, {}, &Row::task)->task;
+  std::vector<Row> added;
+  for (const int i : data.indices(Source::kOnline)) {
+    if (3 * std::ssize(added) < count && present.insert(data.rows[i].point).second)
+      added.push_back(
+          {data.rows[i].point, task, hyperparameters.tasks[task].mean, 100 * hyperparameters.variance(task)});
+  }
+  rows.insert(rows.begin(), added.begin(), added.end());
+  return rows;
+}
+
 // Whether exact values at the first `count` rows would leave the later ones far less doubt than their noise.
 bool is_enough(const Dataset& data, const std::vector<Row>& rows, int count,
                const Hyperparameters& hyperparameters) {
@@ -84,7 +103,8 @@ Dataset with_sample_of(const Dataset& data, const Task& source, int count) {
 Dataset with_summary_of(const Dataset& data, const Task& source, int count,
                         const Hyperparameters& hyperparameters) {
   return with_summary(data, source,
-                      MTBO_WIDE(summarize_rows)(by_priority(data, source, 0), count, hyperparameters));
+                      MTBO_WIDE(summarize_rows)(candidates_to_induce(data, source, count, hyperparameters),
+                                                count, hyperparameters));
 }
 
 Dataset summarized(const Dataset& data, const Hyperparameters& hyperparameters, int most_exact) {
@@ -97,7 +117,7 @@ Dataset summarized(const Dataset& data, const Hyperparameters& hyperparameters, 
   for (const Task& source : sources) {
     const auto is_own = [&](const Row& row) { return data.tasks[row.task].shares_source(source); };
     if (std::ranges::count_if(data.rows, is_own) <= most) continue;
-    const std::vector<Row> rows = by_priority(data, source, kExtremes);
+    const std::vector<Row> rows = candidates_to_induce(data, source, most, hyperparameters);
     int count = std::max(kLeastInducing, most / 4);
     while (count < most && !is_enough(data, rows, count, hyperparameters)) count = std::min(2 * count, most);
     result = with_summary(result, source, MTBO_WIDE(summarize_rows)(rows, count, hyperparameters));

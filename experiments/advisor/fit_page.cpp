@@ -90,8 +90,8 @@ Section metric_section(const MetricAnalysis& metric, const Space& space) {
   }
   if (metric.average.is_sampled)
     section.notes.push_back(
-        fmt::format("The rows are many, so the models are fitted and compared on {} online results, with "
-                    "each simulator condensed to 400 rows at most.",
+        fmt::format("The rows are many, so the models are fitted and compared on {} online results and a "
+                    "summary of the offline ones.",
                     metric.average.graded.size()));
   if (metric.average.is_summarized) section.notes.push_back(fmt::format("In predictions, {}.", kSummaryNote));
   section.notes.push_back(fmt::format("Predictions come from {}{}.",

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/model/summary.h"
 #include "experiments/advisor/states.h"
 
 namespace mtbo {
@@ -13,6 +14,7 @@ namespace {
 constexpr int kMostOnline = 512;
 // With fewer, the online mean and scale cannot be learned, whatever a known kernel would allow.
 constexpr int kLeastOnline = 2;
+constexpr int kPointsOfLargeDesign = 2000;
 
 std::optional<int> first_reaching(const std::vector<double>& errors, double target) {
   const auto found = std::find_if(errors.begin() + kLeastOnline, errors.end(),
@@ -55,9 +57,13 @@ Sizing size_for(const std::string& metric, const TwoTaskPrior& prior, int num_of
   std::vector<double> own_bound;
   for (const int offline :
        std::set{0, num_offline / 2, num_offline, std::max(num_offline, std::min(4 * num_offline, 2000))}) {
-    const std::vector<Design> designs = designs_for(offline);
-    const std::vector<double> variance = expected_variance(prior, designs);
-    const std::vector<double> bound = chai_bound(prior, designs);
+    const int points = offline > kMostExactRows ? kPointsOfLargeDesign : offline;
+    TwoTaskPrior repeated = prior;
+    if (points < offline) repeated.offline_noise_variance *= 1.0 * points / offline;
+    std::vector<Design> designs = designs_for(points);
+    if (points < offline) designs.resize(2);
+    const std::vector<double> variance = expected_variance(repeated, designs);
+    const std::vector<double> bound = chai_bound(repeated, designs);
     for (int count = kLeastOnline; count <= kMostOnline; ++count)
       sizing.table.add({count, offline, variance[count], bound[count]});
     errors.table.columns.push_back(fmt::format("{} offline", offline));
@@ -93,6 +99,12 @@ Sizing size_for(const std::string& metric, const TwoTaskPrior& prior, int num_of
   needs.notes.emplace_back(
       "Chai's bound is necessary, not sufficient. Fitting the kernel and the correlation adds error, most "
       "with few tests.");
+  if (num_offline > kMostExactRows) {
+    needs.notes.push_back(
+        fmt::format("Past {} offline runs, they are taken as repeats at {} points, which may overstate the "
+                    "error and the bound.",
+                    kMostExactRows, kPointsOfLargeDesign));
+  }
   errors.figures.push_back(std::move(figure));
   sizing.online_tests = enough;
   sizing.state = std::make_shared<const Sizing::State>(

@@ -62,7 +62,7 @@ def write_experiment(folder: Path, offline: int, seed: int) -> list[float]:
 def fit(bench: Bench, offline: int, build: Path | None = None) -> tuple[Usage, float]:
     """The slowest of three fits, and their mean error over the truth's variance."""
     usages, errors = [], []
-    for seed in range(3):
+    for seed in range(100, 103):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             values = write_experiment(folder, offline, seed)

@@ -30,16 +30,19 @@ class LargeData(Case):
     def test_advice_uses_every_row_and_says_how(self):
         files = self.files(25, 8000)
         arms = self.write("arms.csv", "arm_name,a,b\npeak,0.3,0.6\n")
-        self.assertIn("inducing points", self.mtbo("fit", *files, "--predict", arms, "--out", "fit").stdout)
+        done = self.mtbo("fit", *files, "--predict", arms, "--out", "fit")
+        self.assertIn("inducing points", done.stdout)
+        # Two online arms lie on the hill, far from the rest, and the simulator foresees them.
+        self.assertNotIn("doubted", done.stderr)
         (peak,) = self.rows("fit/predictions.csv", arm_name="peak")
-        # A model of a sample of the rows gives 0.6.
-        self.assertAlmostEqual(float(peak["mean"]), 1, delta=0.15)
+        self.assertAlmostEqual(float(peak["mean"]), 1, delta=0.1)
         for method in ("adaptive", "auto"):
             done = self.mtbo("suggest", *files, "--for", "online", "-n", "1", "--method", method)
             self.assertIn("inducing points", done.stderr)
             (arm,) = self.rows(self.write("batch.csv", done.stdout))
             self.assertGreater(hill(float(arm["a"]), float(arm["b"])), 0.85)
-        self.mtbo("size", *files, "--rho2", "0.9", "--online-noise", "0.1", "--target-mse", "0.1")
+        sized = self.mtbo("size", *files, "--rho2", "0.9", "--online-noise", "0.1", "--target-mse", "0.1")
+        self.assertIn("taken as repeats", sized.stdout)
 
     def test_small_data_are_exact(self):
         self.assertNotIn("inducing points", self.mtbo("fit", *self.files(10, 800), "--out", "fit").stdout)
