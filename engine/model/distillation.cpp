@@ -10,7 +10,7 @@
 namespace mtbo {
 namespace {
 
-constexpr int kRowsOfEach = 500;
+constexpr int kRowsOfEach = 800;
 
 // Of one source's rows, as Dataset::only gives them.
 Dataset alone(const Dataset& data, const Task& source) {

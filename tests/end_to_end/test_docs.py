@@ -10,7 +10,7 @@ from harness import PROGRAM, SMALL_WORLD, SOURCE, Case
 
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 REFERENCE = (SOURCE / "docs/reference.md").read_text()
-SMALL_RUN = ["--seeds", 2, "--set", "budget.rounds=1", "--set", "budget.candidates=10", "--quiet"]
+SMALL_RUN = ["--set", "budget.rounds=1", "--set", "budget.candidates=10", "--quiet"]
 
 
 def blocks(page, language):
@@ -19,17 +19,16 @@ def blocks(page, language):
 
 class Docs(Case):
     def run_small(self, words):
-        """A study is checked at its real size by a dry run, and run small if it has one plain scenario."""
+        """A study is checked at its real size by a dry run, and then run small."""
+        if words[0] == "reproduce":
+            self.mtbo(*words, "--dry-run")
+            self.mtbo(*words, "--seeds", 2, *SMALL_RUN, *SMALL_WORLD, "--set", "scenario.worlds=2", "--only", "bias")
+            return
         plan = self.mtbo(*words, "--dry-run").stdout
-        if words[0] == "reproduce" or "--dry-run" in words:
-            return
-        if "--seeds" in words:
-            words.pop(words.index("--seeds") + 1)
-            words.remove("--seeds")
         scenarios = {line.split()[0] for line in plan.splitlines()[1:-2]}
-        if "botorch" in plan or len(scenarios) > 2 or "cost_sweep" in words or "suite" in plan:
-            return
-        self.mtbo(*words, *SMALL_RUN, *(SMALL_WORLD if scenarios == {"recommender"} else []))
+        has_recommenders = scenarios == {"recommender"} or "suite" in words[1] or "schedule" in words[1]
+        seeds = 2 if len(scenarios) == 1 and "sweep" not in words[1] else 1
+        self.mtbo(*words, "--seeds", seeds, *SMALL_RUN, *(SMALL_WORLD if has_recommenders else []))
 
     def test_the_commands_and_configs_of_each_page(self):
         for page in PAGES:
@@ -56,6 +55,15 @@ class Docs(Case):
                 command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", self.write("sample.tex", document)]
                 done = subprocess.run(command, cwd=self.folder, capture_output=True)
                 self.assertEqual(done.returncode, 0, done.stdout)
+
+    def test_compiled_samples_are_lines_of_the_examples(self):
+        """extension.cmake builds and runs those, and packaging/install_guide.py the commands that build."""
+        examples = [path for name in ("extension", "library") for path in (SOURCE / "examples" / name).iterdir()]
+        known = {line.strip() for path in examples for line in path.read_text().splitlines()}
+        samples = [block for page in PAGES for language in ("cpp", "cmake") for block in blocks(page, language)]
+        self.assertGreater(len(samples), 3)
+        for line in "".join(samples).splitlines():
+            self.assertIn(line.split("  //")[0].strip(), known)
 
     def test_the_reference_has_every_key(self):
         listed = self.mtbo("list").stdout
