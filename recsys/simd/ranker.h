@@ -7,7 +7,7 @@
 #include "recsys/value_model.h"
 #include "recsys/window.h"
 
-namespace mtbo::recsys {
+namespace mtbo::recsys {  // NOLINT(modernize-concat-nested-namespaces): a macro opens the next.
 MTBO_BEGIN_WIDE
 
 /// For each position of the slate, the candidate shown in each session of a block.

@@ -6,7 +6,7 @@
 #include "engine/model/simd/kernel_points.h"
 #include "engine/model/simd/sites.h"
 
-namespace mtbo {
+namespace mtbo {  // NOLINT(modernize-concat-nested-namespaces): a macro opens the next.
 MTBO_BEGIN_WIDE
 
 struct PanelFactors final : ProcessFactors {

@@ -7,7 +7,7 @@
 #include "engine/model/simd/panel_factors.h"
 #include "engine/numerics/simd/cholesky.h"
 
-namespace mtbo {
+namespace mtbo {  // NOLINT(modernize-concat-nested-namespaces): a macro opens the next.
 MTBO_BEGIN_WIDE
 namespace {
 

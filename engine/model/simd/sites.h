@@ -7,7 +7,7 @@
 #include "engine/model/hyperparameters.h"
 #include "engine/numerics/simd/panel_matrix.h"
 
-namespace mtbo {
+namespace mtbo {  // NOLINT(modernize-concat-nested-namespaces): a macro opens the next.
 MTBO_BEGIN_WIDE
 
 /// Points in tasks.

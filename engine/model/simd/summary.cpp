@@ -12,7 +12,7 @@
 #include "engine/numerics/simd/cholesky.h"
 #include "mtbo/errors.h"
 
-namespace mtbo {
+namespace mtbo {  // NOLINT(modernize-concat-nested-namespaces): a macro opens the next.
 MTBO_BEGIN_WIDE
 namespace {
 

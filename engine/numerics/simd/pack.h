@@ -9,7 +9,7 @@
 
 #include "engine/numerics/simd/target.h"
 
-namespace mtbo {
+namespace mtbo {  // NOLINT(modernize-concat-nested-namespaces): a macro opens the next.
 MTBO_BEGIN_WIDE
 
 inline constexpr int kLanes = MTBO_LANES;

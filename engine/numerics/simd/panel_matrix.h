@@ -7,7 +7,7 @@
 
 #include "engine/numerics/simd/pack.h"
 
-namespace mtbo {
+namespace mtbo {  // NOLINT(modernize-concat-nested-namespaces): a macro opens the next.
 MTBO_BEGIN_WIDE
 
 /// A matrix cut into panels of kLanes rows, each stored as one pack per column; zero until written.
