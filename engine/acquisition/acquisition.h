@@ -21,7 +21,8 @@ class Acquisition {
 
     /// Also writes the gradient, unless that is empty.
     virtual double value(Values point, std::span<double> gradient) = 0;
-    virtual double value_of_watched(int index) = 0;
+    /// May give minus infinity for a value below `floor`.
+    virtual double value_of_watched(int index, double floor) = 0;
   };
 
   virtual ~Acquisition() = default;

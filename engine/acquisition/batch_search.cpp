@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <optional>
+#include <queue>
 
 #include "engine/acquisition/noisy_improvement.h"
 #include "engine/acquisition/selection.h"
@@ -91,19 +92,22 @@ class GreedySearch {
   std::vector<int> rank_raw_points() {
     const int count = static_cast<int>(raw_.size());
     std::vector<double> values(count);
-    parallel_for(options_.starts, [&](int part) {
-      for (int i = part * count / options_.starts; i < (part + 1) * count / options_.starts; ++i) {
-        values[i] = is_raw_open_[i] ? evaluators_[part]->value_of_watched(i) : -kInfinity;
-        if (std::isnan(values[i])) values[i] = -kInfinity;
-      }
-    });
+    // The rest serve only if no search ends at an open point, which is rare unless some are closed.
+    const int wanted = request_.separation > 0 || request_.stays_snapped ? count : options_.starts;
+    std::priority_queue<double, std::vector<double>, std::greater<>> best;
+    // Backwards, since the promising points come last and let most others be dismissed.
+    for (int i = count - 1; i >= 0; --i) {
+      const double floor = std::ssize(best) < wanted ? -kInfinity : best.top();
+      values[i] = is_raw_open_[i] ? evaluators_[0]->value_of_watched(i, floor) : -kInfinity;
+      if (std::isnan(values[i])) values[i] = -kInfinity;
+      if (values[i] <= floor) continue;
+      best.push(values[i]);
+      if (std::ssize(best) > wanted) best.pop();
+    }
     std::vector<int> order(count);
     std::iota(order.begin(), order.end(), 0);
-    // The rest serve only if no search ends at an open point, which is rare unless some are closed.
-    std::ranges::partial_sort(
-        order,
-        request_.separation > 0 || request_.stays_snapped ? order.end() : order.begin() + options_.starts,
-        std::greater(), [&](int i) { return std::pair(values[i], -i); });
+    std::ranges::partial_sort(order, order.begin() + wanted, std::greater(),
+                              [&](int i) { return std::pair(values[i], -i); });
     return order;
   }
 

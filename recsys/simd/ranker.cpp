@@ -10,8 +10,9 @@ MTBO_BEGIN_WIDE
 namespace {
 
 // One SIMD register.
-using Keys = int __attribute__((vector_size(8 * MTBO_LANES)));
-constexpr int kRegisterLanes = sizeof(Keys) / sizeof(int);
+using Keys = float __attribute__((vector_size(8 * MTBO_LANES)));
+using Bits = int __attribute__((vector_size(8 * MTBO_LANES)));
+constexpr int kRegisterLanes = sizeof(Keys) / sizeof(float);
 constexpr int kIndexMask = 127;
 static_assert(kMaxCandidates <= kIndexMask);
 
@@ -22,37 +23,66 @@ void select_exactly(std::span<const Lanes> scores, int lane, Slates& slates) {
   for (int k = 0; k < kSlateSize; ++k) slates[k][lane] = ranking[k].second;
 }
 
-// A key is a score as an ordered integer, with the candidate in its last bits. Minima and maxima alone then
-// keep a sorted top ten in registers, for all lanes together. A lane in which those bits decided is sorted
-// again.
+constexpr int kGroupSize = 12;
+static_assert(kSlateSize < kGroupSize);
+using Group = Keys[kGroupSize];  // NOLINT(modernize-avoid-c-arrays): GCC spills a std::array.
+
+// Pairs of positions to put in order. The first network sorts any group, and the second one that falls and
+// then rises.
+constexpr std::array kSorter{0, 8,  1,  7,  2, 6, 3, 11, 4, 10, 5, 9,  0, 1, 2, 5, 3, 4, 6, 9,
+                             7, 8,  10, 11, 0, 2, 1, 6,  5, 10, 9, 11, 0, 3, 1, 2, 4, 6, 5, 7,
+                             8, 11, 9,  10, 1, 4, 3, 5,  6, 8,  7, 10, 1, 3, 2, 5, 6, 9, 8, 10,
+                             2, 3,  4,  5,  6, 7, 8, 9,  4, 6,  5, 7,  3, 4, 5, 6, 7, 8};
+constexpr std::array kMerger{0, 6, 1, 7, 2, 8, 3, 9,  4, 10, 5, 11, 0, 3, 1, 4,  2, 5, 6, 9, 7, 10, 8,  11,
+                             0, 2, 3, 5, 6, 8, 9, 11, 0, 1,  3, 4,  6, 7, 9, 10, 1, 2, 4, 5, 7, 8,  10, 11};
+
+template <const auto& kNetwork>
+[[gnu::always_inline]] inline void put_in_order(Group& keys) {
+#pragma GCC unroll 39
+  for (std::size_t i = 0; i < kNetwork.size(); i += 2) {
+    const Keys first = keys[kNetwork[i]];
+    const Keys second = keys[kNetwork[i + 1]];
+    keys[kNetwork[i]] = first > second ? first : second;
+    keys[kNetwork[i + 1]] = first < second ? first : second;
+  }
+}
+
+// A key is a score with the candidate in its last bits.
+[[gnu::always_inline]] inline void sort_group(std::span<const Lanes> scores, int start, int lane,
+                                              Group& keys) {
+#pragma GCC unroll 12
+  for (int k = 0; k < kGroupSize; ++k) {
+    Bits bits = (Bits)(Keys{} + std::numeric_limits<float>::lowest());
+    if (start + k < std::ssize(scores)) std::memcpy(&bits, &scores[start + k][lane], sizeof(bits));
+    keys[k] = (Keys)((bits & ~kIndexMask) | (start + k));
+  }
+  put_in_order<kSorter>(keys);
+}
+
+// Minima and maxima alone keep the best keys sorted in registers, for all lanes together. A lane in which the
+// candidates' bits decided is sorted again.
 Slates select_best(std::span<const Lanes> scores) {
   Slates slates;
   for (int first = 0; first < kBlockSize; first += kRegisterLanes) {
-    Keys best[kSlateSize + 1];  // NOLINT(modernize-avoid-c-arrays): GCC spills a std::array.
-#pragma GCC unroll 11
-    for (int k = 0; k <= kSlateSize; ++k) best[k] = Keys{} + std::numeric_limits<int>::lowest();
-    Keys index{};
-    for (const Lanes& candidate : scores) {
-      Keys key;
-      std::memcpy(&key, &candidate[first], sizeof(key));
-      key = ((key ^ (key >> 31 & std::numeric_limits<int>::max())) & ~kIndexMask) | index;
-#pragma GCC unroll 10
-      for (int k = kSlateSize; k > 0; --k) {
-        const Keys above = best[k - 1];
+    Group best;
+    sort_group(scores, 0, first, best);
+    for (int start = kGroupSize; start < std::ssize(scores); start += kGroupSize) {
+      Group more;
+      sort_group(scores, start, first, more);
+#pragma GCC unroll 12
+      for (int k = 0; k < kGroupSize; ++k) {
         const Keys held = best[k];
-        const Keys offered = key < above ? key : above;
+        const Keys offered = more[kGroupSize - 1 - k];
         best[k] = offered > held ? offered : held;
       }
-      const Keys top = best[0];
-      best[0] = key > top ? key : top;
-      index += 1;
+      put_in_order<kMerger>(best);
     }
-    Keys tied{};
+    Bits tied{};
 #pragma GCC unroll 10
     for (int k = 0; k < kSlateSize; ++k) {
-      tied |= ((best[k] ^ best[k + 1]) & ~kIndexMask) == 0;
-      const Keys chosen = best[k] & kIndexMask;
-      std::memcpy(&slates[k][first], &chosen, sizeof(Keys));
+      tied |= (Keys)((Bits)best[k] & ~kIndexMask) == (Keys)((Bits)best[k + 1] & ~kIndexMask);
+      const Bits chosen = (Bits)best[k] & kIndexMask;
+      std::memcpy(&slates[k][first], &chosen, sizeof(chosen));
     }
     for (int lane = 0; lane < kRegisterLanes; ++lane) {
       if (tied[lane] != 0) select_exactly(scores, first + lane, slates);

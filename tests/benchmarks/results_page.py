@@ -2,6 +2,7 @@
 """Runs the studies behind docs/results.md, and rewrites its marked tables and its figures.
 
 Usage: PYTHONPATH=build/python results_page.py FOLDER [BLOCK...]. The studies resume in FOLDER.
+No public table is shipped, so the block `tables` is kept unless FOLDER/tables.yaml has them as scenarios.
 """
 
 import pathlib
@@ -24,13 +25,14 @@ def program(*words: str) -> None:
     subprocess.run([SOURCE / "build/mtbo", *words, "--quiet"], cwd=SOURCE, stdout=subprocess.DEVNULL, check=True)
 
 
-def study(name: str, *settings: str, **figures: str) -> mtbo.Results:
+def study(name: str, *settings: str, folder: str = "", **figures: str) -> mtbo.Results:
     """Copies each named figure into the manual."""
-    example = SOURCE / f"examples/studies/{name}.yaml"
+    files = [SOURCE / f"examples/studies/{name}.yaml", FOLDER / f"{name}.yaml"]
+    config = next((str(file) for file in files if file.exists()), name)
     flags = [word for setting in settings for word in ("--set", setting)]
-    program("run", str(example) if example.exists() else name, "--out", str(FOLDER / name), *flags)
+    program("run", config, "--out", str(FOLDER / (folder or name)), *flags)
     copy_figures(name, figures)
-    return mtbo.load(FOLDER / name)
+    return mtbo.load(FOLDER / (folder or name))
 
 
 def copy_figures(name: str, figures: dict[str, str]) -> None:
@@ -57,49 +59,50 @@ def scores(*all_results: mtbo.Results) -> str:
         leads = results.comparisons.query("measure == 'score' and method == 'auto'").set_index(["scenario", "versus"])
         for scenario, runs in results.final.groupby("scenario", sort=False):
             means = runs.groupby("method").score.mean()
-            cells = [scenario, f"{(runs.score + runs.regret).mean():.2f}"]
+            best = (runs.score + runs.regret).mean()
+            digits = 3 if best < 1 else 2
+            cells = [scenario, f"{best:.{digits}f}"]
             for method in methods:
                 lead = leads.loc[scenario, method] if (scenario, method) in leads.index else None
                 star = "\\*" if lead is not None and lead.low * lead.high > 0 else ""
-                text = f"{means[method]:.2f}{star}" if method in means else ""
+                text = f"{means[method]:.{digits}f}{star}" if method in means else ""
                 cells.append(f"**{text}**" if means.idxmax() == method else text)
             rows.append(cells)
     return markdown(["Scenario", "Best known", *(f"`{method}`" for method in methods)], rows)
 
 
-def standings(results: mtbo.Results) -> str:
-    last = results.summary.query("measure == 'score'").groupby("method", sort=False).last()
-    return markdown(
-        ["Method", "Score", "Of the best", "Infeasible"],
-        (
-            [
-                f"`{method}`",
-                interval(*last.loc[method, ["mean", "low", "high"]]),
-                f"{runs.score.sum() / (runs.score + runs.regret).sum():.0%}",
-                f"{(runs.recommended_feasible == 0).mean():.1%}",
-            ]
-            for method, runs in results.final.groupby("method", sort=False)
-        ),
-    )
+def standings(*all_results: mtbo.Results) -> str:
+    rows = []
+    for results in all_results:
+        last = results.summary.query("measure == 'score'").groupby("method", sort=False).last()
+        for method, runs in results.final.groupby("method", sort=False):
+            best = (runs.score + runs.regret).sum()
+            shares = [f"{runs[column].sum() / best:.0%}" for column in ("score", "best_tested")]
+            score = interval(*last.loc[method, ["mean", "low", "high"]])
+            rows.append([f"`{method}`", score, *shares, f"{(runs.recommended_feasible == 0).mean():.1%}"])
+    return markdown(["Method", "Score", "Of the best", "Best tested", "Infeasible"], rows)
+
+
+def suite() -> str:
+    capped = study("suite", "methods=[{name: auto, label: max_risk, max_risk: 0.05}]", folder="capped")
+    return standings(study("suite"), capped)
 
 
 def claims() -> str:
     program("reproduce", "--full", "--out", str(FOLDER / "paper"))
     rows = pd.read_csv(FOLDER / "paper/claims.csv").query("kind == 'paper'").fillna({"paper_value": ""})
     words = {"reproduced": "yes", "not_reproduced": "**no**", "inconclusive": "unclear"}
-    return markdown(
-        ["The paper finds", "Its value", "Ours", "Holds if", "Reproduced", "In the control"],
+    table = markdown(
+        ["The paper finds", "Its value", "Ours", "Holds if", "Reproduced"],
         (
-            [
-                row.paper,
-                row.paper_value,
-                interval(row.measured, row.low, row.high),
-                row.rule,
-                words[row.verdict],
-                words[row.control].strip("*"),
-            ]
+            [row.paper, row.paper_value, interval(row.measured, row.low, row.high), row.rule, words[row.verdict]]
             for row in rows.itertuples()
         ),
+    )
+    counts = rows.verdict.value_counts()
+    return (
+        f"{table}\n\nOf {len(rows)}, {counts.get('reproduced', 0)} reproduce and {counts.get('not_reproduced', 0)} do not."
+        f" Controls that wrongly reproduce: {(rows.control == 'reproduced').sum()}."
     )
 
 
@@ -120,9 +123,10 @@ def figures() -> str:
 
 
 BLOCKS: dict[str, Callable[[], str]] = {
-    "suite": lambda: standings(study("suite")),
+    "suite": suite,
     "schedules": lambda: scores(study("schedule_sweep", schedules="gains")),
-    "held_out": lambda: scores(study("held_out")),
+    "held_out": lambda: scores(study("held_out"), study("varied_cases"), study("no_harm")),
+    "tables": lambda: scores(study("tables")),
     "benchmark": ranks,
     "figures": figures,
     "costs": lambda: scores(study("cost_benchmark")),
@@ -131,7 +135,8 @@ BLOCKS: dict[str, Callable[[], str]] = {
 
 
 def main() -> None:
-    for name in sys.argv[2:] or BLOCKS:
+    has_tables = (FOLDER / "tables.yaml").exists()
+    for name in sys.argv[2:] or [name for name in BLOCKS if has_tables or name != "tables"]:
         block = f"<!--{name}-->\n{BLOCKS[name]()}\n<!--end-->"
         PAGE.write_text(re.sub(f"<!--{name}-->.*?<!--end-->", lambda _: block, PAGE.read_text(), flags=re.DOTALL))
 

@@ -33,12 +33,14 @@ class Averager final : public Acquisition::Evaluator {
     return result;
   }
 
-  double value_of_watched(int index) override {
+  double value_of_watched(int index, double floor) override {
     for (std::size_t i = 0; i < laws_.size(); ++i) draws_[i]->evaluate_watched(index, *laws_[i]);
-    return combine<false>();
+    return ceiling() < floor ? -kInfinity : combine<false>();
   }
 
  private:
+  /// Of what `combine` gives, from each criterion's most favourable draw.
+  [[nodiscard]] double ceiling() const;
   /// From the laws' means and sds; leaves the derivatives in them if `kDifferentiate`.
   template <bool kDifferentiate>
   double combine();
@@ -52,6 +54,31 @@ class Averager final : public Acquisition::Evaluator {
   PackVector exponents_;
   PackVector terms_;
 };
+
+// With a = min(z, 0): E[max(0, Z + z)] <= (0.4 + z - a) exp(-a^2 / 2) / (1 + a^2), and Phi(z) <= exp(-a^2 /
+// 2) / (1 - a).
+double Averager::ceiling() const {
+  double highest = -kInfinity;
+  for (int m = 0; m < std::ssize(members_); ++m) {
+    double exponent = 0;
+    double factor = 1;
+    for (int c = 0; c < belief_.size(); ++c) {
+      const ConditionedDraws::Law& law = *laws_[m * belief_.size() + c];
+      const Criterion& criterion = belief_.criteria[c];
+      Pack leads = broadcast(-kInfinity);
+      for (int p = 0; p < packs_for(draws_per_member_); ++p) {
+        const Pack level = c == 0 ? load_pack(members_[m].incumbents, p) : Pack{};
+        leads = pack_max(leads, criterion.sign * (load_pack(law.means, p) - criterion.bound) - level);
+      }
+      const double lead = lane_max(leads);
+      const double z = std::min(lead, 0.0) / law.sd;
+      exponent -= 0.5 * z * z;
+      factor *= c == 0 ? (0.4 * law.sd + std::max(lead, 0.0)) / (1 + z * z) : 1 / (1 - z);
+    }
+    highest = std::max(highest, exponent + std::log(factor));
+  }
+  return highest;
+}
 
 // Each draw's term is kept as a factor and an exponent, so the sum needs only one logarithm.
 template <bool kDifferentiate>
@@ -82,8 +109,7 @@ double Averager::combine() {
       }
     }
   }
-  double peak = peaks[0];
-  for (int lane = 1; lane < kLanes; ++lane) peak = std::max(peak, peaks[lane]);
+  const double peak = lane_max(peaks);
   Pack sums{};
   for (int p = 0; p < count * packs; ++p) {
     terms_.pack(p) *= pack_exp(exponents_.pack(p) - peak);

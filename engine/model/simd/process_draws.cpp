@@ -30,7 +30,8 @@ class ProcessDraws final : public ConditionedDraws {
   std::vector<double> add_arm(const Point& point, Values drawn) override;
   void watch(const std::vector<Point>& points) override;
   void evaluate_watched(int index, Law& law) const override {
-    law.means = watched_means_[index];
+    for (int p = 0; p < packs_for(num_draws_); ++p)
+      store_pack(law.means, p, load_pack(watched_means_, index * packs_for(num_draws_) + p));
     law.sd = sd_from(watched_variances_[index]);
   }
 
@@ -55,13 +56,15 @@ class ProcessDraws final : public ConditionedDraws {
 
   std::vector<KernelPoints> watched_points_;
   PanelMatrix watched_whitened_;
-  std::vector<std::vector<double>> watched_means_;
+  /// By point, then by draw.
+  std::vector<double> watched_means_;
   PackVector watched_variances_;
 };
 
-void add_multiple(std::vector<double>& values, double factor, const PackVector& other) {
-  for (int p = 0; p < other.num_packs(); ++p)
-    store_pack(values, p, load_pack(values, p) + factor * other.pack(p));
+void add_multiple(std::vector<double>& values, double factor, const PackVector& other, int row = 0) {
+  const int count = other.num_packs();
+  for (int p = 0; p < count; ++p)
+    store_pack(values, row * count + p, load_pack(values, row * count + p) + factor * other.pack(p));
 }
 
 ProcessDraws::ProcessDraws(const PanelFactors& factors, int num_draws, int max_arms)
@@ -174,17 +177,18 @@ void ProcessDraws::watch(const std::vector<Point>& points) {
   }
   watched_whitened_ = PanelMatrix(count, capacity_);
   watched_variances_ = PackVector(count);
+  watched_means_.reserve(points.size() * num_draws_);
   Evaluation evaluation = make_evaluation();
   for (int i = 0; i < count; ++i) {
     evaluate(points[i], evaluation);
     for (int j = 0; j < size_; ++j) watched_whitened_(i, j) = evaluation.whitened[j];
-    watched_means_.push_back(evaluation.means);
+    watched_means_.insert(watched_means_.end(), evaluation.means.begin(), evaluation.means.end());
     watched_variances_[i] = prior_variance_ - evaluation.whitened.dot(evaluation.whitened);
   }
 }
 
 void ProcessDraws::update_watched(const Point& point, const Evaluation& at_arm, const PackVector& normals) {
-  const int count = static_cast<int>(watched_means_.size());
+  const int count = static_cast<int>(watched_means_.size()) / num_draws_;
   PackVector covariances(count);
   PackVector weights(count);
   PackVector slopes(count);
@@ -200,7 +204,7 @@ void ProcessDraws::update_watched(const Point& point, const Evaluation& at_arm, 
     whitened[size_] = rest / at_arm.sd;
     watched_variances_.pack(p) -= whitened[size_] * whitened[size_];
   }
-  for (int i = 0; i < count; ++i) add_multiple(watched_means_[i], watched_whitened_(i, size_), normals);
+  for (int i = 0; i < count; ++i) add_multiple(watched_means_, watched_whitened_(i, size_), normals, i);
 }
 
 }  // namespace

@@ -54,19 +54,30 @@ inline double lane_sum(Pack pack) {
   return sum;
 }
 
+inline double lane_max(Pack pack) {
+  double highest = pack[0];
+  for (int lane = 1; lane < kLanes; ++lane) highest = pack[lane] > highest ? pack[lane] : highest;
+  return highest;
+}
+
 inline Pack pack_sqrt(Pack pack) {
   Pack root{};
   for (int lane = 0; lane < kLanes; ++lane) root[lane] = std::sqrt(pack[lane]);
   return root;
 }
 
-/// Horner's rule, from the highest power down.
+/// From the highest power down, by Horner's rule in x^2. Its two chains need not wait for each other.
 template <std::size_t kCount>
 inline Pack polynomial(const std::array<double, kCount>& coefficients, Pack x) {
-  Pack sum = broadcast(coefficients[0]);
+  const Pack square = x * x;
+  Pack first = broadcast(coefficients[0]);
+  Pack second = broadcast(coefficients[1]);
 #pragma GCC unroll 32
-  for (std::size_t i = 1; i < kCount; ++i) sum = sum * x + coefficients[i];
-  return sum;
+  for (std::size_t i = 2; i < kCount; ++i) {
+    Pack& sum = i % 2 == 0 ? first : second;
+    sum = sum * square + coefficients[i];
+  }
+  return kCount % 2 == 0 ? first * x + second : second * x + first;
 }
 
 /// exp(x) for x <= 700, to a few ulps. It gives 0 below -150: products of such values would be

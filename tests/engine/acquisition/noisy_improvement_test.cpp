@@ -70,7 +70,9 @@ TEST_CASE("Watched points keep the values that a fresh evaluation gives as arms 
   for (const Point& arm : sobol_points(10, kShape.dimensions, RandomStream(3))) {
     improvement.add_arm(arm);
     for (int i = 0; i < std::ssize(watched); ++i) {
-      CHECK_THAT(evaluator->value_of_watched(i), WithinRel(evaluator->value(watched[i], {}), 1e-7));
+      const double value = evaluator->value(watched[i], {});
+      // A floor just below a value must not hide it.
+      CHECK_THAT(evaluator->value_of_watched(i, value - 1e-3), WithinRel(value, 1e-7));
     }
   }
 }

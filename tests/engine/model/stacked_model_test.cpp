@@ -81,7 +81,9 @@ TEST_CASE("Without constraints, the expected rise of the best of two arms has it
   const auto [mean, sd] = belief.criteria[0].surrogate.member(0).contrast(offered, held);
   double sum = 0;
   for (int seed = 0; seed < 40; ++seed)
-    sum += ExpectedBest(belief, {held}, {offered}, 2, 1, RandomStream(seed)).evaluator()->value_of_watched(0);
+    sum += ExpectedBest(belief, {held}, {offered}, 2, 1, RandomStream(seed))
+               .evaluator()
+               ->value_of_watched(0, -kInfinity);
   CHECK_THAT(sum / 40, WithinAbs(sd * normal_improvement(mean / sd), 0.03 * sd));
 }
 
