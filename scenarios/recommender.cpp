@@ -81,7 +81,8 @@ class Recommender final : public Scenario {
     for (int j = 0; j < options.dimensions; ++j)
       status_quo.push_back(0.5 + options.box_shift * options.product.placement[j]);
     description_.unit = "% change";
-    description_.is_smooth = true;
+    // With stronger mechanisms, regressions stop about 1% short of what evolution finds.
+    description_.is_smooth = options.strength <= 1 && !options.habit && !options.elasticity;
     description_.facts = {{"strength", options.strength}, {"blindness", options.blindness}};
     replay_.sessions = options.replay_sessions;
     replay_.stale_baseline = options.stale_baseline;
