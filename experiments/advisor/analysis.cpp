@@ -40,7 +40,9 @@ void add_shifts(const GaussianProcess& process, Source source, MetricAnalysis& m
 void add_warnings(const UserData& user, Analysis& analysis) {
   const auto pending = std::ranges::count(user.rows, RunState::kPending, &DataRow::state);
   if (pending > 0)
-    analysis.warnings.push_back(fmt::format("{} rows have no mean, and are taken as pending", pending));
+    analysis.warnings.push_back(pending == 1
+                                    ? "1 row has no mean, and is taken as pending"
+                                    : fmt::format("{} rows have no mean, and are taken as pending", pending));
   for (const MetricAnalysis& metric : analysis.metrics) {
     const std::vector<SimulatorFinding>& findings = metric.average.simulators;
     if (findings.empty() || findings[0].evidence != Evidence::kTooFewPoints) continue;

@@ -140,6 +140,7 @@ Section advice_section(const Analysis& analysis) {
                                  value_as_field(problem.parameters[j], advice.parameters[j]).text()));
   section.notes = {fmt::format("Probability of feasibility: {:.2f}.", advice.feasibility),
                    fmt::format("Parameters: {}.", joined(values)), fmt::format("Rule: {}.", kAdviceRule)};
+  if (problem.constraints.empty()) section.notes.erase(section.notes.begin());
   return section;
 }
 

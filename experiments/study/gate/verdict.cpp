@@ -69,9 +69,11 @@ Judgement judge_pairing(const Pairing& pairing, int num_cells) {
   if (pairing.differences.empty()) return found(Verdict::kMissing, "no seed finished in both");
   if (within_margin) return found(Verdict::kPass, failed);
   const int seeds = seeds_to_settle(pairing, alarm);
+  const std::string doubt =
+      difference.high < -pairing.margin ? "a regression needs more than 90% confidence; " : "";
   return {Verdict::kInconclusive, difference, seeds,
-          seeds > 0 ? fmt::format("about {} seeds in both folders would settle it", seeds)
-                    : "run more seeds in both folders"};
+          doubt + (seeds > 0 ? fmt::format("about {} seeds in both folders would settle it", seeds)
+                             : "run more seeds in both folders")};
 }
 
 }  // namespace mtbo

@@ -162,8 +162,8 @@ void add_optimization_claims(std::vector<Claim>& list) {
     const char* paper = "4.2: Algorithm 1 finds better policies than online-only search";
     add("_wins_in_10_dimensions", true, paper, "score, 10 dimensions", "optimization", {{"dimensions", 10}});
     add("_wins_in_20_dimensions", false, paper, "score, 20 dimensions", "optimization", {{"dimensions", 20}});
-    add("_wins_on_hartmann6", true, "Appendix: the same on Hartmann6", "best_tested, Hartmann6", "hartmann6",
-        {});
+    add("_wins_on_hartmann6", true, "Appendix: Algorithm 1 beats online-only search on Hartmann6",
+        "best_tested, Hartmann6", "hartmann6", {});
   }
 }
 

@@ -119,8 +119,11 @@ Table judge_claims(const Studies& studies, Texts& untested) {
 
 std::string tally(const Table& rows) {
   const auto count = [&](const char* verdict) { return rows.where("verdict", verdict).rows.size(); };
-  return fmt::format("{} reproduced, {} not reproduced, {} inconclusive.", count("reproduced"),
-                     count("not_reproduced"), count("inconclusive"));
+  const auto untested =
+      std::ranges::count(claims(), std::string("paper"), &Claim::kind) - std::ssize(rows.rows);
+  return fmt::format("{} reproduced, {} not reproduced, {} inconclusive{}.", count("reproduced"),
+                     count("not_reproduced"), count("inconclusive"),
+                     untested > 0 ? fmt::format(", {} not tested", untested) : "");
 }
 
 Section claims_section(const std::string& title, const Table& rows) {
