@@ -49,11 +49,11 @@ int Allowance::affordable_threads(int usable_cores) const {
 Allowance read_allowance(const Path& root) {
   Allowance allowance{.address_bytes = std::min(soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA)),
                       .tasks = soft_limit(RLIMIT_NPROC)};
-  std::ifstream groups(root / "proc/self/cgroup");
+  std::ifstream memberships(root / "proc/self/cgroup");
   // Each line is NUMBER:CONTROLLERS:PATH, and the limits of every group above apply too.
-  for (std::string number, controllers, path; std::getline(groups, number, ':') &&
-                                              std::getline(groups, controllers, ':') &&
-                                              std::getline(groups, path);) {
+  for (std::string number, controllers, path; std::getline(memberships, number, ':') &&
+                                              std::getline(memberships, controllers, ':') &&
+                                              std::getline(memberships, path);) {
     Path group = root / "sys/fs/cgroup" / controllers;
     narrow_by_group(group, allowance);
     for (const Path& step : Path(path).relative_path()) narrow_by_group(group /= step, allowance);

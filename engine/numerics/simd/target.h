@@ -24,12 +24,17 @@
 #define MTBO_RESTORE MTBO_PRAGMA(GCC pop_options)
 #endif
 
+// The pragmas come last, since g++ 15 drops whatever follows them in a macro.
 #if MTBO_LANES == 8
 #define MTBO_LANES_NAMESPACE lanes8
-#define MTBO_BEGIN_WIDE MTBO_ENABLE("avx2,fma,avx512f,avx512dq,avx512vl") namespace lanes8 {
+#define MTBO_BEGIN_WIDE \
+  namespace lanes8 {    \
+  MTBO_ENABLE("avx2,fma,avx512f,avx512dq,avx512vl")
 #elif MTBO_LANES == 4
 #define MTBO_LANES_NAMESPACE lanes4
-#define MTBO_BEGIN_WIDE MTBO_ENABLE("avx2,fma") namespace lanes4 {
+#define MTBO_BEGIN_WIDE \
+  namespace lanes4 {    \
+  MTBO_ENABLE("avx2,fma")
 #else
 #define MTBO_LANES_NAMESPACE lanes2
 #define MTBO_BEGIN_WIDE namespace lanes2 {
