@@ -33,6 +33,12 @@ class Timings {
     by_kind_[key].push_back(seconds);
   }
 
+  /// Whether the kind next above the thing itself has a time.
+  [[nodiscard]] bool knows_like(Texts key) const {
+    key.pop_back();
+    return by_kind_.contains(key);
+  }
+
   [[nodiscard]] double estimate(Texts key) const {
     while (!key.empty() && !by_kind_.contains(key)) key.pop_back();
     return by_kind_.contains(key) ? mean_of(by_kind_.at(key)) : 0;
@@ -74,11 +80,14 @@ struct Rehearsal {
   Timings runs;
   /// Whether something took too long to be waited for.
   bool is_cut_short = false;
+  /// Whether some method has no time on some scenario.
+  bool has_gaps = false;
   /// Why a world cannot be built, if so.
   std::string refusal;
 };
 
-// Starts nothing after `seconds`, and stops what runs at three times that.
+// After `seconds` it starts only what fills a gap, after twice that nothing, and at three times it stops what
+// runs.
 Rehearsal try_out(Plan plan, double seconds) {
   for (Cell& cell : plan.cells) cell.num_worlds = 1;
   std::stop_source stop;
@@ -94,7 +103,11 @@ Rehearsal try_out(Plan plan, double seconds) {
   std::set<std::string> surveyed;
   const Clock::time_point start = Clock::now();
   for (const RunKey& run : trial_runs(plan)) {
-    if (seconds_since(start) > seconds) break;
+    const bool is_gap = !trial.runs.knows_like(key_of(plan, run));
+    if (seconds_since(start) > (is_gap ? 2 : 1) * seconds) {
+      trial.has_gaps = is_gap;
+      break;
+    }
     const Cell& cell = plan.cells[run.cell];
     const Clock::time_point before = Clock::now();
     try {
@@ -146,11 +159,12 @@ std::string describe_plan(const Plan& plan, int num_shards, double trial_seconds
   if (!trial.refusal.empty())
     return fmt::format("{}\n{} study of {} runs. It would be refused: {}\n", as_plain_text(table),
                        plan.kind->name, runs, trial.refusal);
-  return fmt::format("{}\n{} study of {} runs. Estimated time{} on {} threads: {} {}{}.\n",
+  return fmt::format("{}\n{} study of {} runs. Estimated time{} on {} threads: {} {}{}.{}\n",
                      as_plain_text(table), plan.kind->name, runs, num_shards > 1 ? " of one shard" : "",
                      available_threads(), trial.is_cut_short ? "more than" : "about",
                      format_duration(seconds / available_threads()),
-                     external ? ", plus that of the external programs" : "");
+                     external ? ", plus that of the external programs" : "",
+                     trial.has_gaps ? " That is a guess where a method was not tried on a scenario." : "");
 }
 
 }  // namespace mtbo
