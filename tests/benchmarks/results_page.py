@@ -99,11 +99,9 @@ def claims() -> str:
             for row in rows.itertuples()
         ),
     )
-    counts = rows.verdict.value_counts()
-    return (
-        f"{table}\n\nOf {len(rows)}, {counts.get('reproduced', 0)} reproduce and {counts.get('not_reproduced', 0)} do not."
-        f" Controls that wrongly reproduce: {(rows.control == 'reproduced').sum()}."
-    )
+    yes, no = ((rows.verdict == verdict).sum() for verdict in ("reproduced", "not_reproduced"))
+    wrong = (rows.control == "reproduced").sum()
+    return f"{table}\n\nOf {len(rows)}, {yes} reproduce and {no} do not. Controls that wrongly reproduce: {wrong}."
 
 
 def ranks() -> str:
