@@ -20,6 +20,12 @@ constexpr int kMostRowsInFit = 200;
 constexpr double kLevelVariance = 4;
 constexpr double kTrialVariance = 0.25;
 constexpr double kNoiseFloor = 1e-6;
+// The simulators are doubted only with this many online rows for each parameter, since on fewer a rugged
+// function looks like noise, and only while no slope on them is this many sds from 0.
+constexpr int kRowsToDoubt = 2;
+constexpr double kClearSlope = 2.5;
+
+enum class Premise : std::uint8_t { kSimulatorsTell, kSimulatorsTellNothing };
 
 // The terms of the kernel whose sizes are fitted. The lengthscales of kRest follow them as coordinates.
 enum Term : std::uint8_t { kOwn, kOthers, kTrend, kRest, kRough, kUnknownNoise, kNumTerms };
@@ -48,18 +54,33 @@ struct Features {
 
 class Stacked final : public Posterior {
  public:
-  Stacked(const std::string& metric, Dataset data, const std::vector<SimulatedMetric>& simulated)
-      : data_(std::move(data)), online_(data_.only(Source::kOnline)), simulated_(simulated) {
+  Stacked(const std::string& metric, Dataset data, const std::vector<SimulatedMetric>& simulated,
+          Premise premise)
+      : data_(std::move(data)),
+        online_(data_.only(Source::kOnline)),
+        simulated_(simulated),
+        is_alone_(premise == Premise::kSimulatorsTellNothing) {
     for (int k = 0; k < std::ssize(simulated); ++k) {
-      if (simulated[k].metric == metric) links_.push_back({k, simulated[k].process.get()});
+      if (simulated[k].metric == metric)
+        links_.push_back({k, simulated[k].process.get(), 0, is_alone_ ? 0.0 : 1.0});
     }
     std::vector<Point> points;
     points.reserve(online_.rows.size());
     for (const Row& row : online_.rows) points.push_back(row.point);
     tested_ = features_of(points);
     standardize();
-    link_simulators();
+    if (!is_alone_) link_simulators();
     fit();
+  }
+
+  /// The log density of the online values and the fitted sizes, but for a constant.
+  [[nodiscard]] double evidence() const { return evidence_; }
+
+  [[nodiscard]] bool may_doubt_simulators() const {
+    return !simulated_.empty() && online_.size() >= kRowsToDoubt * data_.dimensions &&
+           std::ranges::none_of(links_, [](const Link& link) {
+             return square(link.slope) > square(kClearSlope) * (link.weight - square(link.slope));
+           });
   }
 
   [[nodiscard]] const Dataset& data() const override { return data_; }
@@ -236,7 +257,7 @@ class Stacked final : public Posterior {
     scale_ = std::fmax(standard_deviation(values), mean_of(errors));
     if (!(scale_ > 1e-12 * std::abs(centre_))) {
       scale_ = !links_.empty() ? simulated_sd : centre_ == 0 ? 1 : std::abs(centre_);
-    } else if (!links_.empty()) {
+    } else if (!links_.empty() && !is_alone_) {
       const double seen = (tested_.own.colwise() - tested_.own.rowwise().mean()).squaredNorm();
       scale_ /= std::sqrt((seen + 2) / (count + 1));
       scale_ *= std::pow(std::clamp(simulated_sd / scale_, 0.2, 5.0), 1 / count);
@@ -271,11 +292,17 @@ class Stacked final : public Posterior {
 
   // The median and the log sd of each coordinate.
   [[nodiscard]] std::vector<std::pair<double, double>> priors() const {
+    const double usual = 0.22 * std::sqrt(data_.dimensions);
+    if (is_alone_) {
+      std::vector<std::pair<double, double>> laws{{0.03, 0.3}, {0.03, 0.7}, {0.05, 0.7},
+                                                  {1, 0.5},    {0.02, 1},   {0.15, 1}};
+      laws.insert(laws.end(), data_.dimensions, {usual, 0.4});
+      return laws;
+    }
     // What the simulators leave unexplained must be the rest's.
     std::vector<std::pair<double, double>> laws{
         {1, 0.3}, {0.3, 0.7}, {0.2, 0.7}, {links_.empty() ? 1 : 0.3, 0.8}, {0.02, 1}, {0.15, 1}};
     // The rest's lengthscales lean to the simulators', and a little to those of a single-task GP.
-    const double usual = 0.22 * std::sqrt(data_.dimensions);
     for (int j = 0; j < data_.dimensions; ++j) {
       double sum = 0.25 * std::log(usual);
       for (const Link& link : links_)
@@ -350,7 +377,13 @@ class Stacked final : public Posterior {
       start.push_back(std::log(median));
     }
 
-    take(rows.empty() ? start : minimize(loss, start, box, {60, 1e-3}).point);
+    if (rows.empty()) {
+      take(start);
+    } else {
+      const auto found = minimize(loss, start, box, {60, 1e-3});
+      take(found.point);
+      evidence_ = -found.value - static_cast<double>(rows.size()) * std::log(scale_);
+    }
     Matrix covariance = kernel(tested_, tested_) + noise_covariance();
     covariance.diagonal() += sizes_[kUnknownNoise] * unknown_;
     whitener_ = whitener_of(covariance);
@@ -362,6 +395,8 @@ class Stacked final : public Posterior {
   Dataset data_;
   Dataset online_;
   std::vector<SimulatedMetric> simulated_;
+  bool is_alone_;
+  double evidence_ = 0;
   std::vector<Link> links_;
   Features tested_;
   double centre_ = 0;
@@ -399,7 +434,11 @@ void refit(SimulatedMetric& model, const Dataset& data, RandomStream random) {
 
 std::shared_ptr<const Posterior> fit_stacked(const std::string& metric, Dataset data,
                                              const std::vector<SimulatedMetric>& simulated) {
-  return std::make_shared<Stacked>(metric, std::move(data), simulated);
+  auto informed = std::make_shared<const Stacked>(metric, data, simulated, Premise::kSimulatorsTell);
+  if (!informed->may_doubt_simulators()) return informed;
+  auto alone =
+      std::make_shared<const Stacked>(metric, std::move(data), simulated, Premise::kSimulatorsTellNothing);
+  return alone->evidence() > informed->evidence() ? alone : informed;
 }
 
 }  // namespace mtbo

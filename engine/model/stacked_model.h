@@ -27,7 +27,8 @@ struct SimulatedMetric {
 /// Brings `model` up to date with the rows of its simulator, of which `data` must have some.
 void refit(SimulatedMetric& model, const Dataset& data, RandomStream random);
 
-/// Of one metric, whose rows in every source are `data`.
+/// Of one metric, whose rows in every source are `data`. Leaves the simulators out where the online rows are
+/// likelier without them.
 /// A simulator's tasks all stand for its first batch. Throws NumericalError.
 std::shared_ptr<const Posterior> fit_stacked(const std::string& metric, Dataset data,
                                              const std::vector<SimulatedMetric>& simulated);

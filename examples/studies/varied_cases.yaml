@@ -1,5 +1,5 @@
 # The suite's worlds with twice the parameters, and on the schedule that suits the rivals of auto best.
-seeds: 1000-1119
+seeds: 1000-1199
 scenarios:
   - {name: recommender, label: 20 dimensions, dimensions: 20, diversity: 1, world_seed: 1000, worlds: 20}
   - {name: recommender, label: 2 + 19x2, diversity: 1, world_seed: 1000, worlds: 20,

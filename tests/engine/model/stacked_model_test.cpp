@@ -39,6 +39,17 @@ TEST_CASE("The stacked model finds a bias that another metric of the simulator e
   CHECK(stacked_error(Stacker().fit({own}, 1, RandomStream(0))[0], truth) > 0.3);
 }
 
+TEST_CASE("The stacked model leaves out an unrelated simulator, once the online rows can tell") {
+  const auto waves = [](const Point& x) { return std::sin(9 * x[0]) * std::cos(8 * x[1]); };
+  const auto shared_doubt = [](const Dataset& data) {
+    const Surrogate surrogate = Stacker().fit({{"own", data}}, 1, RandomStream(0))[0];
+    return surrogate.member(0).joint({{0.3, 0.8}, {0.3, 0.8}}, {0, 1}).covariance[0][1];
+  };
+  CHECK(shared_doubt(stacked_rows(waves, 24, hill, 20)) == 0);
+  CHECK(shared_doubt(stacked_rows(waves, 3, hill, 20)) != 0);
+  CHECK(shared_doubt(stacked_rows(waves, 24, waves, 20)) > 0);
+}
+
 TEST_CASE("The stacked model does not depend on the units of either source") {
   const auto fitted = [](double scale, double shift) {
     Dataset data = stacked_rows(hill, 6, [](const Point& x) { return hill(x) + ridge(x); }, 20);
