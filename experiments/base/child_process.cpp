@@ -148,7 +148,7 @@ struct ChildProcess::State {
 };
 
 ChildProcess::ChildProcess(std::vector<std::string> command, Seconds timeout, const std::string& folder,
-                           std::stop_token stop, const std::string& hidden_variable)
+                           std::stop_token stop, std::vector<std::string> settings)
     : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.timeout = timeout;
@@ -158,9 +158,13 @@ ChildProcess::ChildProcess(std::vector<std::string> command, Seconds timeout, co
   const std::string name = std::exchange(command[0], std::filesystem::absolute(found).string());
   std::vector<char*> words(command.size() + 1);
   std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
-  std::vector<char*> variables;
+  std::vector<char*> variables(settings.size());
+  std::ranges::transform(settings, variables.begin(), [](std::string& setting) { return setting.data(); });
   for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
-    if (!std::string_view(*entry).starts_with(hidden_variable + "=")) variables.push_back(*entry);
+    const auto replaces = [&](std::string_view setting) {
+      return std::string_view(*entry).starts_with(setting.substr(0, setting.find('=') + 1));
+    };
+    if (std::ranges::none_of(settings, replaces)) variables.push_back(*entry);
   }
   variables.push_back(nullptr);
   Pipe failure;

@@ -22,8 +22,9 @@ class ChildProcess {
  public:
   using Seconds = std::chrono::duration<double>;
 
+  /// `settings`, each NAME=value, replace those variables of the environment.
   ChildProcess(std::vector<std::string> command, Seconds timeout, const std::string& folder = ".",
-               std::stop_token stop = {}, const std::string& hidden_variable = "");
+               std::stop_token stop = {}, std::vector<std::string> settings = {});
   ~ChildProcess();
 
   void send(std::string_view text);

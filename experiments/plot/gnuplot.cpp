@@ -14,8 +14,9 @@ namespace {
 std::string run_gnuplot(std::span<const std::string> scripts, const Path& folder) {
   constexpr ChildProcess::Seconds kPatience(300);
   try {
-    // It would fail on a user's default terminal that it lacks.
-    ChildProcess gnuplot({"gnuplot", "--default-settings"}, kPatience, folder.string(), {}, "GNUTERM");
+    // It fails on a default terminal that it lacks, and version 6 crashes on a locale that is not generated.
+    ChildProcess gnuplot({"gnuplot", "--default-settings"}, kPatience, folder.string(), {},
+                         {"GNUTERM=dumb", "LC_ALL=C"});
     gnuplot.send("set encoding utf8\n");
     for (const std::string& script : scripts) gnuplot.send(script);
     if (!gnuplot.finish(kPatience)) gnuplot.fail("failed");

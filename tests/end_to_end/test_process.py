@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -26,7 +27,11 @@ class Process(Case):
         return self.mtbo(*arguments, status=status, env=os.environ | variables, preexec_fn=before, timeout=300)
 
     def test_a_locale_that_is_not_generated(self):
-        self.run_with(with_client(CLIENT), LC_ALL="xx_YY.UTF-8")
+        # Whatever its version, this gnuplot dies of such a locale, as 6.0 does.
+        script = f'#!/bin/sh\n[ -z "$(locale 2>&1 >/dev/null)" ] && exec "{shutil.which("gnuplot")}" "$@"\n'
+        self.write("gnuplot", script)
+        (self.folder / "gnuplot").chmod(0o755)
+        self.run_with(with_client(CLIENT), LC_ALL="xx_YY.UTF-8", PATH=f"{self.folder}:{os.environ['PATH']}")
         self.assertTrue(list(self.folder.glob("out/figures/*.svg")))
 
     def test_the_settings_of_openmp_confine_nothing(self):
