@@ -19,6 +19,8 @@ constexpr int kMostCandidatesOfPool = 200;
 constexpr int kRivals = 32;
 constexpr int kFurtherPoints = 40;
 constexpr int kMaxima = 10;
+constexpr double kConfirm = 1;
+constexpr int kPaired = 6;
 // Scales the objective's sd in a batch that nothing follows.
 constexpr double kLastExploration = 0.1;
 constexpr double kLeastFeasibility = 0.05;
@@ -128,7 +130,7 @@ std::unique_ptr<Method> make_priced(const MethodContext& context, Judgement judg
                               ? max_value_entropy(belief, draw_maxima(belief, kMaxima, random))
                               : knowledge_gradient(belief, penalty, kRivals);
                  },
-                 kFurtherPoints});
+                 kFurtherPoints, kConfirm, context.pool.empty() ? kPaired : 0});
 }
 
 }  // namespace

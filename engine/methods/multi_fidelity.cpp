@@ -22,8 +22,8 @@ class MultiFidelity final : public Method {
         context_(context),
         history_(context.problem, context.pool),
         metrics_(context.problem.metrics()),
-
-        spent_(context.problem.simulators.size() + 1) {}
+        spent_(context.problem.simulators.size() + 1),
+        known_(spent_.size()) {}
 
   [[nodiscard]] bool knows_sources() const override { return true; }
 
@@ -32,6 +32,7 @@ class MultiFidelity final : public Method {
     for (const Observation& seen : observations) {
       const int source = seen.source == Source::kOnline ? 0 : seen.simulator + 1;
       const Point point = history_.space().encode(seen.parameters);
+      known_[source].insert(point);
       if (seen.sem == 0 || !history_.pool().empty()) spent_[source].insert(point);
       if (source == 0 || ++num_rows_ > kGrowth * rows_at_fit_) sites_.reset();
       if (sites_) take_in(seen, point, source);
@@ -40,8 +41,9 @@ class MultiFidelity final : public Method {
 
   std::optional<std::vector<Choice>> choose(const Offer& offer) override {
     const Problem& problem = context_.problem;
-    std::vector<Choice> choices;
     double left = offer.remaining + 1e-9 * problem.online_cost;
+    std::vector<Choice> choices = pair_tests(offer.count, left - problem.online_cost);
+    if (!choices.empty()) return choices;
     plan(offer.count, [&](const SiteBelief& sites, const Taken& taken) -> std::optional<Site> {
       // Only a tested arm can be recommended, so the money for one test is kept to the end.
       std::vector<int> sources;
@@ -102,6 +104,23 @@ class MultiFidelity final : public Method {
     const Point& point = sites.points()[site.point];
     return !taken.contains(site) && !spent_[site.source].contains(point) &&
            (history_.pool().empty() || history_.pool().contains(point));
+  }
+
+  // A simulator's slope is learnt at arms that both sources ran, and no worth counts that. Without them, a
+  // slope near 0 by chance makes a good simulator look worthless, so that it is never run again.
+  std::vector<Choice> pair_tests(int count, double money) {
+    const std::vector<Point> tested = history_.tested(Source::kOnline).points;
+    std::vector<Choice> choices;
+    for (int i = 0; i < std::min(parts_.paired, static_cast<int>(tested.size())); ++i) {
+      for (int s = 1; s < std::ssize(known_) && std::ssize(choices) < count; ++s) {
+        if (cost_of(s) > std::min(money, cost_of(0) - paired_cost_) || !known_[s].insert(tested[i]).second)
+          continue;
+        money -= cost_of(s);
+        paired_cost_ += cost_of(s);
+        choices.push_back({history_.decode(tested[i]), Source::kOffline, s - 1});
+      }
+    }
+    return choices;
   }
 
   void take_in(const Observation& seen, const Point& point, int source) {
@@ -218,6 +237,8 @@ class MultiFidelity final : public Method {
 
   /// By source: the points that a repeat would tell nothing of.
   std::vector<std::set<Point>> spent_;
+  /// By source: the points that were run, or chosen for a pair.
+  std::vector<std::set<Point>> known_;
 
   Belief belief_;
   std::optional<SiteBelief> sites_;
@@ -227,6 +248,7 @@ class MultiFidelity final : public Method {
   int rows_at_fit_ = 0;
   int num_steps_ = 0;
   double simulated_cost_ = 0;
+  double paired_cost_ = 0;
 };
 
 }  // namespace

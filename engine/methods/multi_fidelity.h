@@ -24,6 +24,8 @@ struct FidelityParts {
   int points = 200;
   /// In online tests: the spending on simulators after which an untested favourite is tested. 0 is never.
   double confirm = 1;
+  /// This many of the first online arms are simulated too, for at most the price of one test in all.
+  int paired = 0;
 };
 
 std::unique_ptr<Method> make_multi_fidelity(const MethodContext& context, FidelityParts parts);

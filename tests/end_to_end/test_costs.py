@@ -43,6 +43,16 @@ class Costs(Case):
     def finals(self, out="out"):
         return {(row["method"], row["seed"]): row for row in self.rows(f"{out}/trace.csv")}
 
+    def test_auto_simulates_its_first_online_arms_for_at_most_one_test(self):
+        for price, expected in ((0.1, 6), (0.4, 2)):
+            scenario = {"name": "gp_sample", "dimensions": 2, "rho": 0, "offline_cost": price}
+            self.study(config(scenario, ["auto"], seeds=1, cost=18, initial_online=8, initial_offline=5), f"{price}")
+            rows = self.rows(f"{price}/observations.csv", metric_name="objective")
+            first = {(row["x1"], row["x2"]) for row in rows if row["trial_type"] == "online" and row["round"] == "0"}
+            later = [(row["trial_type"], (row["x1"], row["x2"]) in first) for row in rows if row["round"] != "0"]
+            self.assertEqual(later[:expected], [("offline", True)] * expected)
+            self.assertNotEqual(later[expected], ("offline", True))
+
     def test_the_account_and_the_new_columns_follow_from_the_observations(self):
         self.study(config(TWO, RIVALS, 4, cost=14.55, initial_online=6, initial_offline=10, online_per_round=2), "out")
         worlds = self.json("out/manifest.json")["cells"][0]["survey"]["worlds"]
