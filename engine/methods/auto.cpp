@@ -19,7 +19,6 @@ constexpr int kMostCandidatesOfPool = 200;
 constexpr int kRivals = 32;
 constexpr int kFurtherPoints = 40;
 constexpr int kMaxima = 10;
-constexpr double kConfirm = 1;
 constexpr int kPaired = 6;
 // Scales the objective's sd in a batch that nothing follows.
 constexpr double kLastExploration = 0.1;
@@ -116,21 +115,24 @@ std::unique_ptr<Method> make_priced(const MethodContext& context, Judgement judg
   MethodContext cautious = context;
   cautious.penalty = penalty;
   return make_multi_fidelity(
-      cautious, {[judgement = std::move(judgement)](const History& history, RandomStream random) mutable {
-                   return judgement.refit(history, random);
-                 },
-                 [penalty](const History& history, const Belief& belief, RandomStream random) {
-                   return candidates_for(history.space(), belief, history.tested(Source::kOnline).points,
-                                         penalty, random);
-                 },
+      cautious, {.refit = [judgement = std::move(judgement)](
+                              const History& history,
+                              RandomStream random) mutable { return judgement.refit(history, random); },
+                 .search =
+                     [penalty](const History& history, const Belief& belief, RandomStream random) {
+                       return candidates_for(history.space(), belief, history.tested(Source::kOnline).points,
+                                             penalty, random);
+                     },
                  // The knowledge gradient alone explores a box too little, and entropy alone spends a pool's
                  // money on its simulator.
-                 [penalty, is_box = context.pool.empty()](const SiteBelief& belief, RandomStream random) {
-                   return is_box && random.uniform() < 0.5
-                              ? max_value_entropy(belief, draw_maxima(belief, kMaxima, random))
-                              : knowledge_gradient(belief, penalty, kRivals);
-                 },
-                 kFurtherPoints, kConfirm, context.pool.empty() ? kPaired : 0});
+                 .worth =
+                     [penalty, is_box = context.pool.empty()](const SiteBelief& belief, RandomStream random) {
+                       return is_box && random.uniform() < 0.5
+                                  ? max_value_entropy(belief, draw_maxima(belief, kMaxima, random))
+                                  : knowledge_gradient(belief, penalty, kRivals);
+                     },
+                 .points = kFurtherPoints,
+                 .paired = context.pool.empty() ? kPaired : 0});
 }
 
 }  // namespace

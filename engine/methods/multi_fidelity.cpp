@@ -109,6 +109,7 @@ class MultiFidelity final : public Method {
   // A simulator's slope is learnt at arms that both sources ran, and no worth counts that. Without them, a
   // slope near 0 by chance makes a good simulator look worthless, so that it is never run again.
   std::vector<Choice> pair_tests(int count, double money) {
+    if (parts_.paired == 0) return {};
     const std::vector<Point> tested = history_.tested(Source::kOnline).points;
     std::vector<Choice> choices;
     for (int i = 0; i < std::min(parts_.paired, static_cast<int>(tested.size())); ++i) {
