@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(mtbo VERSION 1.1.0 LANGUAGES C CXX
+project(mtbo VERSION 1.2.0 LANGUAGES C CXX
         DESCRIPTION "Testbed for online-offline Bayesian optimization")
 
 option(MTBO_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -11,6 +11,7 @@ dependencies:
   - eigen >=3.4
   - fmt
   - libboost-devel
+  - lp_solve
   - nlohmann_json
   - nlopt
   - tbb-devel

@@ -19,5 +19,5 @@ install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bas
 
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/mtbo)
 install(DIRECTORY docs examples DESTINATION ${doc_folder} USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
-install(FILES CITATION.cff DESTINATION ${doc_folder})
+install(FILES CHANGELOG.md CITATION.cff DESTINATION ${doc_folder})
 install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)

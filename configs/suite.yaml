@@ -1,4 +1,5 @@
-# Version 1 of the suite: 20 varied recommenders, on the test worlds and seeds. No default was chosen on these.
+# Version 1 of the suite: 20 varied recommenders, on the test worlds and seeds. `auto` was changed twice after
+# results on the test seeds had been seen, so its score here may be optimistic.
 # Develop on suite_development, and run this once at the end.
 seeds: 1000-1199
 scenario: {name: recommender, label: suite_1, diversity: 1, world_seed: 1000, worlds: 20}

@@ -1,2 +1,3 @@
 mtbo_add_layer(mtbo_engine)
-target_link_libraries(mtbo_engine PRIVATE mtbo_boost mtbo_eigen mtbo_tbb mtbo_nlopt)
+target_link_libraries(mtbo_engine PRIVATE mtbo_boost mtbo_eigen mtbo_tbb mtbo_nlopt mtbo_lp_solve)
+set_source_files_properties(numerics/linear_program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/model/admission.h"
+#include "engine/model/design.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
@@ -37,6 +38,8 @@ void validate_parameter(const Parameter& parameter) {
   const std::vector<double>& values = parameter.values;
   require(parameter.labels.empty() || values == Parameter::of_labels("", parameter.labels).values,
           "a value from 0 for each label");
+  require(parameter.value_types.empty() || parameter.value_types.size() == values.size(),
+          "a type for each value, or none");
   if (!values.empty()) {
     require(std::ranges::adjacent_find(values, std::not_fn(std::less())) == values.end() &&
                 values.front() == parameter.lower && values.back() == parameter.upper &&
@@ -148,7 +151,7 @@ Point Problem::from_unit(const Point& unit) const {
                    ? parameter.nearest(value)
                    : parameter.values[static_cast<std::size_t>(std::clamp(unit[j] * count, 0.0, count - 1))];
   }
-  return parameter_constraints.empty() ? point : nearest_admitted(*this, point);
+  return parameter_constraints.empty() ? point : nearest_admitted(*this, point).value_or(point);
 }
 
 void Problem::validate() const {
@@ -169,7 +172,11 @@ void Problem::validate() const {
                          "' is text, and cannot be in a parameter constraint");
     }
   }
-  if (!parameter_constraints.empty()) static_cast<void>(space_filling_design(*this, 1, RandomStream(0)));
+  try {
+    if (!parameter_constraints.empty()) static_cast<void>(space_filling_design(*this, 1, RandomStream(0)));
+  } catch (const NumericalError& error) {
+    throw InputError(std::string("parameter_constraints: ") + error.what());
+  }
   for (const Simulator& simulator : simulators) {
     if (simulator.name.empty() || simulator.name == "online" ||
         std::ranges::count(simulators, simulator.name, &Simulator::name) > 1 ||

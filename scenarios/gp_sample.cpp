@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "scenarios/function_scenario.h"
+#include "scenarios/penalty.h"
 #include "scenarios/random_function.h"
 #include "scenarios/scenario_table.h"
 
@@ -35,6 +36,7 @@ std::shared_ptr<const Scenario> draw_scenario(const SampleOptions& options, Rand
 
   Scenario::Description description{.problem = {unit_parameters(options.dimensions), {"objective"}, {}, {}},
                                     .metrics = {"objective"},
+                                    .penalty = kBuiltInPenalty,
                                     .unit = "prior sd",
                                     .facts = {{"prior_rho", rho}}};
   std::vector<NoisyFunction> online;

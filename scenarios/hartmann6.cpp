@@ -5,6 +5,7 @@
 
 #include "engine/numerics/statistics.h"
 #include "scenarios/function_scenario.h"
+#include "scenarios/penalty.h"
 #include "scenarios/scenario_table.h"
 
 namespace mtbo {
@@ -52,6 +53,7 @@ ScenarioRecipe configure_hartmann6(OptionReader& reader) {
                                                         {{"norm", Limit::kAtMost, kRadius}},
                                                         {}},
                                             .metrics = {"hartmann", "norm"},
+                                            .penalty = kBuiltInPenalty,
                                             .optimum = -3.32237};
     const RandomStream random = RandomStream(world_seed).child("hartmann6");
     const auto usual_hartmann = [](const Point& x) { return distort(hartmann(x), -0.35, 1.5, 6); };

@@ -16,6 +16,10 @@ namespace {
 // Of a search, in place of the scenario's own, which may be unknown.
 constexpr double kSearchPenalty = 3;
 
+double search_penalty(const Scenario::Description& description) {
+  return description.penalty_weights.empty() ? kSearchPenalty : description.penalty;
+}
+
 // Both give the best improvement that is feasible.
 double search_by_evolution(const Scenario& scenario, RandomStream random) {
   const Problem& problem = scenario.description().problem;
@@ -27,7 +31,7 @@ double search_by_evolution(const Scenario& scenario, RandomStream random) {
     for (const std::vector<Reading>& truth : scenario.online(arms)) {
       const Standing standing = judge(truth);
       if (standing.feasible()) best = std::max(best, standing.improvement);
-      fitness.push_back(standing.improvement - kSearchPenalty * standing.violation);
+      fitness.push_back(standing.improvement - search_penalty(scenario.description()) * standing.violation);
     }
     return fitness;
   };
@@ -69,7 +73,8 @@ double search_by_regression(const TruthSample& sample, RandomStream random) {
   };
   std::vector<Point> points = sample.arms;
   for (Point& point : points) point = problem.to_unit(point);
-  quadratic_search(evaluate, std::move(points), outcomes_of(sample.readings), kSearchPenalty, random);
+  quadratic_search(evaluate, std::move(points), outcomes_of(sample.readings),
+                   search_penalty(sample.scenario.description()), random);
   return best;
 }
 
@@ -80,7 +85,8 @@ std::vector<Point> survey_arms(const Scenario& scenario, int count, RandomStream
   if (pool.empty()) return space_filling_design(scenario.description().problem, count, random);
   std::vector<Point> arms;
   for (const int place : permutation(static_cast<int>(pool.size()), random)) {
-    if (std::ssize(arms) < count) arms.push_back(pool[place]);
+    if (std::ssize(arms) < count && pool[place] != scenario.description().status_quo)
+      arms.push_back(pool[place]);
   }
   return arms;
 }
@@ -99,8 +105,9 @@ std::vector<double> values_of(const Readings& readings, int metric) {
   return values;
 }
 
-Judge::Judge(const Scenario& scenario) : scenario_(scenario) {
+Judge::Judge(const Scenario& scenario, double best_score) : scenario_(scenario) {
   const Scenario::Description& description = scenario.description();
+  scoring_ = {description.baseline, description.penalty, description.penalty_weights, best_score};
   for (const Constraint& constraint : description.problem.constraints) {
     if (!constraint.relative) continue;
     if (!description.status_quo)
@@ -113,22 +120,25 @@ Judge::Judge(const Scenario& scenario) : scenario_(scenario) {
   }
 }
 
-Standing standing_of(const Problem& problem, double baseline, double penalty, const ValueOf& arm,
+Standing standing_of(const Problem& problem, const Scoring& scoring, const ValueOf& arm,
                      const ValueOf& status_quo) {
   Standing standing{.objective = arm(problem.objective.metric)};
-  standing.improvement = problem.objective.sign() * (standing.objective - baseline);
+  standing.improvement = problem.objective.sign() * (standing.objective - scoring.baseline);
   for (const Constraint& constraint : problem.constraints) {
     double value = arm(constraint.metric);
     if (const double level = constraint.relative ? status_quo(constraint.metric) : 0; level != 0)
       value = 100 * (value - level) / std::abs(level);
-    standing.violation +=
-        std::max(0.0, -standing.slacks.emplace_back(constraint.sign() * (value - constraint.bound)));
+    const double weight = scoring.weights.empty() ? 1 : scoring.weights[standing.slacks.size()];
+    standing.slacks.push_back(weight * constraint.sign() * (value - constraint.bound));
+    standing.violation += std::max(0.0, -standing.slacks.back());
   }
-  // An unknown penalty matters only to a broken constraint.
-  standing.score = std::max(standing.feasible() ? standing.improvement
-                                                : standing.improvement - penalty * standing.violation,
-                            0.0) +
-                   0.0;
+  const double credit =
+      scoring.weights.empty() ? standing.improvement : std::fmin(standing.improvement, scoring.best_score);
+  // An unknown penalty matters only to a broken constraint. Adding zero clears the sign of -0.
+  standing.score =
+      std::max(standing.feasible() ? standing.improvement : credit - scoring.penalty * standing.violation,
+               0.0) +
+      0.0;
   return standing;
 }
 
@@ -137,8 +147,7 @@ Standing Judge::operator()(const std::vector<Reading>& truth) const {
   const auto among = [&](const std::vector<Reading>& readings) {
     return [&](const std::string& metric) { return readings[metric_index(scenario_, metric)].value; };
   };
-  return standing_of(description.problem, description.baseline, description.penalty, among(truth),
-                     among(status_quo_));
+  return standing_of(description.problem, scoring_, among(truth), among(status_quo_));
 }
 
 TruthSample::TruthSample(const Scenario& sampled)

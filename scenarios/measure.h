@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/admission.h"
+#include "engine/model/design.h"
 #include "mtbo/scenario.h"
 
 namespace mtbo {
 
-/// A space-filling design; or from a pool, a random sample of at most `count`. A larger one starts with a
-/// smaller one.
+/// Returns a space-filling design. From a pool it returns a random sample of at most `count` arms, without
+/// the status quo. A larger design starts with the arms of a smaller one.
 std::vector<Point> survey_arms(const Scenario& scenario, int count, RandomStream random);
 
 int metric_index(const Scenario& scenario, const std::string& metric);
@@ -20,33 +20,46 @@ struct Standing {
   double objective = 0;
   /// Over the baseline, so that higher is better.
   double improvement = 0;
-  /// Summed over the constraints.
+  /// The weighted violations, summed over the constraints.
   double violation = 0;
-  /// max(0, improvement - penalty * violation).
+  /// The improvement less the penalty times the violation, and at least 0.
   double score = 0;
-  /// By how much each constraint holds.
+  /// The weighted amount by which each constraint holds.
   std::vector<double> slacks{};
 
   [[nodiscard]] bool feasible() const { return violation == 0; }
+};
+
+/// How true values turn into a score.
+struct Scoring {
+  /// The objective's value that scores 0.
+  double baseline = 0;
+  double penalty = 0;
+  /// The weight of each constraint. It is empty unless the penalty was measured.
+  std::vector<double> weights{};
+  /// Under a measured penalty, an infeasible arm is credited with no more improvement than this, so that it
+  /// scores below the best feasible arm.
+  double best_score = kNaN;
 };
 
 using ValueOf = std::function<double(const std::string& metric)>;
 
 /// From an arm's true values. A relative constraint compares with those of the status quo, and its violation
 /// is in percentage points.
-Standing standing_of(const Problem& problem, double baseline, double penalty, const ValueOf& arm,
+Standing standing_of(const Problem& problem, const Scoring& scoring, const ValueOf& arm,
                      const ValueOf& status_quo);
 
 /// Scores a scenario's true readings.
 class Judge {
  public:
   /// Throws InputError if a relative constraint has no status quo, or one whose value is 0.
-  explicit Judge(const Scenario& scenario);
+  explicit Judge(const Scenario& scenario, double best_score = kNaN);
 
   [[nodiscard]] Standing operator()(const std::vector<Reading>& truth) const;
 
  private:
   const Scenario& scenario_;
+  Scoring scoring_;
   /// Empty without a relative constraint.
   std::vector<Reading> status_quo_;
 };

@@ -9,6 +9,7 @@
 #include "recsys/value_model.h"
 #include "scenarios/calibration.h"
 #include "scenarios/measure.h"
+#include "scenarios/penalty.h"
 #include "scenarios/scenario_table.h"
 
 namespace mtbo {
@@ -80,6 +81,7 @@ class Recommender final : public Scenario {
     Point& status_quo = description_.status_quo.emplace();
     for (int j = 0; j < options.dimensions; ++j)
       status_quo.push_back(0.5 + options.box_shift * options.product.placement[j]);
+    description_.penalty = kBuiltInPenalty;
     description_.unit = "% change";
     // With stronger mechanisms, regressions stop about 1% short of what evolution finds.
     description_.is_smooth = options.strength <= 1 && !options.habit && !options.elasticity;

@@ -7,6 +7,7 @@
 
 #include "engine/numerics/statistics.h"
 #include "scenarios/function_scenario.h"
+#include "scenarios/penalty.h"
 #include "scenarios/scenario_table.h"
 
 namespace mtbo {
@@ -27,6 +28,7 @@ ScenarioRecipe configure(OptionReader& reader, const TestFunction& function) {
   const auto build = [function, noise, bending = Bending(reader)](int world_seed, BuildCache&) {
     Scenario::Description description{.problem = {function.parameters, {"objective", function.goal}, {}, {}},
                                       .metrics = {"objective"},
+                                      .penalty = kBuiltInPenalty,
                                       .optimum = function.optimum};
     centre_status_quo(description, function.high_fidelity);
     return std::make_shared<const FunctionScenario>(

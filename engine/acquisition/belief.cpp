@@ -58,6 +58,12 @@ Criterion relative_criterion(const Constraint& constraint, const Surrogate& surr
           level.mean == 0 ? 1 : 100 / std::abs(level.mean)};
 }
 
+Belief Belief::weighted(const std::vector<double>& weights) const {
+  Belief copy = *this;
+  for (std::size_t c = 0; c < weights.size(); ++c) copy.criteria.at(c + 1).unit *= weights[c];
+  return copy;
+}
+
 int Belief::num_members() const {
   int most = 1;
   for (const Criterion& criterion : criteria) most = std::max(most, criterion.surrogate.size());

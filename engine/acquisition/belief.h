@@ -52,6 +52,8 @@ struct Belief {
   [[nodiscard]] double feasibility(const Point& point) const { return feasibilities({point})[0]; }
   /// A reference that every point improves on, and that moves with the objective's level.
   [[nodiscard]] double pessimistic_reference(const std::vector<Point>& points) const;
+  /// Returns a copy in which each constraint's violation counts by its weight. No weights change nothing.
+  [[nodiscard]] Belief weighted(const std::vector<double>& weights) const;
 };
 
 }  // namespace mtbo

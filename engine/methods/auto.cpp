@@ -41,7 +41,8 @@ std::vector<Point> candidates_for(const Space& space, const Belief& belief, cons
 // What it believes and recommends, under either schedule.
 class Judgement {
  public:
-  Judgement(double penalty, double max_risk) : penalty_(penalty), max_risk_(max_risk) {}
+  Judgement(const MethodContext& context, double max_risk)
+      : penalty_(context.penalty), weights_(context.penalty_weights), max_risk_(max_risk) {}
 
   /// Under a cap on the risk, arms on a bound are of no use, so the search keeps further from it.
   [[nodiscard]] double search_penalty() const { return penalty_ * std::max(1.0, 0.25 / max_risk_); }
@@ -50,7 +51,7 @@ class Judgement {
     std::vector<NamedDataset> metrics;
     for (const std::string& metric : history.metrics()) metrics.push_back({metric, history.dataset(metric)});
     const int count = static_cast<int>(history.problem().metrics().size());
-    Outlook outlook{make_belief(history, stacker_.fit(metrics, count, random)), {}};
+    Outlook outlook{make_belief(history, stacker_.fit(metrics, count, random)).weighted(weights_), {}};
     const Arms tested = history.tested(Source::kOnline);
     const std::vector<int> order = by_utility(outlook.belief, tested.points, penalty_);
     const auto best = std::ranges::find_if(order, [&](int i) {
@@ -63,6 +64,7 @@ class Judgement {
 
  private:
   double penalty_;
+  std::vector<double> weights_;
   double max_risk_;
   Stacker stacker_;
 };
@@ -209,7 +211,7 @@ std::vector<double> worth_of_sources(const Space& space, const Belief& belief, c
 MethodFactory configure_auto(OptionReader& reader) {
   const double max_risk = reader.number("max_risk", 1, {1e-6, 1});
   return [max_risk](const MethodContext& context) -> std::unique_ptr<Method> {
-    const Judgement judgement(context.penalty, max_risk);
+    const Judgement judgement(context, max_risk);
     if (context.budget.cost > 0) return make_priced(context, judgement);
     return std::make_unique<Scheduled>(context, judgement);
   };

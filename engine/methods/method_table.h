@@ -25,15 +25,16 @@ inline std::vector<MethodEntry> built_in_methods() {
       {"adaptive", "a multi-task GP that lets the simulator be useless or misleading", configure_adaptive},
       {"mtbo", "Algorithm 1 of the paper, with modern defaults", configure_mtbo},
       {"mtbo_2019", "Algorithm 1 with the settings of the authors' 2019 code", configure_mtbo_2019},
-      {"online_only", "a single-task GP that ignores the simulator", configure_online_only},
+      {"online_only", "a single-task GP that ignores the simulator", configure_online_only, 1, false, false},
       {"simulator_only", "optimizes the simulator and confirms online", configure_simulator_only},
-      {"sobol", "quasi-random online tests", configure_sobol},
+      {"sobol", "quasi-random online tests", configure_sobol, 1, false, false},
       {"mf_mes", "multi-fidelity max-value entropy search, for each unit of cost", configure_mf_mes},
       {"mf_kg", "the multi-fidelity knowledge gradient, for each unit of cost", configure_mf_kg},
       {"target_aware", "frozen GPs of the simulators, weighted, plus a GP of the rest",
        configure_target_aware},
-      {"screen", "optimizes the cheapest useful simulator, then tests its best online", configure_screen},
-      {"constant", "tests and recommends one given arm: the control of a suite", configure_constant},
+      {"screen", "optimizes the cheapest useful simulator, then tests its best online", configure_screen, 2},
+      {"constant", "tests and recommends one given arm: the control of a suite", configure_constant, 1, false,
+       false},
   };
 }
 

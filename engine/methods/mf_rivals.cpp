@@ -25,8 +25,9 @@ MethodFactory configure_rival(OptionReader& reader, const WorthMaker& worth) {
   return [=](const MethodContext& context) {
     return make_multi_fidelity(
         context,
-        {[models = JointModels(model, context.random)](const History& history, RandomStream random) mutable {
-           const Belief belief = make_belief(history, models.refit(history, random));
+        {[models = JointModels(model, context.random), weights = context.penalty_weights](
+             const History& history, RandomStream random) mutable {
+           const Belief belief = make_belief(history, models.refit(history, random)).weighted(weights);
            return Outlook{belief, recommend_tested(history, belief, Rule::kExpected, models.correlation())};
          },
          maxima_of_improvement,

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "engine/acquisition/selection.h"
-#include "engine/model/admission.h"
+#include "engine/model/design.h"
 #include "engine/numerics/parallel.h"
 #include "engine/numerics/sampling.h"
 

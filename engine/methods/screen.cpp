@@ -11,6 +11,9 @@
 namespace mtbo {
 namespace {
 
+// With fewer arms than this, a correlation says too little to judge a simulator by.
+constexpr std::size_t kLeastArmsToJudge = 5;
+
 struct ScreenOptions {
   ModelOptions model;
   SearchOptions search;
@@ -55,14 +58,14 @@ class Screening final : public Method {
   }
 
   std::optional<std::vector<Choice>> choose(const Offer& offer) override {
-    if (!online_money_)
+    if (!online_money_ && can_judge())
       online_money_ =
           problem_.online_cost *
           std::max(1.0, std::ceil((1 - options_.share) * offer.remaining / problem_.online_cost - 1e-9));
     const std::optional<int> simulator = useful_simulator();
     const double cost = simulator ? problem_.simulators[*simulator].cost : kInfinity;
-    const auto affordable =
-        static_cast<int>(std::clamp((offer.remaining - *online_money_) / cost + 1e-9, 0.0, 1e6));
+    const auto affordable = static_cast<int>(
+        std::clamp((offer.remaining - online_money_.value_or(offer.remaining)) / cost + 1e-9, 0.0, 1e6));
     if (queue_.empty() && affordable > 0 && !is_exhausted_) {
       // Batches grow with the data, as each needs a fit.
       Learner& learner = simulated_[*simulator];
@@ -83,9 +86,12 @@ class Screening final : public Method {
   Recommendation recommend() override { return confirmed_.recommend(options_.rule); }
 
  private:
-  // The cheapest whose GP agrees with the initial online results, which must be a few to say otherwise.
+  [[nodiscard]] bool can_judge() const { return tested_.size() >= kLeastArmsToJudge; }
+
+  // Returns the cheapest simulator whose GP agrees with the online results. It is judged once, as soon as
+  // there are enough of them, and until then the method tests online.
   std::optional<int> useful_simulator() {
-    if (std::exchange(has_judged_, true)) return simulator_;
+    if (!can_judge() || std::exchange(has_judged_, true)) return simulator_;
     const Dataset online = confirmed_.history().dataset(problem_.objective.metric);
     for (int s = 0; s < std::ssize(simulated_); ++s) {
       if (simulated_[s].history().tested(Source::kOnline).points.empty()) continue;
@@ -96,7 +102,7 @@ class Screening final : public Method {
         said.push_back(simulated_[s].belief().criteria[0].surrogate.predict(row.point).mean);
         found.push_back(row.value);
       }
-      if (online.size() >= 5 && correlation(said, found) < options_.least_correlation) continue;
+      if (!(correlation(said, found) >= options_.least_correlation)) continue;
       if (!simulator_ || problem_.simulators[s].cost < problem_.simulators[*simulator_].cost) simulator_ = s;
     }
     return simulator_;

@@ -2,196 +2,147 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
-#include <utility>
 
-#include "engine/numerics/minimize.h"
-#include "engine/numerics/sampling.h"
+#include "engine/numerics/linear_program.h"
 #include "engine/numerics/statistics.h"
-#include "mtbo/errors.h"
 
 namespace mtbo {
 namespace {
 
-double dot(Values first, Values second) {
-  return std::inner_product(first.begin(), first.end(), second.begin(), 0.0);
-}
+double range_of(const Parameter& parameter) { return parameter.nearest(parameter.upper) - parameter.lower; }
 
-Box bounds_of(const Problem& problem) {
-  Box box;
-  for (const Parameter& parameter : problem.parameters) {
-    box.lower.push_back(parameter.lower);
-    box.upper.push_back(parameter.nearest(parameter.upper));
-  }
-  return box;
-}
-
-// Moves `point` along the normal of one constraint just so far that, clamped to the box, it keeps to it.
-// Gives the multiple of `normal` that was added.
-double push_into(const ParameterConstraint& constraint, const Point& normal, const Box& box, Point& point) {
-  const auto sum_at = [&](double push) {
-    double sum = 0;
-    for (std::size_t j = 0; j < point.size(); ++j)
-      sum += constraint.weights[j] * std::clamp(point[j] + push * normal[j], box.lower[j], box.upper[j]);
-    return sum;
-  };
-  const double gap = std::clamp(sum_at(0), constraint.at_least, constraint.at_most) - sum_at(0);
-  const double slope = dot(constraint.weights, normal);
-  if (gap == 0 || slope == 0) return 0;
-  const double target = gap > 0 ? constraint.at_least : constraint.at_most;
-  const auto falls_short = [&](double push) {
-    return gap > 0 ? sum_at(push) < target : sum_at(push) > target;
-  };
-  double near = 0;
-  double far = gap / slope;
-  for (int doubling = 0; doubling < 60 && falls_short(far); ++doubling) near = std::exchange(far, 2 * far);
-  for (int halving = 0; halving < 55; ++halving)
-    (falls_short((near + far) / 2) ? near : far) = (near + far) / 2;
-  for (std::size_t j = 0; j < point.size(); ++j) point[j] += far * normal[j];
-  return far;
-}
-
-// Coordinate ascent on the dual of the projection (Hildreth 1957). None if it ends outside.
-std::optional<Point> project(const Problem& problem, const Box& box, Point point) {
-  const std::vector<ParameterConstraint>& constraints = problem.parameter_constraints;
-  std::vector<double> pushes(constraints.size());
-  Point normal(point.size());
-  Point clamped(point.size());
-  for (int sweep = 0; sweep < 500; ++sweep) {
-    for (std::size_t k = 0; k < constraints.size(); ++k) {
-      for (std::size_t j = 0; j < point.size(); ++j) {
-        normal[j] = constraints[k].weights[j] * square(box.upper[j] - box.lower[j]);
-        point[j] -= pushes[k] * normal[j];
-      }
-      pushes[k] = push_into(constraints[k], normal, box, point);
-    }
-    const Point before = clamped;
-    for (std::size_t j = 0; j < point.size(); ++j)
-      clamped[j] = std::clamp(point[j], box.lower[j], box.upper[j]);
-    if (std::ranges::all_of(constraints,
-                            [&](const ParameterConstraint& one) { return one.holds(clamped, 1e-10); }))
-      return clamped;
-    if (sweep > 50 && clamped == before) break;
-  }
-  return std::nullopt;
-}
-
-// Depth first: each discrete parameter tries the values around its projection, the nearest first.
-std::optional<Point> settle(const Problem& problem, const Box& box, const Point& point, int& tries_left) {
-  if (tries_left-- <= 0) return std::nullopt;
-  std::optional<Point> projected = project(problem, box, point);
-  if (!projected) return std::nullopt;
+// Returns the nearest point that meets the constraints, as if every parameter were continuous. A move counts
+// as a share of the parameter's range, which on a log scale is a range of ratios.
+Point projected(const Problem& problem, Point point) {
+  Point scales;
+  Box moves;
   for (int j = 0; j < problem.dimensions(); ++j) {
     const Parameter& parameter = problem.parameters[j];
-    const double value = (*projected)[j];
-    const double nearest = parameter.nearest(value);
-    if (nearest == value) continue;
-    // The next value on the other side.
-    double other = nearest;
-    for (double reach = value - nearest;
-         other == nearest && std::abs(reach) < 2 * (parameter.upper - parameter.lower); reach *= 1.5)
-      other = parameter.nearest(value + reach);
-    for (const double chosen : {nearest, other}) {
-      Box branch = box;
-      (chosen > value ? branch.lower : branch.upper)[j] = chosen;
-      if (branch.lower[j] > branch.upper[j]) continue;
-      Point start = *projected;
-      start[j] = chosen;
-      if (chosen == nearest) {
-        Box pinned = branch;
-        pinned.lower[j] = pinned.upper[j] = chosen;
-        if (auto found = settle(problem, pinned, start, tries_left)) return found;
-      }
-      if (auto found = settle(problem, branch, start, tries_left)) return found;
-    }
-    return std::nullopt;
+    const double range = range_of(parameter);
+    scales.push_back(range == 0            ? 1
+                     : parameter.log_scale ? point[j] * std::log(parameter.upper / parameter.lower)
+                                           : range);
+    moves.lower.push_back((parameter.lower - point[j]) / scales[j]);
+    moves.upper.push_back((parameter.lower + range - point[j]) / scales[j]);
   }
-  return projected;
+  std::vector<LinearRow> rows;
+  for (const ParameterConstraint& constraint : problem.parameter_constraints) {
+    const double sum = std::inner_product(point.begin(), point.end(), constraint.weights.begin(), 0.0);
+    LinearRow& row =
+        rows.emplace_back(LinearRow{scales, constraint.at_least - sum, constraint.at_most - sum});
+    std::ranges::transform(scales, constraint.weights, row.weights.begin(), std::multiplies());
+  }
+  const Point move = shortest_vector(rows, moves);
+  for (std::size_t j = 0; j < point.size(); ++j) point[j] += std::isfinite(move[j]) ? scales[j] * move[j] : 0;
+  return point;
 }
 
-// Hit and run (Smith 1984), in the directions that keep every equality.
-Point wander(const Problem& problem, const Box& box, Point point, RandomStream random) {
-  const auto scaled = [&](Point vector) {
-    for (std::size_t j = 0; j < vector.size(); ++j) vector[j] *= box.upper[j] - box.lower[j];
-    return vector;
-  };
-  std::vector<Point> normals;
-  const auto without_normals = [&](Point vector) {
-    for (const Point& normal : normals) {
-      const double share = dot(vector, normal) / dot(normal, normal);
-      for (std::size_t j = 0; j < vector.size(); ++j) vector[j] -= share * normal[j];
+// Adds the variables that stand for a parameter. Returns their weights in its excess over its lower bound.
+std::vector<double> add_variables(const Parameter& parameter, LinearProgram& program) {
+  std::vector<double> weights(program.variables.size());
+  if (parameter.values.empty()) {
+    const double step = parameter.step > 0 ? parameter.step : parameter.integer ? 1 : 0;
+    weights.push_back(step > 0 ? step : range_of(parameter));
+    program.variables.push_back({0, std::round(range_of(parameter) / weights.back()), 0, step > 0});
+    return weights;
+  }
+  LinearRow exactly_one{weights, 1, 1};
+  for (const double value : parameter.values) {
+    weights.push_back(value - parameter.lower);
+    exactly_one.weights.push_back(1);
+    program.variables.push_back({.is_integer = true});
+  }
+  program.rows.push_back(exactly_one);
+  return weights;
+}
+
+// Solves the mixed-integer program for the admitted arm with the least summed distance from `target`.
+std::optional<Point> solved_near(const Problem& problem, const Point& target) {
+  LinearProgram program;
+  std::vector<std::vector<double>> excesses;
+  for (int j = 0; j < problem.dimensions(); ++j) {
+    const Parameter& parameter = problem.parameters[j];
+    LinearRow distance{excesses.emplace_back(add_variables(parameter, program)), target[j] - parameter.lower,
+                       target[j] - parameter.lower};
+    for (const double side : {-1, 1}) {
+      distance.weights.push_back(side * (range_of(parameter) > 0 ? range_of(parameter) : 1));
+      program.variables.push_back({0, 2, 1});
     }
-    return vector;
-  };
+    program.rows.push_back(distance);
+  }
   for (const ParameterConstraint& constraint : problem.parameter_constraints) {
-    const Point whole = scaled(constraint.weights);
-    const Point rest = without_normals(whole);
-    if (constraint.at_least == constraint.at_most && dot(rest, rest) > 1e-20 * dot(whole, whole))
-      normals.push_back(rest);
-  }
-  for (int step = 0; step < 20 + 20 * problem.dimensions(); ++step) {
-    // Moving two parameters at a time mixes fastest in the corners of a mixture.
-    Point direction(point.size());
-    for (int moved = 0; moved < 2; ++moved)
-      direction[random.below(problem.dimensions())] += moved == 0 ? 1 : -1;
-    if (normals.size() != 1) direction[random.below(problem.dimensions())] += random.normal();
-    direction = scaled(without_normals(direction));
-    double least = -kInfinity;
-    double most = kInfinity;
-    const auto limit = [&](double value, double change, double lower, double upper) {
-      if (change == 0) return;
-      least = std::max(least, ((change > 0 ? lower : upper) - value) / change);
-      most = std::min(most, ((change > 0 ? upper : lower) - value) / change);
-    };
-    for (std::size_t j = 0; j < point.size(); ++j) limit(point[j], direction[j], box.lower[j], box.upper[j]);
-    for (const ParameterConstraint& constraint : problem.parameter_constraints) {
-      if (constraint.at_least < constraint.at_most)
-        limit(dot(constraint.weights, point), dot(constraint.weights, direction), constraint.at_least,
-              constraint.at_most);
+    LinearRow row{std::vector<double>(program.variables.size()), constraint.at_least, constraint.at_most};
+    for (int j = 0; j < problem.dimensions(); ++j) {
+      for (std::size_t k = 0; k < excesses[j].size(); ++k)
+        row.weights[k] += constraint.weights[j] * excesses[j][k];
+      row.lower -= constraint.weights[j] * problem.parameters[j].lower;
+      row.upper -= constraint.weights[j] * problem.parameters[j].lower;
     }
-    if (!(least < most && most - least < 1e6)) continue;
-    const double length = std::lerp(least, most, random.uniform());
-    for (std::size_t j = 0; j < point.size(); ++j) point[j] += length * direction[j];
+    program.rows.push_back(row);
   }
-  return point;
+  const std::optional<std::vector<double>> solution = solve_linear_program(program);
+  if (!solution) return std::nullopt;
+  Point arm;
+  for (int j = 0; j < problem.dimensions(); ++j) {
+    arm.push_back(problem.parameters[j].nearest(std::inner_product(
+        excesses[j].begin(), excesses[j].end(), solution->begin(), problem.parameters[j].lower)));
+  }
+  return arm;
 }
 
 }  // namespace
 
-Point nearest_admitted(const Problem& problem, const Point& point) {
-  int tries_left = 20 + 20 * problem.dimensions();
-  Point arm = settle(problem, bounds_of(problem), point, tries_left).value_or(point);
-  for (int j = 0; j < problem.dimensions(); ++j) arm[j] = problem.parameters[j].nearest(arm[j]);
-  return arm;
+Point LinkedParameters::part_of(const Point& arm) const {
+  Point part(places.size());
+  std::ranges::transform(places, part.begin(), [&](int place) { return arm[place]; });
+  return part;
 }
 
-std::vector<Point> space_filling_design(const Problem& problem, int count, RandomStream random) {
-  const Problem box_only = box_of(problem);
-  std::vector<Point> arms = sobol_points(count, problem.dimensions(), random);
-  for (Point& arm : arms) arm = box_only.from_unit(arm);
-  if (problem.parameter_constraints.empty()) return arms;
+void LinkedParameters::put(const Point& part, Point& arm) const {
+  for (std::size_t k = 0; k < places.size(); ++k) arm[places[k]] = part[k];
+}
 
-  const Box box = bounds_of(problem);
-  constexpr int kCorners = 64;
-  Point centre(problem.dimensions());
-  for (const Point& unit : sobol_points(kCorners, problem.dimensions(), RandomStream(0))) {
-    const std::optional<Point> corner = project(problem, box, box_only.from_unit(unit));
-    if (!corner) throw InputError("no arm within the bounds keeps to the parameter_constraints");
-    for (std::size_t j = 0; j < centre.size(); ++j) centre[j] += (*corner)[j] / kCorners;
-  }
-  for (int i = 0; i < count; ++i) {
-    for (int attempt = 0; !problem.admits(arms[i]); ++attempt) {
-      if (attempt == 50)
-        throw InputError("no arm with the allowed values keeps to the parameter_constraints");
-      // Other draws from the box come first, since they honour a log scale.
-      RandomStream stream = random.child("again").child(i).child(attempt);
-      Point unit(centre.size());
-      for (double& share : unit) share = stream.uniform();
-      arms[i] = attempt < 20 ? box_only.from_unit(unit)
-                             : nearest_admitted(problem, wander(problem, box, centre, stream));
+std::vector<LinkedParameters> linked_parameters(const Problem& problem) {
+  // Each parameter is marked with the last constraint of its group.
+  std::vector<int> marks(problem.dimensions(), -1);
+  for (int c = 0; c < std::ssize(problem.parameter_constraints); ++c) {
+    for (int j = 0; j < problem.dimensions(); ++j) {
+      if (problem.parameter_constraints[c].weights[j] == 0) continue;
+      if (const int earlier = marks[j]; earlier >= 0) std::ranges::replace(marks, earlier, c);
+      marks[j] = c;
     }
   }
-  return arms;
+  std::map<int, LinkedParameters> marked;
+  for (int j = 0; j < problem.dimensions(); ++j) {
+    if (marks[j] < 0) continue;
+    marked[marks[j]].places.push_back(j);
+    marked[marks[j]].problem.parameters.push_back(problem.parameters[j]);
+  }
+  std::vector<LinkedParameters> groups;
+  for (auto& [mark, group] : marked) {
+    for (const ParameterConstraint& constraint : problem.parameter_constraints) {
+      const Point weights = group.part_of(constraint.weights);
+      if (std::ranges::count(weights, 0) < std::ssize(weights))
+        group.problem.parameter_constraints.push_back({weights, constraint.at_least, constraint.at_most});
+    }
+    groups.push_back(std::move(group));
+  }
+  return groups;
+}
+
+std::optional<Point> nearest_admitted(const Problem& problem, Point point) {
+  for (const LinkedParameters& group : linked_parameters(problem)) {
+    if (group.problem.admits(group.part_of(point))) continue;
+    const Point target = projected(group.problem, group.part_of(point));
+    std::optional<Point> part = target;
+    std::ranges::transform(group.problem.parameters, target, part->begin(), &Parameter::nearest);
+    if (!group.problem.admits(*part)) part = solved_near(group.problem, target);
+    if (!part) return std::nullopt;
+    group.put(*part, point);
+  }
+  return point;
 }
 
 }  // namespace mtbo

@@ -1,26 +1,37 @@
 #pragma once
 
+/// The arms that a problem's parameter constraints admit. Points are in the parameters' own units.
+
+#include <optional>
 #include <vector>
 
 #include "mtbo/problem.h"
-#include "mtbo/random_stream.h"
 
-/// The arms that a problem's parameter constraints admit. Points are in the parameters' own units.
 namespace mtbo {
 
-/// Without its parameter constraints.
+/// Returns the problem without its parameter constraints.
 inline Problem box_of(Problem problem) {
   problem.parameter_constraints.clear();
   return problem;
 }
 
-/// The admitted arm nearest to a point of the box, by shares of each range. Discrete parameters are settled
-/// one by one, so with those it is only near, and is not admitted if a short search finds none.
-Point nearest_admitted(const Problem& problem, const Point& point);
+/// Some parameters that linear constraints tie to each other, and to no others.
+struct LinkedParameters {
+  /// The place of each parameter in the whole problem.
+  std::vector<int> places{};
+  /// A problem that has only these parameters and their constraints.
+  Problem problem{};
 
-/// A scrambled Sobol design. A point that breaks a parameter constraint gives way to one that is uniform
-/// among the admitted. A larger design starts with the arms of a smaller one. Throws InputError if no arm is
-/// admitted.
-std::vector<Point> space_filling_design(const Problem& problem, int count, RandomStream random);
+  [[nodiscard]] Point part_of(const Point& arm) const;
+  void put(const Point& part, Point& arm) const;
+};
+
+/// Returns the groups of linked parameters. A parameter that no constraint names is in no group.
+std::vector<LinkedParameters> linked_parameters(const Problem& problem);
+
+/// Returns an admitted arm near a point of the box, or nothing if the problem admits no arm at all.
+/// Parameters that no broken constraint involves keep their values. Throws NumericalError if the solver
+/// cannot decide.
+std::optional<Point> nearest_admitted(const Problem& problem, Point point);
 
 }  // namespace mtbo

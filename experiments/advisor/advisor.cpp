@@ -16,8 +16,19 @@ namespace {
 Experiment::State read_texts(const std::string& problem, const std::string& problem_origin,
                              const std::string& data, const std::string& data_origin,
                              const DataOptions& options) {
-  return {read_user_data(read_problem(parse_yaml(problem, problem_origin)), data, data_origin, options.where),
-          digest_of(problem) + digest_of(data)};
+  const ProblemFile file = read_problem(parse_yaml(problem, problem_origin));
+  const std::vector<NamedArm> arms =
+      options.arms.empty() ? std::vector<NamedArm>() : read_arms(file, options.arms, options.arms_origin);
+  return {read_user_data(file, data, data_origin, options.where, arms),
+          digest_of(problem) + digest_of(data) + digest_of(options.arms)};
+}
+
+void require_parameters(const UserData& data, const char* task) {
+  if (data.lacks_parameters)
+    data.sheet.refuse_header(
+        fmt::format("{} needs the arms' parameters, and their columns are missing, as in Ax's Data.df; add "
+                    "them, or give them with --arms",
+                    task));
 }
 
 void require_values(const Problem& problem, const std::vector<NamedArm>& arms) {
@@ -82,6 +93,7 @@ std::vector<Observation> Experiment::observations() const {
 }
 
 std::vector<NamedArm> Experiment::parse_arms(const std::string& text, const std::string& origin) const {
+  require_parameters(state_->data, "a prediction");
   return read_arms(state_->data.file, text, origin);
 }
 
@@ -129,6 +141,7 @@ NextBatch suggest(const Experiment& experiment, const SuggestOptions& options) {
   require_values(experiment.problem(), options.pool);
   const UserData& given = experiment.state().data;
   Session session(options.control);
+  require_parameters(given, "a new batch");
   session.warn_of(given.warnings);
   Texts warnings;
   NextBatch batch =
@@ -142,6 +155,7 @@ Sizing size_experiment(const Experiment& experiment, const SizeOptions& options)
   options.validate();
   const UserData& given = experiment.state().data;
   Session session(options.control);
+  require_parameters(given, "sizing");
   session.warn_of(given.warnings);
   const std::string wanted = options.metric.empty() ? given.problem().objective.metric : options.metric;
   const auto metric = std::ranges::find(given.metrics, normalized(wanted), normalized);

@@ -38,7 +38,8 @@ void add_shifts(const GaussianProcess& process, Source source, MetricAnalysis& m
 }
 
 void add_warnings(const UserData& user, Analysis& analysis) {
-  const auto pending = std::ranges::count(user.rows, RunState::kPending, &DataRow::state);
+  const auto pending = std::ranges::count_if(
+      user.rows, [](const DataRow& row) { return row.state == RunState::kPending && !row.is_partial; });
   if (pending > 0)
     analysis.warnings.push_back(pending == 1
                                     ? "1 row has no mean, and is taken as pending"

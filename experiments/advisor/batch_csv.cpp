@@ -43,7 +43,7 @@ Texts row_of(const UserData& user, const NamedArm& arm) {
 }  // namespace
 
 std::string batch_as_csv(const UserData& user, NextBatch& batch) {
-  if (!user.layout) return batch_as_csv(without_rows(user.file), batch);
+  if (!user.layout || user.has_only_names) return batch_as_csv(without_rows(user.file), batch);
   const Layout& layout = *user.layout;
   const int source = find_source(user.problem(), batch.source).value();
   Texts header = user.sheet.header();

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "engine/diagnostics/wild_values.h"
-#include "experiments/advisor/trials.h"
 #include "experiments/base/text.h"
+#include "experiments/data/trials.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {

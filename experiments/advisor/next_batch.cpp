@@ -10,7 +10,7 @@
 #include "engine/acquisition/selection.h"
 #include "engine/methods/auto.h"
 #include "engine/methods/learner.h"
-#include "engine/model/admission.h"
+#include "engine/model/design.h"
 #include "engine/numerics/parallel.h"
 #include "experiments/advisor/search_belief.h"
 #include "experiments/base/text.h"
@@ -175,9 +175,11 @@ class BatchPlanner {
     std::set<Point> finished;
     for (const DataRow& row : user_.rows) {
       if (user_.is_baseline(row)) continue;
-      if (row.state == RunState::kFailed &&
-          (source_ == Source::kOnline ? row.source == source_ || !has_results_
-                                      : is_of_source(row) || row.source == Source::kOnline))
+      // No model knows of a constraint that only the exporting tool has judged.
+      const bool is_bad = row.state == RunState::kFailed || row.state == RunState::kPruned ||
+                          (row.is_marked_infeasible && problem_.constraints.empty());
+      if (is_bad && (source_ == Source::kOnline ? row.source == source_ || !has_results_
+                                                : is_of_source(row) || row.source == Source::kOnline))
         failed.insert(space_.encode(row.parameters));
       if (row.state == RunState::kFinished && (is_of_source(row) || !has_results_) &&
           row.metric_name == metrics[0].name)
@@ -198,8 +200,8 @@ class BatchPlanner {
     if (failed.empty()) return;
     failures_.emplace(std::vector(finished.begin(), finished.end()),
                       std::vector(failed.begin(), failed.end()), random_.child("failures"));
-    batch_.notes.push_back(
-        fmt::format("this batch keeps away from where {} arm(s) failed or went wild", failed.size()));
+    batch_.notes.push_back(fmt::format(
+        "this batch keeps away from where {} arm(s) failed, were pruned or gave an outlier", failed.size()));
   }
 
   [[nodiscard]] static bool is_clear_of(const std::vector<Point>& others, const Point& point,

@@ -124,6 +124,8 @@ std::string obstacle_to(const UserData& user, const Analysis& analysis, const Te
       user.problem().objective.sign() * (own[0]->origin->mean - *own[0]->expected) < 0)
     return "doubted";
   for (const DataRow& row : user.rows) {
+    if (row.is_marked_infeasible && row.source == Source::kOnline && row.parameters == arm.parameters)
+      return "infeasible";
     if (row.state != RunState::kFailed || row.source != Source::kOnline || row.parameters != arm.parameters)
       continue;
     const auto metric = std::ranges::find(analysis.metrics, row.metric_name, &MetricAnalysis::name);

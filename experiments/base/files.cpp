@@ -113,6 +113,10 @@ Path keep_copy(const Path& path, const std::string& suffix) {
   return copy;
 }
 
+std::string shown_path(const Path& path) {
+  return path.is_absolute() ? path.lexically_proximate(std::filesystem::current_path()) : path;
+}
+
 void make_folder(const Path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);

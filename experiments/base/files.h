@@ -60,6 +60,10 @@ void write_file(const Path& path, std::string_view text);
 /// Copies a file to PATH.SUFFIX, or to a numbered name if that holds something else.
 Path keep_copy(const Path& path, const std::string& suffix);
 
+/// Returns an absolute path as it is reached from the current folder, so that a report which is passed on
+/// does not show where it was made.
+std::string shown_path(const Path& path);
+
 /// Creates a folder and its parents; throws InputError if it cannot be written.
 void make_folder(const Path& path);
 /// Throws InputError unless make_folder would succeed, and leaves no new folder behind.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "experiments/base/files.h"
 #include "experiments/base/json.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/text.h"
@@ -15,6 +16,12 @@ namespace {
 [[noreturn]] void expected(const Node& node, const std::string& key, const std::string& what) {
   node.refuse(fmt::format("{} must be {}, but is {}", key, what,
                           node.kind == Node::Kind::kNull ? "empty" : excerpt(node.flow())));
+}
+
+std::optional<bool> flag_in(const std::string& text) {
+  const std::string word = lower_case(text);
+  if (word == "true" || word == "yes") return true;
+  return word == "false" || word == "no" ? std::optional(false) : std::nullopt;
 }
 
 double number_of(const Node& node, const std::string& key, Range range, bool whole) {
@@ -61,13 +68,9 @@ int MapReader::integer(const std::string& key, int fallback, Range range) {
 
 bool MapReader::flag(const std::string& key, bool fallback) {
   const Node* given = node(key);
-  bool value = fallback;
-  if (given != nullptr) {
-    const std::string text = lower_case(given->text);
-    value = text == "true" || text == "yes";
-    if (!value && text != "false" && text != "no") expected(*given, key, "true or false");
-  }
-  return note(key, value, value == fallback);
+  const std::optional<bool> value = given == nullptr ? fallback : flag_in(given->text);
+  if (!value) expected(*given, key, "true or false");
+  return note(key, *value, *value == fallback);
 }
 
 std::string MapReader::choice(const std::string& key, const std::string& fallback,
@@ -106,8 +109,9 @@ std::vector<NamedText> MapReader::named_texts(const std::string& key) {
   std::vector<NamedText> entries;
   Json noted;
   for (const Node& item : given->items) {
-    entries.push_back({item.key, item.kind == Node::Kind::kScalar ? item.text : item.flow()});
-    noted[item.key] = entries.back().text;
+    const bool only_looks_typed = item.is_quoted && (parse_number(item.text) || flag_in(item.text));
+    entries.push_back({item.key, item.flow(), only_looks_typed});
+    noted[item.key] = only_looks_typed ? Json(item.text).dump() : item.flow();
   }
   if (given->kind == Node::Kind::kList) {
     static_cast<void>(texts(key));
@@ -163,6 +167,10 @@ void MapReader::input_file(const std::string& path) {
 
 void MapReader::program_file(const std::string& name, const std::string& path) {
   program_files_.emplace(name, path);
+}
+
+void MapReader::program_text(const std::string& name, const std::string& code) {
+  program_digests_[name] = digest_of(code);
 }
 
 Settings MapReader::finish() const {

@@ -32,9 +32,7 @@ class MapReader final : public OptionReader {
   void exempt(const std::string& key) override;
   void input_file(const std::string& path) override;
   void program_file(const std::string& name, const std::string& path) override;
-  void program_text(const std::string& name, const std::string& code) override {
-    program_texts_[name] = code;
-  }
+  void program_text(const std::string& name, const std::string& code) override;
   std::vector<NamedText> named_texts(const std::string& key) override;
 
   /// A nonempty list without repeats.
@@ -57,7 +55,7 @@ class MapReader final : public OptionReader {
   [[nodiscard]] const Texts& warnings() const { return warnings_; }
   [[nodiscard]] const NamedFiles& input_files() const { return input_files_; }
   [[nodiscard]] const NamedFiles& program_files() const { return program_files_; }
-  [[nodiscard]] const std::map<std::string, std::string>& program_texts() const { return program_texts_; }
+  [[nodiscard]] const std::map<std::string, std::string>& program_digests() const { return program_digests_; }
 
  private:
   template <typename Value>
@@ -75,7 +73,7 @@ class MapReader final : public OptionReader {
   Texts warnings_;
   NamedFiles input_files_;
   NamedFiles program_files_;
-  std::map<std::string, std::string> program_texts_;
+  std::map<std::string, std::string> program_digests_;
 };
 
 }  // namespace mtbo

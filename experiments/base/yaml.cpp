@@ -42,9 +42,10 @@ class Builder final : public YAML::EventHandler {
     add_leaf({Node::Kind::kNull, place(mark)}, anchor);
   }
 
-  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     Node node{Node::Kind::kScalar, place(mark), value};
+    node.is_quoted = tag == "!" || tag == "tag:yaml.org,2002:str";
     if (!is_utf8(value)) node.refuse("the text is not UTF-8; save the file as UTF-8");
     add_leaf(std::move(node), anchor);
   }

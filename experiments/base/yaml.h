@@ -17,6 +17,8 @@ struct Node {
   /// Its key, as an item of a map.
   std::string key{};
   std::vector<Node> items{};
+  /// A scalar in quotes is text, even if it reads as a number or a flag.
+  bool is_quoted = false;
 
   [[nodiscard]] const Node* find(const std::string& name) const;
   /// The item of a map, added as null if absent.

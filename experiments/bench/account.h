@@ -13,8 +13,10 @@ namespace mtbo {
 /// What a run has spent. Sources are numbered from 0 for online.
 class Account {
  public:
-  explicit Account(const Problem& problem) : prices_{problem.online_cost} {
-    for (const Simulator& simulator : problem.simulators) prices_.push_back(simulator.cost);
+  /// A method that does not use the simulators pays nothing for their initial design.
+  explicit Account(const Problem& problem, bool uses_simulators = true) : prices_{problem.online_cost} {
+    for (const Simulator& simulator : problem.simulators)
+      prices_.push_back(uses_simulators ? simulator.cost : 0);
     counts_.resize(prices_.size());
   }
 

@@ -13,22 +13,23 @@ namespace {
 
 class Client final : public Method {
  public:
-  Client(const MethodContext& context, std::unique_ptr<Channel> channel, bool chooses_sources)
-      : problem_(context.pool.empty() ? context.problem : box_of(context.problem)),
-        chooses_sources_(chooses_sources),
-        channel_(std::move(channel)) {
-    if (!chooses_sources) problem_.simulators = Problem().simulators;
-    channel_->send(protocol::start(context, chooses_sources));
+  Client(MethodContext context, std::unique_ptr<Channel> channel, bool chooses_sources)
+      : chooses_sources_(chooses_sources), channel_(std::move(channel)) {
+    std::vector<Simulator>& simulators = context.problem.simulators;
+    if (!chooses_sources && !simulators.empty()) simulators = {{"offline", simulators[0].cost}};
+    problem_ = context.pool.empty() ? context.problem : box_of(context.problem);
+    introduction_ = protocol::start(context);
   }
 
   ~Client() override {
-    if (std::uncaught_exceptions() == 0) channel_->close();
+    if (std::uncaught_exceptions() == 0 && introduction_.empty()) channel_->close();
   }
 
   void tell(const std::vector<Observation>& observations) override {
     for (const Observation& observation : observations) {
       if (observation.source == Source::kOnline) tested_.insert(observation.arm_name);
     }
+    if (!introduction_.empty()) channel_->send(std::exchange(introduction_, ""));
     channel_->send(protocol::tell(problem_, observations));
   }
 
@@ -71,6 +72,9 @@ class Client final : public Method {
   Problem problem_;
   bool chooses_sources_;
   std::unique_ptr<Channel> channel_;
+  /// The message `start` waits here for the first results, so that a client which is never used hears
+  /// nothing.
+  std::string introduction_;
   std::set<std::string> tested_;
 };
 

@@ -13,6 +13,9 @@
 namespace mtbo {
 namespace {
 
+constexpr double kUsualTimeout = 600;
+constexpr Range kTimeouts{0.01, 1e6};
+
 class ChildChannel final : public Channel {
  public:
   ChildChannel(const std::vector<std::string>& command, double timeout, const MethodContext& context)
@@ -55,7 +58,7 @@ MethodFactory child_factory(const std::vector<std::string>& command, double time
 }
 
 double read_timeout(OptionReader& reader) {
-  const double timeout = reader.number("timeout", 600, {0.01, 1e6});
+  const double timeout = reader.number("timeout", kUsualTimeout, kTimeouts);
   // It changes no finished run, so runs that passed it may be tried again with a longer one.
   reader.exempt("timeout");
   return timeout;
@@ -67,19 +70,21 @@ bool names_a_script(const std::string& word) {
 }
 
 MethodFactory configure_class(OptionReader& reader, const std::string& name) {
-  const ClassOptions options(reader);
+  ClassOptions options(reader);
   const char* chosen = std::getenv("MTBO_PYTHON");
   std::vector<std::string> command{chosen == nullptr ? "python3" : chosen, "-m", "mtbo.client", name};
   try {
-    // Without keywords, it names the class's file and ends.
-    reader.program_file(name, ChildProcess(command, ChildProcess::Seconds(options.timeout)).read_line());
+    // Without keywords, it describes the class and ends. A short timeout is for answers, not for imports.
+    options.take_description(
+        reader,
+        ChildProcess(command, ChildProcess::Seconds(std::max(options.timeout, kUsualTimeout))).read_line());
   } catch (const ChildError& error) {
     reader.refuse("name", excerpt(name) +
                               " needs a Python that imports it and mtbo. MTBO_PYTHON chooses one. With " +
                               command[0] + ", " + error.what());
   }
   command.push_back(options.keywords);
-  return child_factory(command, options.timeout, true);
+  return child_factory(command, options.timeout, options.knows_sources);
 }
 
 }  // namespace
@@ -88,6 +93,7 @@ MethodFactory configure_external(OptionReader& reader) {
   const std::vector<std::string> command = reader.texts("command");
   const double timeout = read_timeout(reader);
   const bool chooses_sources = reader.flag("chooses_sources", false);
+  reader.flag("uses_simulators", true);
   if (command.empty()) reader.refuse("command", "an external method needs one, as in [python3, mine.py]");
   if (find_program(command[0]).empty())
     reader.refuse("command", "there is no program " + excerpt(command[0]));
@@ -106,13 +112,22 @@ MethodFactory configure_external(OptionReader& reader) {
   return child_factory(command, timeout, chooses_sources);
 }
 
-ClassOptions::ClassOptions(OptionReader& reader) : timeout(read_timeout(reader)) {
+ClassOptions::ClassOptions(OptionReader& reader)
+    : is_timeout_given(reader.optional_number("timeout", kTimeouts).has_value()),
+      timeout(read_timeout(reader)) {
   Json texts = Json::object();
-  for (const auto& [key, text] : reader.named_texts("options")) {
+  for (const auto& [key, text, is_quoted] : reader.named_texts("options")) {
     if (key.empty()) reader.refuse("options", "must be keys with values, as in {beta: 2}");
-    texts[key] = text;
+    texts[key] = is_quoted ? Json(text).dump() : text;
   }
   keywords = texts.dump();
+}
+
+void ClassOptions::take_description(OptionReader& reader, const std::string& description) {
+  const Json described = parse_json(description);
+  for (const auto& part : described.at("code").items()) reader.program_text(part.key(), part.value());
+  knows_sources = described.at("knows_sources");
+  reader.flag("uses_simulators", described.at("uses_simulators"));
 }
 
 MethodEntry python_class_entry(const std::string& name) {

@@ -19,9 +19,14 @@ inline constexpr const char* kPythonClass = "a Python class";
 struct ClassOptions {
   explicit ClassOptions(OptionReader& reader);
 
+  /// Takes the JSON that mtbo.client gives of a class: the digests of its code, and its use of the sources.
+  void take_description(OptionReader& reader, const std::string& description);
+
   /// A JSON object with the text of each keyword argument.
   std::string keywords;
+  bool is_timeout_given;
   double timeout;
+  bool knows_sources = false;
 };
 
 /// Runs the class in the Python that MTBO_PYTHON names, or else in python3.

@@ -42,6 +42,8 @@ class Laboratory {
   /// An arm outside a pool moves to the nearest one that the source has not run, and is dropped if there is
   /// none.
   Trial run(Source source, int round, std::vector<Point> arms, int simulator = 0);
+  /// Leaves a trial's number unused, so that later trials have the same numbers for every method.
+  void skip_trial() { ++next_trial_; }
 
  private:
   Trial observe(const Task& task, const std::vector<Point>& arms, Readings readings, RandomStream noise);

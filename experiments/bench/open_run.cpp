@@ -8,19 +8,24 @@
 
 namespace mtbo {
 
-OpenRun::OpenRun(const RunInput& input, RunLog& log)
+OpenRun::OpenRun(const RunInput& input, RunLog& log, bool knows_sources)
     : description_(input.scenario.description()),
       log_(log),
-      judge_(input.scenario),
+      judge_(input.scenario, input.best_score),
       laboratory_(input.scenario, input.seed, {input.budget.cost > 0, input.entrant.all_offline_metrics}),
-      account_(description_.problem),
+      account_(description_.problem, input.entrant.uses_simulators),
       anchors_(laboratory_.initial_design(Source::kOffline, input.budget.initial_offline)) {
   const Budget& budget = input.budget;
   note(laboratory_.status_quo(), Source::kOnline);
   test(Source::kOnline, laboratory_.initial_design(budget.shared_design ? Source::kOffline : Source::kOnline,
                                                    budget.initial_online));
-  for (int simulator = 0; simulator < std::ssize(description_.problem.simulators); ++simulator)
-    test(Source::kOffline, anchors_, simulator);
+  for (int simulator = 0; simulator < std::ssize(description_.problem.simulators); ++simulator) {
+    if (simulator == 0 || knows_sources) {
+      test(Source::kOffline, anchors_, simulator);
+    } else if (!anchors_.empty()) {
+      laboratory_.skip_trial();
+    }
+  }
   anchors_.resize(std::min<std::size_t>(budget.anchors, anchors_.size()));
 }
 

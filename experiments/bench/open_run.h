@@ -19,6 +19,8 @@ struct RunInput {
   std::stop_token stop{};
   /// Where a method's program leaves its standard error, if anywhere.
   std::string* messages = nullptr;
+  /// The world's best known score. It is needed only where the penalty was measured.
+  double best_score = kNaN;
 };
 
 struct RunLog {
@@ -32,8 +34,9 @@ struct RunLog {
 /// The side of a run that no method sees: its trials, its account and its scores.
 class OpenRun {
  public:
-  /// Runs the initial design. The scenario and `log` must outlive this object.
-  OpenRun(const RunInput& input, RunLog& log);
+  /// Runs the initial design, in the first simulator alone unless the method knows the others. The scenario
+  /// and `log` must outlive this object.
+  OpenRun(const RunInput& input, RunLog& log, bool knows_sources);
 
   [[nodiscard]] int round() const { return static_cast<int>(log_.trace.size()); }
   [[nodiscard]] const Account& account() const { return account_; }

@@ -15,23 +15,46 @@ namespace {
 
 enum class ParameterType : std::uint8_t { kReal, kInteger, kChoice, kFixed };
 
+ValueType type_of(const Node& entry) {
+  const std::string text = lower_case(trimmed(entry.text));
+  if (entry.kind == Node::Kind::kNull) return ValueType::kNull;
+  if (entry.is_quoted) return ValueType::kText;
+  if (text == "true" || text == "false") return ValueType::kBoolean;
+  if (!(std::abs(parse_number(text).value_or(kNaN)) <= kAnyNumber.highest)) return ValueType::kText;
+  return text.find_first_of(".e") == std::string::npos ? ValueType::kInteger : ValueType::kReal;
+}
+
+// A choice among numbers alone is ordered. Any other choice is among labels.
 Parameter parameter_among(const std::string& name, const std::vector<Node>& entries) {
   Texts labels;
-  std::vector<double> numbers;
-  std::set<std::string> seen;
+  std::vector<ValueType> types;
+  std::map<double, ValueType> numbers;
   for (const Node& entry : entries) {
     if (entry.kind == Node::Kind::kList || entry.kind == Node::Kind::kMap ||
         entry.text != on_one_line(entry.text) || entry.text.size() > limits::kLabelBytes)
       entry.refuse("a value must be a number, or a short text on one line");
-    const std::string& label =
-        labels.emplace_back(trimmed(entry.text).empty() ? "None" : trimmed(entry.text));
-    const std::optional<double> number = parse_number(label);
-    if (number && std::abs(*number) <= kAnyNumber.highest) numbers.push_back(*number);
-    if (!seen.insert(number ? format_number(*number) : label).second)
+    const ValueType type = types.emplace_back(type_of(entry));
+    const std::string label = type == ValueType::kNull ? "None" : trimmed(entry.text);
+    const bool is_number = type == ValueType::kInteger || type == ValueType::kReal;
+    if (std::ranges::count(labels, label) > 0 ||
+        (is_number && !numbers.emplace(*parse_number(label), type).second))
       entry.refuse(fmt::format("the value {} is there twice", excerpt(label)));
+    labels.push_back(label);
   }
-  return numbers.size() == labels.size() ? Parameter::of_values(name, numbers)
-                                         : Parameter::of_labels(name, labels);
+  if (numbers.size() < labels.size()) {
+    Parameter parameter = Parameter::of_labels(name, labels);
+    parameter.value_types = types;
+    return parameter;
+  }
+  std::vector<double> values;
+  types.clear();
+  for (const auto& [value, type] : numbers) {
+    values.push_back(value);
+    types.push_back(type);
+  }
+  Parameter parameter = Parameter::of_values(name, values);
+  parameter.value_types = types;
+  return parameter;
 }
 
 }  // namespace
@@ -140,11 +163,21 @@ Field value_as_field(const Parameter& parameter, double value) {
 }
 
 Json value_as_json(const Parameter& parameter, double value) {
-  if (!parameter.labels.empty()) return value_as_field(parameter, value).text();
-  const bool is_listed = !parameter.values.empty() || parameter.step > 0;
-  return is_listed && value == std::floor(value) && std::abs(value) < 1e15
-             ? Json(static_cast<std::int64_t>(value))
-             : Json(value);
+  const auto place =
+      static_cast<std::size_t>(std::ranges::find(parameter.values, value) - parameter.values.begin());
+  const bool is_discrete = !parameter.values.empty() || parameter.integer || parameter.step > 0;
+  const ValueType type = place < parameter.value_types.size() ? parameter.value_types[place]
+                         : !parameter.labels.empty()          ? ValueType::kText
+                         : is_discrete && parameter.step == std::floor(parameter.step) ? ValueType::kInteger
+                                                                                       : ValueType::kReal;
+  const Field field = value_as_field(parameter, value);
+  if (type == ValueType::kText) return field.text();
+  if (type == ValueType::kBoolean) return lower_case(field.text()) == "true";
+  if (type == ValueType::kNull) return nullptr;
+  const double number = field.number().value();
+  return type == ValueType::kInteger && number == std::floor(number) && std::abs(number) < 1e15
+             ? Json(static_cast<std::int64_t>(number))
+             : Json(number);
 }
 
 std::optional<double> find_label(const Parameter& parameter, const std::string& text) {

@@ -19,6 +19,7 @@ Json parameter_constraint_as_json(const ParameterConstraint& constraint,
 
 /// A label, or else the number. NaN is missing.
 Field value_as_field(const Parameter& parameter, double value);
+/// Returns the value with the type that the user gave it.
 Json value_as_json(const Parameter& parameter, double value);
 
 /// The value of a label in any letter case, or of a number however it is written; none if there is no such

@@ -62,12 +62,15 @@ void read_sources(const std::vector<Node>& entries, ProblemFile& file) {
     if (online) name = "online";
     if (NamedColumns columns = read_columns(reader); !columns.empty())
       file.source_columns[name] = std::move(columns);
+    if (reader.node("trial_type") != nullptr) file.trial_types[name] = reader.name("trial_type");
     (void)reader.finish();
     if (!names.insert(normalized(name)).second)
       entry.refuse(fmt::format("two sources have the name {}", excerpt(name)));
     if (online) {
       file.problem.online_cost = cost;
     } else {
+      if (file.problem.simulators.size() == limits::kSimulators)
+        entry.refuse(fmt::format("more simulators than the limit of {}", limits::kSimulators));
       file.problem.simulators.push_back({name, cost});
     }
   }
@@ -88,7 +91,7 @@ ProblemFile read_problem(const Node& node) {
   const std::vector<Node> parameters = reader.list("parameters", limits::kParameters);
   const std::vector<Node> constraints = reader.list("constraints", limits::kMetrics);
   const std::vector<Node> linear = reader.list("parameter_constraints", limits::kParameters);
-  if (const std::vector<Node> sources = reader.list("sources", limits::kSources); !sources.empty())
+  if (const std::vector<Node> sources = reader.list("sources", limits::kSimulators + 1); !sources.empty())
     read_sources(sources, file);
   file.metric_columns = read_columns(reader);
   file.extra_metrics = reader.texts("extra_metrics");
@@ -147,6 +150,25 @@ Json problem_as_json(const Problem& problem) {
     json["constraints"].push_back(entry);
   }
   if (problem.status_quo) json["status_quo"] = *problem.status_quo;
+  return json;
+}
+
+Json problem_as_json(const ProblemFile& file) {
+  Json json = problem_as_json(file.problem);
+  for (Json& parameter : json["parameters"]) {
+    if (const auto mapped = file.parameter_columns.find(parameter["name"]);
+        mapped != file.parameter_columns.end())
+      parameter["column"] = mapped->second;
+  }
+  if (!file.source_columns.empty() || !file.trial_types.empty()) {
+    for (Json& source : json["sources"] = sources_as_json(file.problem)) {
+      const std::string name = source["name"];
+      if (file.source_columns.contains(name)) source["columns"] = file.source_columns.at(name);
+      if (file.trial_types.contains(name)) source["trial_type"] = file.trial_types.at(name);
+    }
+  }
+  if (!file.metric_columns.empty()) json["columns"] = file.metric_columns;
+  if (!file.extra_metrics.empty()) json["extra_metrics"] = file.extra_metrics;
   return json;
 }
 

@@ -21,6 +21,8 @@ struct ProblemFile {
   std::map<std::string, NamedColumns> source_columns{};
   /// Read from a wide table, and reported by the simulators of a `table` scenario.
   Texts extra_metrics{};
+  /// What the data call a source in their column `trial_type`, where that is not its name.
+  std::map<std::string, std::string> trial_types{};
 };
 
 /// Throws InputError.
@@ -31,6 +33,7 @@ double read_cost(MapReader& reader, const std::string& key, double fallback);
 
 /// In the form of the problem file.
 Json problem_as_json(const Problem& problem);
+Json problem_as_json(const ProblemFile& file);
 Json sources_as_json(const Problem& problem);
 /// The reverse of problem_as_json, for a stored problem. Throws InputError.
 Problem problem_from_json(const Json& stored);

@@ -31,6 +31,9 @@ double value_in(const Json& arm, const Parameter& parameter) {
     return parameter.lower;
   const Json& value = member(arm, parameter.name, "an arm");
   if (parameter.labels.empty() && value.is_number()) return value;
+  const auto same =
+      std::ranges::find(parameter.values, value, [&](double own) { return value_as_json(parameter, own); });
+  if (same != parameter.values.end()) return *same;
   const std::optional<double> label =
       find_label(parameter, value.is_string() ? value.get<std::string>() : value.dump());
   if (label) return *label;
@@ -40,12 +43,14 @@ double value_in(const Json& arm, const Parameter& parameter) {
 
 }  // namespace
 
-std::string start(const MethodContext& context, bool with_sources) {
+std::string start(const MethodContext& context) {
   Json message{{"type", "start"}, {"protocol", 1}, {"seed", context.seed}, {"constraints", Json::array()}};
   message.update(problem_as_json(context.problem));
-  message.erase("sources");
-  if (with_sources) message["sources"] = sources_as_json(context.problem);
+  message["sources"] = sources_as_json(context.problem);
   message["penalty"] = context.penalty;
+  message["penalty_weights"] = context.penalty_weights.empty()
+                                   ? std::vector(context.problem.constraints.size(), 1.0)
+                                   : context.penalty_weights;
   for (const Point& arm : context.pool) message["pool"].push_back(arm_as_json(context.problem, arm));
   message["budget"] = settings_as_json(settings_of(context.budget));
   return message.dump() + '\n';

@@ -9,7 +9,7 @@
 /// The lines exchanged with an outside optimizer. Readers throw InputError.
 namespace mtbo::protocol {
 
-std::string start(const MethodContext& context, bool with_sources);
+std::string start(const MethodContext& context);
 std::string tell(const Problem& problem, const std::vector<Observation>& observations);
 std::string ask(const Problem& problem, const Request& request);
 std::string choose(const Offer& offer);

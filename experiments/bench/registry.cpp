@@ -59,12 +59,14 @@ Entrant read_entrant(MapReader& reader, const Extensions& known) {
     entrant.own_budget = *reader.node("budget");
   entrant.version = method.version;
   entrant.settings = reader.finish();
+  const Setting* use = entrant.settings.find("uses_simulators");
+  entrant.uses_simulators = method.uses_simulators && (use == nullptr || use->value != Setting::Value(false));
   std::erase_if(entrant.settings.entries,
                 [&](const Setting& setting) { return is_python && setting.key == "name"; });
   entrant.settings.set({"name", method.name});
   entrant.input_files = reader.input_files();
   entrant.program_files = reader.program_files();
-  for (const auto& [file, code] : reader.program_texts()) entrant.program_digests[file] = digest_of(code);
+  entrant.program_digests = reader.program_digests();
   return entrant;
 }
 

@@ -35,8 +35,9 @@ struct Entrant {
   bool all_offline_metrics = false;
   /// Its own keys of the budget, if it has any.
   std::optional<Node> own_budget{};
-  /// Of code that has no file.
+  /// The digest of each piece of code that was given as text.
   std::map<std::string, std::string> program_digests{};
+  bool uses_simulators = true;
 };
 
 /// Throws InputError.

@@ -79,7 +79,7 @@ ScenarioRecipe read_recipe(const ScenarioEntry& entry, MapReader& reader, const 
   std::vector<Simulator> simulators;
   std::set<std::string> names{"online"};
   Json noted = Json::array();
-  for (const Node& item : reader.list("simulators", limits::kSources)) {
+  for (const Node& item : reader.list("simulators", limits::kSimulators)) {
     MapReader own(item, "a simulator");
     const Simulator& simulator =
         simulators.emplace_back(Simulator{own.name("name"), read_cost(own, "cost", usual.cost)});

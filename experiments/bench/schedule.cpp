@@ -11,7 +11,7 @@
 namespace mtbo {
 namespace {
 
-MethodContext context_of(const RunInput& input) {
+MethodContext context_of(const RunInput& input, bool knows_sources) {
   const Scenario::Description& description = input.scenario.description();
   const Problem& problem = description.problem;
   RandomStream random = RandomStream(input.seed).child("method").child(input.entrant.method_seed);
@@ -19,8 +19,11 @@ MethodContext context_of(const RunInput& input) {
   Budget budget = input.budget;
   if (budget.cost > 0) {
     // For a method that plans for its last round: those that the pattern can pay for.
-    const double left = budget.cost - initial_cost(budget, problem) - problem.online_cost;
-    budget.rounds = static_cast<int>(std::floor(left / round_cost(budget, problem) + 1e-9)) + 1;
+    Problem charged = problem;
+    charged.simulators.resize(input.entrant.uses_simulators && !problem.simulators.empty() ? 1 : 0);
+    const double left =
+        budget.cost - initial_cost(budget, knows_sources ? problem : charged) - problem.online_cost;
+    budget.rounds = static_cast<int>(std::floor(left / round_cost(budget, charged) + 1e-9)) + 1;
     budget.anchors = 0;
   }
   return {problem,
@@ -32,7 +35,19 @@ MethodContext context_of(const RunInput& input) {
           description.pool,
           [messages = input.messages](const std::string& text) {
             if (messages != nullptr) *messages += text;
-          }};
+          },
+          description.penalty_weights};
+}
+
+// Only a method can say whether it knows every source, and that changes the rounds that its budget pays for.
+// So where the answer matters and is no, the method is made again.
+std::unique_ptr<Method> make_method(const RunInput& input) {
+  const MethodContext context = context_of(input, input.entrant.uses_simulators);
+  std::unique_ptr<Method> method = input.entrant.factory(context);
+  const MethodContext unaware = context_of(input, false);
+  if (method->knows_sources() || unaware.budget.rounds == context.budget.rounds) return method;
+  method.reset();
+  return input.entrant.factory(unaware);
 }
 
 class OptimizationRun {
@@ -42,8 +57,9 @@ class OptimizationRun {
         budget_(input.budget),
         log_(log),
         problem_(input.scenario.description().problem),
-        run_(input, log),
-        method_(input.entrant.factory(context_of(input))) {}
+        method_(make_method(input)),
+        run_(input, log, method_->knows_sources()),
+        num_simulators_(input.entrant.uses_simulators ? static_cast<int>(problem_.simulators.size()) : 0) {}
 
   void run() {
     const std::vector<Point>& anchors = run_.anchors();
@@ -65,15 +81,17 @@ class OptimizationRun {
     if (input_.stop.stop_requested()) throw std::runtime_error("the run was stopped");
     std::vector<Observation> untold(log_.observations.begin() + num_told_, log_.observations.end());
     num_told_ = std::ssize(log_.observations);
-    if (!method_->knows_sources())
-      std::erase_if(untold, [](const Observation& row) { return row.simulator > 0; });
+    std::erase_if(untold, [&](const Observation& row) {
+      return row.source == Source::kOffline &&
+             (num_simulators_ == 0 || (row.simulator > 0 && !method_->knows_sources()));
+    });
     if (!untold.empty()) method_->tell(untold);
     return *method_;
   }
 
   // One round of the cost schedule; false if nothing was run in it.
   bool spend() {
-    const int sources = static_cast<int>(problem_.simulators.size()) + 1;
+    const int sources = num_simulators_ + 1;
     bool can_pay = false;
     for (int source = 0; source < sources; ++source)
       can_pay |= account_.affordable(source, 1, budget_.cost) > 0;
@@ -101,8 +119,7 @@ class OptimizationRun {
     Account planned = account_;
     for (const Choice& choice : choices) {
       all.push_back(choice.arm);
-      if (choice.source == Source::kOffline &&
-          (choice.simulator < 0 || choice.simulator >= std::ssize(problem_.simulators)))
+      if (choice.source == Source::kOffline && (choice.simulator < 0 || choice.simulator >= num_simulators_))
         throw InputError(fmt::format("there is no simulator number {}", choice.simulator));
       const int source = Account::number_of(choice.source, choice.simulator);
       if (planned.affordable(source, 1, budget_.cost) == 0) continue;
@@ -115,7 +132,7 @@ class OptimizationRun {
   }
 
   std::vector<Point> ask(Source source, int count) {
-    if (count == 0 || (source == Source::kOffline && problem_.simulators.empty())) return {};
+    if (count == 0 || (source == Source::kOffline && num_simulators_ == 0)) return {};
     std::vector<Point> arms = informed_method().ask({round(), source, count});
     run_.check(arms, count);
     return arms;
@@ -127,9 +144,11 @@ class OptimizationRun {
   const Budget& budget_;
   RunLog& log_;
   const Problem& problem_;
+  std::unique_ptr<Method> method_;
   OpenRun run_;
   const Account& account_ = run_.account();
-  std::unique_ptr<Method> method_;
+  /// This counts the simulators that the method may run.
+  int num_simulators_;
   std::ptrdiff_t num_told_ = 0;
 };
 

@@ -12,6 +12,7 @@ namespace mtbo {
 struct Effects {
   std::string metric;
   std::vector<double> online;
+  /// This is empty if the scenario has no simulator.
   std::vector<double> offline;
 
   bool operator==(const Effects&) const = default;
@@ -29,9 +30,15 @@ struct Survey {
   double penalty = kNaN;
 
   [[nodiscard]] const WorldFacts& world_of(int seed) const { return worlds.at(seed % worlds.size()); }
+  [[nodiscard]] std::vector<double> best_scores() const;
 };
 
-/// For each metric of the problem.
+/// Returns whether two surveys measured the same effects. A survey that has none agrees with any.
+bool have_same_effects(const Survey& first, const Survey& second);
+/// Returns in words the first fact in which two surveys of one scenario disagree.
+std::optional<std::string> difference(const Survey& first, const Survey& second);
+
+/// Returns the effects of each metric of the problem.
 std::vector<Effects> measure_effects(const Scenario& scenario);
 
 }  // namespace mtbo

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "experiments/base/files.h"
 #include "experiments/base/text.h"
 #include "mtbo/errors.h"
 
@@ -88,9 +89,10 @@ Arguments parse_arguments(const Command& command, const Texts& words, const Exte
 
 std::string command_line(const std::string& command, const Arguments& arguments) {
   Texts words{"mtbo", command};
-  for (const std::string& word : arguments.positional) words.push_back(shell_word(word));
+  for (const std::string& word : arguments.positional) words.push_back(shell_word(shown_path(word)));
   for (const auto& [flag, values] : arguments.flags) {
-    for (const std::string& value : values) words.push_back(fmt::format("--{} {}", flag, shell_word(value)));
+    for (const std::string& value : values)
+      words.push_back(fmt::format("--{} {}", flag, shell_word(shown_path(value))));
   }
   return joined(words, " ");
 }

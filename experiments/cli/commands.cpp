@@ -76,6 +76,7 @@ const std::vector<Command>& commands() {
                      "print the plan and an estimate of its time, from a few seconds of trial runs"};
   const Flag no_report{"no-report", "", "write the tables, but no report or figures"};
   const Flag where{"where", "COLUMN=VALUE", "use only these rows; may repeat"};
+  const Flag arms{"arms", "FILE", "the parameters of each arm_name, if the data lack them"};
   const Flag seed{"seed", "N", "of the random numbers (default: 0)"};
   static const std::vector<Command> table{
       {"run",
@@ -140,7 +141,7 @@ const std::vector<Command>& commands() {
        "Model your own observations, and say whether the simulator helps",
        2,
        2,
-       {out, {"predict", "ARMS", "a CSV file of arms to predict"}, where, seed},
+       {out, {"predict", "ARMS", "a CSV file of arms to predict"}, where, arms, seed},
        command_fit},
       {"suggest",
        "PROBLEM [DATA] --for SOURCE -n N",
@@ -153,6 +154,7 @@ const std::vector<Command>& commands() {
         {"pool", "FILE", "choose among the arms of this CSV file"},
         {"with-controls", "", "add the rows of the status quo, or of a simulator's anchors"},
         where,
+        arms,
         seed},
        command_suggest},
       {"size",
@@ -166,6 +168,7 @@ const std::vector<Command>& commands() {
         {"metric", "NAME", "the metric to size for (default: the objective)"},
         {"out", "DIR", "also write the table, a figure and a report there"},
         where,
+        arms,
         seed},
        command_size},
   };

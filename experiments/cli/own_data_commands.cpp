@@ -16,7 +16,12 @@ namespace {
 
 Experiment experiment_of(const Arguments& arguments) {
   const Texts& files = arguments.positional;
-  return Experiment::load(files[0], files.size() > 1 ? files[1] : "", {arguments.all("where")});
+  DataOptions options{arguments.all("where")};
+  if (arguments.has("arms")) {
+    options.arms_origin = arguments.text("arms");
+    options.arms = read_file(options.arms_origin, limits::kDataBytes);
+  }
+  return Experiment::load(files[0], files.size() > 1 ? files[1] : "", options);
 }
 
 int seed_of(const Arguments& arguments) { return arguments.integer("seed", {0, limits::kSeed}, 0); }

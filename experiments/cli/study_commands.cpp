@@ -75,7 +75,7 @@ std::optional<Results> run_on_ranks(const Plan& plan, const RunOptions& options)
                     [&](WorkQueue& queue, const auto& work) { cluster::lead(identity, queue, work); });
   }
   Worlds worlds(plan);
-  for (int cell = 0; cell < std::ssize(plan.cells); ++cell) worlds.build(cell);
+  for (int cell = 0; cell < std::ssize(plan.cells); ++cell) worlds.prepare(cell);
   cluster::follow(identity, [&](WorkQueue& queue) { work_through(worlds, queue, {}); });
   return std::nullopt;
 }

@@ -13,6 +13,17 @@
 
 namespace mtbo {
 
+double rounding_of(const Parameter& parameter, double value) {
+  const double range = parameter.upper - parameter.lower;
+  // Where the range is narrow beside the level, the last digits are what tells one arm from another.
+  const double most = range > 0 ? 1e-3 * (parameter.step > 0  ? parameter.step
+                                          : parameter.integer ? 1
+                                                              : range)
+                                : std::abs(value);
+  const double least = parameter.values.empty() && !parameter.log_scale ? 1e-9 * range : 0;
+  return std::max(least, std::min(5e-6 * std::abs(value), most));
+}
+
 double ArmReader::value_of(const Sheet::Line& line, int parameter) {
   const Parameter& known = problem_.parameters[parameter];
   const Column column = columns_.parameters[parameter];
@@ -30,17 +41,11 @@ double ArmReader::value_of(const Sheet::Line& line, int parameter) {
   }
   const double value = sheet_.number(line, *column);
   if (std::isnan(value)) return known.values.size() == 1 ? known.lower : kNaN;
-  if (known.integer && value != std::round(value))
+  if (known.integer && std::abs(value - std::round(value)) > rounding_of(known, value))
     refuse(fmt::format(" is an integer parameter, but is {}", value));
   if (known.log_scale && value <= 0) refuse(fmt::format(" is {}, out of the bounds of a log scale", value));
-  // A spreadsheet rounds what it saves.
   const double nearest = known.nearest(value);
-  return std::abs(nearest - value) <= (known.values.empty() && !known.log_scale
-                                           ? 1e-9 * (known.upper - known.lower)
-                                           : 1e-9 * std::abs(value)) ||
-                 known.admits(value)
-             ? nearest
-             : value;
+  return std::abs(nearest - value) <= rounding_of(known, value) || known.admits(value) ? nearest : value;
 }
 
 void ArmReader::match_earlier(const Sheet::Line& line, NamedArm& arm) {
@@ -50,7 +55,8 @@ void ArmReader::match_earlier(const Sheet::Line& line, NamedArm& arm) {
     double& value = arm.parameters[j];
     if (std::isnan(first[j])) first[j] = value;
     if (std::isnan(value)) continue;
-    if (std::abs(first[j] - value) > 1e-8 * (parameter.upper - parameter.lower)) {
+    if (std::abs(first[j] - value) >
+        std::max(1e-8 * (parameter.upper - parameter.lower), rounding_of(parameter, value))) {
       sheet_.refuse(
           line.number,
           fmt::format("the arm {} has two sets of parameters: {} is {} here and {} on line {}",
@@ -64,6 +70,13 @@ void ArmReader::match_earlier(const Sheet::Line& line, NamedArm& arm) {
 NamedArm ArmReader::read(const Sheet::Line& line) {
   NamedArm arm{columns_.name ? sheet_.text(line, *columns_.name) : "", {}};
   if (columns_.name && arm.name.empty()) sheet_.refuse(line.number, "arm_name is blank");
+  if (!known_.empty()) {
+    if (!known_.contains(arm.name) && arm.name != problem_.status_quo)
+      sheet_.refuse(line.number,
+                    fmt::format("the table of arms has no parameters for {}", excerpt(arm.name)));
+    arm.parameters = known_.contains(arm.name) ? known_.at(arm.name) : Point(problem_.dimensions(), kNaN);
+    return arm;
+  }
   for (int j = 0; j < problem_.dimensions(); ++j) {
     if (columns_.parameters[j]) static_cast<void>(sheet_.text(line, *columns_.parameters[j]));
     try {
@@ -78,8 +91,15 @@ NamedArm ArmReader::read(const Sheet::Line& line) {
   return arm;
 }
 
-std::vector<NamedArm> read_arms(const ProblemFile& file, std::string_view text, const std::string& origin) {
-  Sheet sheet(text, origin, known_headers(file));
+std::vector<NamedArm> read_arms(ProblemFile file, std::string_view text, const std::string& origin) {
+  Texts headers = known_headers(file);
+  for (const auto& [name, header] : file.parameter_columns)
+    headers.insert(headers.end(), {name, qualified(name)});
+  Sheet sheet(text, origin, headers);
+  // A table of arms may have the parameters' own names, whatever the data call them.
+  std::erase_if(file.parameter_columns, [&](const auto& mapped) {
+    return !sheet.find(mapped.second) && (sheet.find(mapped.first) || sheet.find(qualified(mapped.first)));
+  });
   if (sheet.lines().empty()) sheet.refuse(1, "there are no arms");
   const ArmColumns columns(file, sheet);
   ArmReader reader(file.problem, columns, sheet);

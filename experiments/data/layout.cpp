@@ -6,22 +6,39 @@
 #include <set>
 
 #include "experiments/base/text.h"
+#include "experiments/data/exports.h"
 
 namespace mtbo {
 namespace {
 
 const Texts kLongColumns{"arm_name", "trial_type", "trial_index", "metric_name", "mean", "sem"};
 
-// Its own, and then those that a study or Optuna writes.
+bool is_a_long_column(const std::string& name) {
+  return std::ranges::count(kLongColumns, normalized(name)) > 0;
+}
+
+// The headers that a study or Optuna writes come first, since a parameter's bare name may head another
+// column.
 Texts headers_of(const ProblemFile& file, const Parameter& parameter) {
   if (file.parameter_columns.contains(parameter.name)) return {file.parameter_columns.at(parameter.name)};
-  Texts headers{qualified(parameter.name), parameter.name, "params_" + parameter.name};
-  if (std::ranges::count(kLongColumns, normalized(parameter.name)) > 0) headers.erase(headers.begin() + 1);
+  Texts headers{qualified(parameter.name), "params_" + parameter.name};
+  if (!is_a_long_column(parameter.name)) headers.push_back(parameter.name);
   return headers;
 }
 
-Texts usual_headers(const std::string& metric) {
-  return {metric, "value_" + metric, "values_" + metric, "user_attrs_" + metric};
+// Optuna's `value` is the study's objective, so it comes before an attribute that has the objective's name.
+Texts headers_of_metric(const ProblemFile& file, const Sheet& sheet, const std::string& metric) {
+  if (place_among_constraints(metric)) return {kOptunaConstraints};
+  Texts headers{metric, "value_" + metric, "values_" + metric, metric + "_mean"};
+  if (is_from_optuna(sheet)) {
+    if (std::ranges::count(Texts{"number", "duration", "state"}, normalized(metric)) > 0)
+      headers.erase(headers.begin());
+    const bool is_value_taken = std::ranges::any_of(
+        file.metric_columns, [](const auto& mapped) { return normalized(mapped.second) == "value"; });
+    if (metric == file.problem.objective.metric && !is_value_taken) headers.emplace_back("value");
+  }
+  headers.push_back("user_attrs_" + metric);
+  return headers;
 }
 
 Texts named_metrics(const ProblemFile& file) {
@@ -36,14 +53,6 @@ Column first_found(const Sheet& sheet, const Texts& headers) {
     if (const Column found = sheet.find(header)) return found;
   }
   return std::nullopt;
-}
-
-Texts cells_under(const Sheet& sheet, std::size_t column) {
-  Texts cells;
-  for (const Sheet::Line& line : sheet.lines()) {
-    if (column < line.cells.size() && !line.cells[column].empty()) cells.push_back(line.cells[column]);
-  }
-  return cells;
 }
 
 // Online falls back on the problem's own map and on the metric's name. So do simulators, if rows name their
@@ -61,14 +70,25 @@ std::vector<ResultColumns> result_columns(const ProblemFile& file, const Sheet& 
     results.push_back({metric, column, own_sem || !shares_sem ? own_sem : sheet.find(metric + "_sem")});
   };
   for (const auto& [metric, header] : mapped) add(metric, sheet.index(header));
-  const bool is_from_optuna = sheet.find("number") && sheet.find("state");
   for (const std::string& metric : falls_back ? named_metrics(file) : Texts()) {
-    Column found = mapped.contains(metric) ? std::nullopt : first_found(sheet, usual_headers(metric));
-    if (!found && !mapped.contains(metric) && is_from_optuna && metric == file.problem.objective.metric)
-      found = sheet.find("value");
-    if (found) add(metric, *found);
+    if (mapped.contains(metric)) continue;
+    if (const Column found = first_found(sheet, headers_of_metric(file, sheet, metric))) add(metric, *found);
   }
   return results;
+}
+
+// An attribute with the objective's name may be the objective itself, or another quantity.
+void warn_of_attribute(const ProblemFile& file, const Sheet& sheet, Layout& layout) {
+  const std::string& objective = file.problem.objective.metric;
+  const Column attribute = sheet.find("user_attrs_" + objective);
+  const auto used = std::ranges::find(layout.results[0], objective, &ResultColumns::metric);
+  if (!attribute || used == layout.results[0].end() || file.metric_columns.contains(objective)) return;
+  const Column other = used->mean != attribute ? attribute : sheet.find("values_0");
+  if (!other || sheet.cells_under(*other) == sheet.cells_under(used->mean)) return;
+  layout.warnings.push_back(
+      fmt::format("{0}: {1} is read from the column {2}, and not from {3}; for that, add 'columns: {{{1}: "
+                  "{3}}}' to the problem",
+                  sheet.origin(), objective, excerpt(sheet.header()[used->mean]), sheet.header()[*other]));
 }
 
 void find_wide_columns(const ProblemFile& file, const Sheet& sheet, Layout& layout) {
@@ -85,6 +105,7 @@ void find_wide_columns(const ProblemFile& file, const Sheet& sheet, Layout& layo
                     "another with 'columns: {{{}: HEADER}}' in the problem",
                     excerpt(metric), excerpt(joined(sheet.header())), metric));
   }
+  warn_of_attribute(file, sheet, layout);
   const Column sem = sheet.find("sem");
   if (!sem) return;
   std::set<std::size_t> means;
@@ -116,33 +137,72 @@ std::set<std::size_t> columns_in_use(const Layout& layout) {
   return columns;
 }
 
+bool is_headed(const std::string& header, const Texts& words) {
+  const std::string name = normalized(header);
+  return std::ranges::any_of(
+      words, [&](const std::string& word) { return name == word || name.ends_with("_" + word); });
+}
+
+std::optional<bool> truth_of(const std::string& cell) {
+  const std::string word = lower_case(cell);
+  if (word == "true" || word == "yes" || word == "1") return true;
+  return word == "false" || word == "no" || word == "0" ? std::optional(false) : std::nullopt;
+}
+
+// A header such as `state` may mean something else, so the cells decide.
+std::optional<StateColumn> as_states(const std::string& header, const Texts& cells, std::size_t column) {
+  if (cells.empty()) return std::nullopt;
+  if (std::ranges::all_of(cells, [](const std::string& cell) { return truth_of(cell).has_value(); })) {
+    const std::string name = normalized(header).substr(normalized(header).starts_with("is_") ? 3 : 0);
+    const auto is_among = [&](const Texts& words) { return std::ranges::count(words, name) > 0; };
+    if (is_among({"failed", "crashed", "diverged", "timed_out"})) return StateColumn{column, true};
+    return is_among({"succeeded", "completed"}) ? std::optional(StateColumn{column, false}) : std::nullopt;
+  }
+  const auto is_state = [](const std::string& cell) { return state_named(cell).has_value(); };
+  const auto is_failure = [](const std::string& cell) { return state_named(cell) == RunState::kFailed; };
+  const auto is_sure_state = [&](const std::string& cell) { return is_state(cell) && cell.size() > 3; };
+  const bool is_so = is_headed(header, {"status", "state"})
+                         ? std::ranges::any_of(cells, is_sure_state) || std::ranges::all_of(cells, is_state)
+                         : std::ranges::all_of(cells, is_state) && std::ranges::any_of(cells, is_failure);
+  return is_so ? std::optional(StateColumn{column}) : std::nullopt;
+}
+
+// Ax puts a prefix before the name of a trial's property. Such a column may also hold one word that is no
+// source.
+Column find_trial_types(const ProblemFile& file, const Sheet& sheet) {
+  if (const Column own = sheet.find("trial_type")) return own;
+  for (std::size_t column = 0; column < sheet.header().size(); ++column) {
+    const std::string name = normalized(sheet.header()[column]);
+    if (!name.ends_with("_trial_type") || name.starts_with("params_")) continue;
+    const Texts cells = sheet.cells_under(column);
+    if (std::ranges::any_of(cells, [&](const std::string& cell) {
+          return cell != cells[0] || source_of_trial_type(file, cell);
+        }))
+      return column;
+  }
+  return std::nullopt;
+}
+
 // A column that is absent has a meaning, so one under another header must not pass unnoticed.
-void check_unread_column(const Problem& problem, const Sheet& sheet, std::size_t column, Layout& layout) {
+void check_unread_column(const ProblemFile& file, const Sheet& sheet, std::size_t column, Layout& layout) {
   const std::string& header = sheet.header()[column];
   const std::string name = normalized(header);
-  const Texts cells = cells_under(sheet, column);
-  if (name == "trial_status" || name == "state") {
-    const auto unknown = std::ranges::find_if_not(
-        cells, [](const std::string& cell) { return state_named(cell).has_value(); });
-    if (unknown == cells.end() && !layout.state) layout.state = column;
-    if (unknown != cells.end() &&
-        std::ranges::any_of(cells, [](const std::string& cell) { return state_named(cell).has_value(); })) {
-      layout.warnings.push_back(
-          fmt::format("{}: the column {} is not read, since {} is no state of Ax or Optuna", sheet.origin(),
-                      excerpt(header), excerpt(*unknown)));
-    }
-  }
-  const auto names_a_source = [&](const std::string& cell) { return find_source(problem, cell).has_value(); };
-  if (!layout.source && std::ranges::all_of(cells, names_a_source) &&
-      std::ranges::any_of(cells, [&](const std::string& cell) { return find_source(problem, cell) != 0; })) {
+  const Texts cells = sheet.cells_under(column);
+  if (const std::optional<StateColumn> states = as_states(header, cells, column))
+    layout.states.push_back(*states);
+  if (!layout.step && is_headed(header, {"step", "steps", "epoch", "epochs", "iteration", "progression"}))
+    layout.step = column;
+  if (name == "is_feasible" && file.problem.constraints.empty()) layout.feasible = column;
+  const auto source_of = [&](const std::string& cell) { return source_of_trial_type(file, cell); };
+  if (!layout.source &&
+      std::ranges::all_of(cells, [&](const std::string& cell) { return source_of(cell).has_value(); }) &&
+      std::ranges::any_of(cells, [&](const std::string& cell) { return source_of(cell) != 0; })) {
     sheet.refuse_header(
         fmt::format("the column {} names sources; head it 'trial_type', or every row would count as online",
                     excerpt(header)));
   }
   const auto looks_like = [&](const char* meant, const Texts& words) {
-    if (std::ranges::none_of(
-            words, [&](const std::string& word) { return name == word || name.ends_with("_" + word); }))
-      return;
+    if (!is_headed(header, words)) return;
     layout.warnings.push_back(fmt::format("{}: the column {} is not read; if it is meant as {}, head it so",
                                           sheet.origin(), excerpt(header), meant));
   };
@@ -154,20 +214,14 @@ void check_unread_column(const Problem& problem, const Sheet& sheet, std::size_t
     looks_like(layout.is_long() ? "'sem'" : "METRIC_sem",
                {"se", "sem", "stderr", "std_err", "error", "sd", "std"});
   if (!layout.trial) looks_like("'trial_index'", {"trial", "trial_id", "trial_number"});
+  if (!layout.source) looks_like("'trial_type'", {"source", "fidelity"});
 }
 
 }  // namespace
 
-std::optional<RunState> state_named(const std::string& word) {
-  using enum RunState;
-  static const std::map<std::string, RunState> states{
-      {"completed", kFinished}, {"complete", kFinished}, {"running", kPending},       {"waiting", kPending},
-      {"candidate", kPending},  {"staged", kPending},    {"dispatched", kPending},    {"failed", kFailed},
-      {"fail", kFailed},        {"pruned", kStopped},    {"early_stopped", kStopped}, {"abandoned", kStopped},
-      {"stale", kStopped}};
-  // Older versions write TrialState.COMPLETE.
-  const auto found = states.find(normalized(word.substr(word.rfind('.') + 1)));
-  return found == states.end() ? std::nullopt : std::optional(found->second);
+std::optional<RunState> StateColumn::state_of(const std::string& cell) const {
+  if (!failure_is) return state_named(cell);
+  return truth_of(cell) == failure_is ? RunState::kFailed : RunState::kFinished;
 }
 
 Texts known_headers(const ProblemFile& file) {
@@ -179,23 +233,24 @@ Texts known_headers(const ProblemFile& file) {
   return headers;
 }
 
-ArmColumns::ArmColumns(const ProblemFile& file, const Sheet& sheet) : name(sheet.find("arm_name")) {
+ArmColumns::ArmColumns(const ProblemFile& file, const Sheet& sheet, bool only_names)
+    : name(only_names ? sheet.index("arm_name") : sheet.find("arm_name")) {
   for (const Parameter& parameter : file.problem.parameters) {
     const Texts headers = headers_of(file, parameter);
-    parameters.push_back(first_found(sheet, headers));
-    if (parameters.back() || (parameter.values.size() == 1 && headers.size() > 1)) continue;
-    if (headers.size() == 2) {
+    parameters.push_back(only_names ? std::nullopt : first_found(sheet, headers));
+    if (only_names || parameters.back() || (parameter.values.size() == 1 && headers.size() > 1)) continue;
+    if (headers.size() > 1 && is_a_long_column(parameter.name)) {
       sheet.refuse_header(
           fmt::format("the name of the parameter {} is taken by a column of the data; head its own column {}",
                       excerpt(parameter.name), excerpt(headers[0])));
     }
-    static_cast<void>(sheet.index(headers[headers.size() / 2]));
+    static_cast<void>(sheet.index(headers.back()));
   }
 }
 
-Layout::Layout(const ProblemFile& file, const Sheet& sheet)
-    : arm(file, sheet),
-      source(sheet.find("trial_type")),
+Layout::Layout(const ProblemFile& file, const Sheet& sheet, bool only_names)
+    : arm(file, sheet, only_names),
+      source(find_trial_types(file, sheet)),
       trial(sheet.find("trial_index")),
       metric(sheet.find("metric_name")) {
   if (is_long()) {
@@ -209,7 +264,7 @@ Layout::Layout(const ProblemFile& file, const Sheet& sheet)
     sheet.refuse_header(
         fmt::format("the problem gives the column {} two meanings", excerpt(sheet.header()[*used.begin()])));
   for (std::size_t column = 0; column < sheet.header().size(); ++column) {
-    if (!used.contains(column)) check_unread_column(file.problem, sheet, column, *this);
+    if (!used.contains(column)) check_unread_column(file, sheet, column, *this);
   }
 }
 
@@ -220,6 +275,17 @@ std::optional<int> find_source(const Problem& problem, const std::string& name) 
     if (plain == known || (plain == "off_line" && known == "offline")) return s + 1;
   }
   return plain == "online" || plain == "on_line" ? std::optional(0) : std::nullopt;
+}
+
+std::optional<int> source_of_trial_type(const ProblemFile& file, const std::string& word) {
+  for (const auto& [source, trial_type] : file.trial_types) {
+    if (normalized(trial_type) == normalized(word)) return find_source(file.problem, source);
+  }
+  if (const std::optional<int> named = find_source(file.problem, word)) return named;
+  // These two are Ax's own trial types.
+  if (normalized(word) == "long_run") return 0;
+  return normalized(word) == "short_run" && file.problem.simulators.size() == 1 ? std::optional(1)
+                                                                                : std::nullopt;
 }
 
 std::string list_sources(const Problem& problem) {

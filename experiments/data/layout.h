@@ -5,29 +5,20 @@
 #include <vector>
 
 #include "experiments/bench/problem_format.h"
+#include "experiments/data/run_state.h"
 #include "experiments/data/sheet.h"
 
 namespace mtbo {
 
 using Column = std::optional<std::size_t>;
 
-/// What became of a run, as the exports of Ax and Optuna mark it.
-enum class RunState : std::uint8_t {
-  kFinished,
-  kPending,
-  kFailed,
-  kStopped,  ///< Pruned or abandoned, so that its value is no final result.
-};
-
-/// None for a word of neither.
-std::optional<RunState> state_named(const std::string& word);
-
 /// The headers that tell a problem's table from the lines above it.
 Texts known_headers(const ProblemFile& file);
 
-/// Where a sheet has an arm. Throws InputError if a parameter has no column.
+/// Where a sheet has an arm.
 struct ArmColumns {
-  ArmColumns(const ProblemFile& file, const Sheet& sheet);
+  /// Throws InputError if a parameter has no column, unless `only_names` says that the sheet has none.
+  ArmColumns(const ProblemFile& file, const Sheet& sheet, bool only_names = false);
 
   Column name;
   /// A fixed parameter needs none.
@@ -41,16 +32,29 @@ struct ResultColumns {
   Column sem{};
 };
 
+/// A column that says what became of each run.
+struct StateColumn {
+  std::size_t column = 0;
+  /// This is set for a column of true and false, such as `failed`, and says which of them means a failure.
+  std::optional<bool> failure_is{};
+
+  [[nodiscard]] std::optional<RunState> state_of(const std::string& cell) const;
+};
+
 /// Where a sheet has its results. Throws InputError if it is neither long nor wide, or is ambiguous.
 struct Layout {
-  Layout(const ProblemFile& file, const Sheet& sheet);
+  Layout(const ProblemFile& file, const Sheet& sheet, bool only_names);
 
   [[nodiscard]] bool is_long() const { return metric.has_value(); }
 
   ArmColumns arm;
   Column source;
   Column trial;
-  Column state;
+  std::vector<StateColumn> states;
+  /// This column orders the points of a learning curve.
+  Column step;
+  /// This is Ax's verdict on constraints that the problem does not state.
+  Column feasible;
   /// Of a long table.
   Column metric;
   Column mean;
@@ -64,6 +68,8 @@ struct Layout {
 
 /// 0 for `online`, and then each simulator's; none if it names no source.
 std::optional<int> find_source(const Problem& problem, const std::string& name);
+/// Returns the same for a word in the data's column of trial types.
+std::optional<int> source_of_trial_type(const ProblemFile& file, const std::string& word);
 /// "online or offline", for messages.
 std::string list_sources(const Problem& problem);
 

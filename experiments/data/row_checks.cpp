@@ -142,8 +142,11 @@ void check_results(UserData& data) {
 
 void check_rows(UserData& data) {
   warn_of_rows(data, "failed", [](const DataRow& row) { return row.state == RunState::kFailed; });
-  warn_of_rows(data, "stopped early, and not used as results",
-               [](const DataRow& row) { return row.state == RunState::kStopped; });
+  warn_of_rows(data, "stopped early, and not used as results", [](const DataRow& row) {
+    return row.state == RunState::kPruned || row.state == RunState::kAbandoned;
+  });
+  warn_of_rows(data, "marked as infeasible in the data, and never recommended",
+               [](const DataRow& row) { return row.is_marked_infeasible; });
   find_baseline(data);
   check_blanks(data);
   check_bounds(data);

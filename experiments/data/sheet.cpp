@@ -18,8 +18,10 @@ constexpr int kMostLinesAboveHeader = 100;
 
 // Trims the cells and drops the empty ones at the end; false if none is left.
 bool tidy(Texts& cells) {
-  for (std::string& cell : cells)
-    cell = trimmed(boost::replace_all_copy(boost::replace_all_copy(cell, "\u00a0", " "), "\ufeff", ""));
+  for (std::string& cell : cells) {
+    for (const char* space : {"\u00a0", "\u202f"}) boost::replace_all(cell, space, " ");
+    cell = trimmed(boost::replace_all_copy(cell, "\ufeff", ""));
+  }
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
   return !cells.empty();
 }
@@ -137,8 +139,15 @@ const std::string& Sheet::text(const Line& line, std::size_t column) const {
   return line.cells[column];
 }
 
-double Sheet::number(const Line& line, std::size_t column) {
-  const std::string& cell = text(line, column);
+Texts Sheet::cells_under(std::size_t column) const {
+  Texts cells;
+  for (const Line& line : lines_) {
+    if (column < line.cells.size() && !line.cells[column].empty()) cells.push_back(line.cells[column]);
+  }
+  return cells;
+}
+
+double Sheet::number(const Line& line, std::size_t column, const std::string& cell) {
   const std::string lower = lower_case(cell);
   if (lower.empty() || lower == "nan" || lower == "na" || lower == "n/a") return kNaN;
   std::string plain = boost::replace_all_copy(cell, "\u2212", "-");

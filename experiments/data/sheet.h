@@ -36,7 +36,11 @@ class Sheet {
   [[nodiscard]] std::size_t index(const std::string& column) const;
   [[nodiscard]] const std::string& text(const Line& line, std::size_t column) const;
   /// NaN for a blank cell, or one that reads NaN or NA.
-  double number(const Line& line, std::size_t column);
+  double number(const Line& line, std::size_t column) { return number(line, column, text(line, column)); }
+  /// Reads a number from a part of a cell.
+  double number(const Line& line, std::size_t column, const std::string& cell);
+  /// Returns the cells of a column that are not blank.
+  [[nodiscard]] Texts cells_under(std::size_t column) const;
   /// After all numbers are read: refuses commas that could as well separate thousands.
   void check_decimal_marks() const;
 

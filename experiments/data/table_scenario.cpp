@@ -10,7 +10,7 @@
 #include "engine/numerics/statistics.h"
 #include "experiments/base/files.h"
 #include "experiments/base/text.h"
-#include "experiments/data/user_data.h"
+#include "experiments/data/trials.h"
 #include "mtbo/errors.h"
 #include "scenarios/measure.h"
 #include "scenarios/steady_scenario.h"
@@ -35,6 +35,7 @@ class TableScenario final : public SteadyScenario {
     }
     std::map<Point, std::vector<const DataRow*>> arms;
     std::vector<const DataRow*> control;
+    std::vector<const DataRow*> incomplete;
     group_rows(data, arms, control);
     for (const auto& [arm, rows] : arms) {
       ArmValues values = values_in(rows);
@@ -42,14 +43,18 @@ class TableScenario final : public SteadyScenario {
         return std::all_of(own.begin(), own.begin() + num_needed,
                            [](double value) { return std::isfinite(value); });
       };
-      const bool is_in_pool = is_within(problem, arm) && std::ranges::all_of(values, is_whole);
-      if (rows[0]->arm_name == problem.status_quo) control = rows;
-      if (!is_in_pool) continue;
-      if (rows[0]->arm_name == problem.status_quo) description_.status_quo = arm;
+      const bool is_control = std::ranges::count(rows, problem.status_quo, &DataRow::arm_name) > 0;
+      if (is_control) control = rows;
+      if (!is_within(problem, arm)) continue;
+      if (!std::ranges::all_of(values, is_whole)) {
+        if (!is_control) incomplete.push_back(rows[0]);
+        continue;
+      }
+      if (is_control) description_.status_quo = arm;
       description_.pool.push_back(arm);
       values_.push_back(std::move(values));
     }
-    if (values_.empty())
+    if (values_.size() == (description_.status_quo ? 1 : 0))
       throw InputError(
           fmt::format("{}: no arm within the bounds has a value of each metric in all sources ({})",
                       data.sheet.origin(), list_sources(problem)));
@@ -67,7 +72,13 @@ class TableScenario final : public SteadyScenario {
     if (!description_.optimum)
       throw InputError(data.sheet.origin() + ": no arm of the table meets the constraints");
     description_.facts = {{"pool", static_cast<double>(values_.size())}};
+    if (!incomplete.empty())
+      left_out_ = fmt::format("{} of {} arms lack a metric in some source, and are left out of the pool: {}",
+                              incomplete.size(), arms.size(), list_arms(incomplete));
   }
+
+  /// This says which arms are not in the pool for lack of a result. It is empty if there are none.
+  [[nodiscard]] const std::string& left_out() const { return left_out_; }
 
  private:
   // The rows of a simulator that lacks a parameter go with the online arm of their name.
@@ -134,6 +145,7 @@ class TableScenario final : public SteadyScenario {
   }
 
   double noise_sd_;
+  std::string left_out_;
   std::optional<Pool> pool_;
   std::vector<ArmValues> values_;
 };
@@ -148,7 +160,9 @@ ScenarioRecipe configure_table(OptionReader& reader) {
                   "a table needs the files 'problem' and 'data', as `mtbo fit` reads them");
   const ProblemFile file = read_problem(parse_yaml(read_file(paths[0], limits::kConfigBytes), paths[0]));
   if (file.problem.simulators.empty()) reader.refuse("problem", "it names no source besides online");
-  const UserData data = read_user_data(file, read_file(paths[1], limits::kDataBytes), paths[1], {});
+  UserData data = read_user_data(file, read_file(paths[1], limits::kDataBytes), paths[1], {});
+  if (data.lacks_parameters) reader.refuse("data", "a table needs a column for each parameter");
+  level_trials(data);
   for (const std::string& warning : data.warnings) reader.warn("data", warning);
   // The contents identify a table, wherever it lies.
   reader.exempt("problem");
@@ -156,8 +170,10 @@ ScenarioRecipe configure_table(OptionReader& reader) {
   for (const std::string& path : paths) reader.input_file(path);
   const auto table = std::make_shared<const TableScenario>(data, noise_sd);
   const Scenario::Description& description = table->description();
-  const int size = static_cast<int>(description.pool.size());
+  if (!table->left_out().empty()) reader.warn("data", table->left_out());
+  const int size = static_cast<int>(description.pool.size()) - (description.status_quo ? 1 : 0);
   return {.build = [table](int, BuildCache&) -> std::shared_ptr<const Scenario> { return table; },
+          .version = 2,
           .budget = {.initial_online = std::min(5, size),
                      .initial_offline = std::min(20, size),
                      .rounds = 3,

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "experiments/data/layout.h"
+#include "mtbo/estimate.h"
 
 namespace mtbo {
 
@@ -12,6 +13,12 @@ namespace mtbo {
 struct DataRow : Observation {
   int line = 0;
   RunState state = RunState::kFinished;
+  /// The row's place on a learning curve, if it has one.
+  double step = kNaN;
+  /// This is true if the tool that exported the row says that its arm broke a constraint.
+  bool is_marked_infeasible = false;
+  /// This is true for a pending row whose value so far was left out.
+  bool is_partial = false;
 };
 
 /// A user's problem with its rows.
@@ -32,6 +39,10 @@ struct UserData {
   Texts warnings{};
   /// A row of the file with only the cells that pick this experiment, for rows to be appended.
   Texts blank_row{};
+  /// This is true if the sheet names its arms and has no parameters.
+  bool has_only_names = false;
+  /// This is true if no parameters are known at all. The problem then has one choice, among the arms' names.
+  bool lacks_parameters = false;
 
   [[nodiscard]] const Problem& problem() const { return file.problem; }
   [[nodiscard]] bool is_baseline(const DataRow& row) const {
@@ -41,9 +52,10 @@ struct UserData {
   [[nodiscard]] std::string place_of(const DataRow& row) const;
 };
 
-/// `where` has COLUMN=VALUE filters. Throws InputError with the file, line and cause.
+/// `where` has COLUMN=VALUE filters, and `arms` any parameters that the text lacks. Throws InputError with
+/// the file, line and cause.
 UserData read_user_data(ProblemFile file, std::string_view text, const std::string& origin,
-                        const Texts& where);
+                        const Texts& where, const std::vector<NamedArm>& arms = {});
 
 /// Whether an arm of the data may be recommended: the problem admits it, but for the rounding of a mixture.
 bool is_within(const Problem& problem, const Point& arm);

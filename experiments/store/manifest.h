@@ -49,6 +49,8 @@ struct StoredMethod {
   std::vector<SeedRange> seeds{};
   /// In a report, and never stored: its label before it was given a name to show.
   std::string identity{};
+  /// If this is false, its runs list the simulators' initial design and are not charged for it.
+  bool uses_simulators = true;
 
   [[nodiscard]] std::string name() const { return settings.text("name"); }
 };
@@ -65,6 +67,8 @@ struct StoredCell {
   std::vector<StoredMethod> methods{};
   /// In a report, and never stored.
   std::string chosen_baseline{};
+  /// The user's code that is known to give the stored worlds. It is no part of the folder's identity.
+  FileDigests files{};
 
   [[nodiscard]] const StoredMethod* find(const std::string& label) const;
   /// What gains are measured against: the chosen method, or else the first `online_only`, or else none.

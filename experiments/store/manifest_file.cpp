@@ -8,6 +8,7 @@
 #include "experiments/base/settings_json.h"
 #include "experiments/base/text.h"
 #include "experiments/bench/problem_format.h"
+#include "experiments/store/migrations.h"
 #include "experiments/store/survey_format.h"
 
 namespace mtbo {
@@ -23,6 +24,7 @@ Json method_as_json(const StoredMethod& method) {
           {"settings", settings_as_json(method.settings)},
           {"defaults", keys_at_default(method.settings)},
           {"version", method.version},
+          {"uses_simulators", method.uses_simulators},
           {"inputs", method.inputs},
           {"program", method.stamp.program},
           {"files", method.stamp.files},
@@ -41,6 +43,7 @@ Json cell_as_json(const StoredCell& cell) {
                 {"study", keys_at_default(conditions.study)}}},
               {"version", conditions.version},
               {"inputs", conditions.inputs},
+              {"files", cell.files},
               {"margin", cell.margin},
               {"methods", Json::array()},
               {"survey", survey_as_json(cell.survey)}};
@@ -49,15 +52,14 @@ Json cell_as_json(const StoredCell& cell) {
   return stored;
 }
 
-// Version 1 has one `digest`, the program of the whole folder, and no `defaults`, `version` or `inputs`.
-StoredMethod method_from_json(const Json& stored, const std::string& program) {
-  StoredMethod method{
-      stored.at("label"),
-      settings_from_json(stored.at("settings"), stored.value("defaults", Texts())),
-      stored.value("version", 1),
-      stored.value("inputs", FileDigests()),
-      {stored.value("program", program), stored.at("files")},
-      stored.contains("digests") ? stored["digests"].get<Texts>() : Texts{stored.at("digest")}};
+StoredMethod method_from_json(const Json& stored) {
+  StoredMethod method{stored.at("label"),
+                      settings_from_json(stored.at("settings"), stored.at("defaults")),
+                      stored.at("version"),
+                      stored.at("inputs"),
+                      {stored.at("program"), stored.at("files")},
+                      stored.at("digests")};
+  method.uses_simulators = stored.at("uses_simulators");
   for (const Json& ends : stored.at("seeds")) {
     const SeedRange range{ends.at(0), ends.at(1)};
     if (range.first < 0 || range.last < range.first || range.last > limits::kSeed ||
@@ -79,24 +81,25 @@ bool scores_fit_their_objectives(const Survey& survey) {
   });
 }
 
-StoredCell cell_from_json(const Json& stored, const std::string& program) {
+StoredCell cell_from_json(const Json& stored) {
   const Json& settings = stored.at("settings");
   Json of_the_study = settings;
   of_the_study.erase("scenario");
   of_the_study.erase("budget");
-  const Json defaults = stored.value("defaults", Json::object());
-  StoredCell cell{stored.at("scenario"),
-                  stored.at("swept"),
-                  {settings_from_json(settings.at("scenario"), defaults.value("scenario", Texts())),
-                   settings_from_json(settings.at("budget"), defaults.value("budget", Texts())),
-                   settings_from_json(of_the_study, defaults.value("study", Texts())), stored.at("version"),
-                   stored.value("inputs", FileDigests())},
-                  stored.at("margin"),
-                  survey_from_json(stored.at("survey"))};
+  const Json& defaults = stored.at("defaults");
+  StoredCell cell{
+      stored.at("scenario"),
+      stored.at("swept"),
+      {settings_from_json(settings.at("scenario"), defaults.at("scenario")),
+       settings_from_json(settings.at("budget"), defaults.at("budget")),
+       settings_from_json(of_the_study, defaults.at("study")), stored.at("version"), stored.at("inputs")},
+      stored.at("margin"),
+      survey_from_json(stored.at("survey"))};
+  cell.files = stored.at("files");
   cell.survey_altered = stored.contains("survey_digest")
                             ? stored["survey_digest"] != digest_of_json(stored["survey"])
                             : !scores_fit_their_objectives(cell.survey);
-  for (const Json& method : stored.at("methods")) cell.methods.push_back(method_from_json(method, program));
+  for (const Json& method : stored.at("methods")) cell.methods.push_back(method_from_json(method));
   const double rounds = cell.conditions.budget.number("rounds");
   if (cell.methods.empty() || cell.survey.worlds.empty() || !(rounds >= 0 && rounds <= limits::kObservations))
     throw InputError("a scenario has no methods, no worlds or no rounds");
@@ -110,10 +113,10 @@ Manifest manifest_from_json(const Json& stored) {
                     .study = stored.at("study"),
                     .config = stored.at("config"),
                     .swept_keys = stored.at("swept_keys"),
-                    .table_digests = stored.value("tables", std::map<std::string, Texts>()),
+                    .table_digests = stored.at("tables"),
                     .format_version = stored.at("format_version")};
   for (const Json& cell : stored.at("cells")) {
-    manifest.cells.push_back(cell_from_json(cell, manifest.program.digest));
+    manifest.cells.push_back(cell_from_json(cell));
     if (manifest.cells.back().swept.size() != manifest.swept_keys.size())
       throw InputError("a swept value is missing");
   }
@@ -132,7 +135,9 @@ Manifest read_manifest(const Path& folder) {
   if (!has_manifest(folder))
     throw InputError(fmt::format("{}: not a result folder, as it has no {}", folder.string(), kManifestFile));
   const Path path = folder / kManifestFile;
-  return parse_manifest(read_file(path), path);
+  Manifest manifest = parse_manifest(read_file(path), path);
+  recover_best_scores(folder, manifest);
+  return manifest;
 }
 
 Manifest parse_manifest(const std::string& text, const Path& path) {
@@ -142,8 +147,9 @@ Manifest parse_manifest(const std::string& text, const Path& path) {
   };
   int version = 0;
   try {
-    const Json stored = parse_json(text);
+    Json stored = parse_json(text);
     version = stored.at("format_version");
+    migrate_manifest(stored);
     if (version <= kFormatVersion) return manifest_from_json(stored);
   } catch (const InputError& error) {
     throw damaged(error);

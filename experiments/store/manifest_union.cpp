@@ -85,13 +85,17 @@ Manifest unite(const Manifest& older, const Manifest& newer, const std::string& 
   return result;
 }
 
-std::optional<std::string> change_between(const Stamp& older, const Stamp& newer) {
+std::optional<std::string> change_between(const FileDigests& older, const FileDigests& newer) {
   // A file that did not exist at first is the client's output, not its code.
-  for (const auto& [name, digest] : older.files) {
-    const auto now = newer.files.find(name);
-    if (now == newer.files.end() || now->second != digest)
-      return fmt::format("the file {} has changed", excerpt(name));
+  for (const auto& [name, digest] : older) {
+    const auto now = newer.find(name);
+    if (now == newer.end() || now->second != digest) return fmt::format("{} has changed", excerpt(name));
   }
+  return std::nullopt;
+}
+
+std::optional<std::string> change_between(const Stamp& older, const Stamp& newer) {
+  if (auto change = change_between(older.files, newer.files)) return change;
   if (older.program != newer.program) return "the program differs";
   return std::nullopt;
 }

@@ -17,6 +17,7 @@ Manifest unite(const Manifest& older, const Manifest& newer, const std::string& 
 
 /// What has changed, in words; none if the same code made both.
 std::optional<std::string> change_between(const Stamp& older, const Stamp& newer);
+std::optional<std::string> change_between(const FileDigests& older, const FileDigests& newer);
 
 [[noreturn]] void refuse_to_mix(const std::string& subject, const std::string& reason);
 

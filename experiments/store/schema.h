@@ -7,7 +7,7 @@
 
 namespace mtbo {
 
-inline constexpr int kFormatVersion = 2;
+inline constexpr int kFormatVersion = 3;
 
 /// A table that each run adds rows to.
 struct TableSchema {

@@ -8,7 +8,8 @@
 namespace mtbo {
 namespace {
 
-Json world_as_json(const WorldFacts& world, bool judged) {
+Json world_as_json(const WorldFacts& world, bool has_effects) {
+  const bool judged = has_effects || !std::isnan(world.best_score);
   Json stored{{"world_seed", world.world_seed}, {"baseline", world.baseline}};
   for (const NamedValue& fact : world.facts) stored.emplace(fact.name, fact.value);
   if (judged || !std::isnan(world.rho)) stored.update({{"rho", world.rho}, {"rho2", world.rho * world.rho}});
@@ -17,6 +18,7 @@ Json world_as_json(const WorldFacts& world, bool judged) {
                    {"best_known_is", world.best_is_published ? "published" : "lower bound"},
                    {"best_score", world.best_score}});
   }
+  if (!world.penalty_weights.empty()) stored["penalty_weights"] = world.penalty_weights;
   if (world.problem) stored["problem"] = problem_as_json(*world.problem);
   return stored;
 }
@@ -34,6 +36,8 @@ WorldFacts world_from_json(Json stored) {
                    number_in(take("best_score")),
                    take("best_known_is") == "published"};
   take("rho2");
+  if (stored.value("penalty_weights", Json()).is_array())
+    take("penalty_weights").get_to(world.penalty_weights);
   if (stored.value("problem", Json()).is_object()) world.problem = problem_from_json(take("problem"));
   for (const auto& fact : stored.items()) world.facts.push_back({fact.key(), number_in(fact.value())});
   return world;

@@ -57,20 +57,33 @@ bool are_one_method(const Origin& first, const Origin& second) {
                          first.method->stamp.files == second.method->stamp.files);
 }
 
-// Each folder's own name, or its whole path where that is another's too.
+// Each folder is named by the shortest end of its path that no other folder shares. Results that have no
+// folder, or whose folder is given twice, are numbered.
 Texts names_of(const std::vector<Results>& all) {
-  Texts names;
+  std::vector<Texts> paths;
   for (const Results& results : all) {
+    Texts& parts = paths.emplace_back();
     const Path path =
-        (std::filesystem::absolute(results.folder.empty() ? "." : results.folder) / "").lexically_normal();
-    names.push_back(results.folder.empty() ? fmt::format("results {}", names.size() + 1)
-                                           : path.parent_path().filename().string());
+        results.folder.empty() ? Path() : std::filesystem::absolute(results.folder).lexically_normal();
+    for (const Path& part : path.relative_path()) {
+      if (!part.empty()) parts.push_back(part.string());
+    }
   }
-  Texts distinct = names;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (std::ranges::count(names, names[i]) > 1) distinct[i] = all[i].folder.string();
+  const auto end_of = [](const Texts& parts, std::ptrdiff_t count) {
+    return joined({parts.end() - std::min(count, std::ssize(parts)), parts.end()}, "/");
+  };
+  Texts names;
+  for (const Texts& own : paths) {
+    std::ptrdiff_t count = 1;
+    const auto is_alike = [&](const Texts& other) {
+      return other != own && end_of(other, count) == end_of(own, count);
+    };
+    while (std::ranges::any_of(paths, is_alike)) ++count;
+    const bool is_numbered = own.empty() || std::ranges::count(paths, own) > 1;
+    const std::string name = own.empty() ? "results" : end_of(own, count);
+    names.push_back(is_numbered ? fmt::format("{} {}", name, names.size() + 1) : name);
   }
-  return distinct;
+  return names;
 }
 
 class Joiner {

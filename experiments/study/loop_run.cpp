@@ -7,13 +7,23 @@
 namespace mtbo {
 
 LoopRun::LoopRun(const Worlds& worlds, const RunKey& key)
-    : kind_(*worlds.plan().kind), input_(worlds.input_of(key)), run_(input_, log_) {
+    : kind_(*worlds.plan().kind), input_(worlds.input_of(key)), run_(input_, log_, true) {
   log_.trace.push_back(run_.score(standing_));
+}
+
+std::vector<Observation> LoopRun::observations() const {
+  std::vector<Observation> seen = log_.observations;
+  std::erase_if(seen, [&](const Observation& row) {
+    return row.source == Source::kOffline && !input_.entrant.uses_simulators;
+  });
+  return seen;
 }
 
 void LoopRun::test(int source, const std::vector<Point>& arms) {
   const int count = static_cast<int>(arms.size());
   run_.check(arms, count);
+  if (source > 0 && !input_.entrant.uses_simulators)
+    throw InputError("a loop with uses_simulators=False cannot run a simulator");
   if (const int most = run_.account().affordable(source, count, budget().cost); most < count) {
     throw InputError(
         fmt::format("the remaining budget of {:.6g} and the limit on results allow {} of these {} arms",

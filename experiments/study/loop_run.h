@@ -7,7 +7,7 @@
 
 namespace mtbo {
 
-/// The name of a method whose user keeps the loop. Nothing can repeat its runs.
+/// The name of a method whose user keeps the loop.
 inline constexpr const char* kLoopMethod = "loop";
 
 /// A run under a cost budget that its user drives. Each test is a round, scored by the recommendation that
@@ -21,7 +21,8 @@ class LoopRun {
 
   [[nodiscard]] const Scenario::Description& description() const { return input_.scenario.description(); }
   [[nodiscard]] const Budget& budget() const { return input_.budget; }
-  [[nodiscard]] const std::vector<Observation>& observations() const { return log_.observations; }
+  /// Returns the results that the loop may see.
+  [[nodiscard]] std::vector<Observation> observations() const;
   [[nodiscard]] double remaining() const { return budget().cost - run_.account().spent(); }
 
   /// Source 0 is online.

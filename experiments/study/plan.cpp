@@ -60,9 +60,9 @@ FileDigests digests_of(const NamedFiles& files) {
 }
 
 // Gives the entrant its keys as a setting, which identifies its runs and plans them again.
-Budget budget_for(Entrant& entrant, std::vector<const Node*> layers, const Cell& cell,
-                  const Problem& sources) {
+Budget budget_for(Entrant& entrant, std::vector<const Node*> layers, const Cell& cell, Problem sources) {
   if (!entrant.own_budget) return cell.budget;
+  if (!entrant.uses_simulators) sources.simulators.clear();
   layers.push_back(&*entrant.own_budget);
   const Budget budget = read_budget(layers, cell.scenario.budget, sources);
   Settings own = settings_of(budget, cell.budget);
@@ -90,9 +90,12 @@ Cell read_cell(const Node& entry, MapReader top, const StudyKind& study, const s
                 .version = cell.scenario.version,
                 .inputs = digests_of(reader.input_files())};
   conditions.scenario.set({"name", scenario.name});
+  cell.code = digests_of(reader.program_files());
+  cell.code.insert(reader.program_digests().begin(), reader.program_digests().end());
   std::ranges::copy(reader.warnings(), std::back_inserter(warnings));
   Problem sources;
-  sources.simulators = cell.scenario.simulators;
+  if (!study.has_methods || std::ranges::any_of(entrants, &Entrant::uses_simulators))
+    sources.simulators = cell.scenario.simulators;
   sources.online_cost = cell.scenario.online_cost;
   const std::vector<const Node*> layers{top.node("budget"), own_budget};
   cell.budget = read_budget(layers, cell.scenario.budget, sources);
@@ -250,6 +253,7 @@ Manifest manifest_of(const Plan& plan) {
   for (const Cell& cell : plan.cells) {
     const Conditions& conditions = cell.conditions;
     StoredCell stored{cell.label, cell.swept, conditions, cell.scenario.margin};
+    stored.files = cell.code;
     for (const Entrant& entrant : cell.entrants) {
       const FileDigests inputs = digests(entrant.input_files);
       FileDigests code = digests(entrant.program_files);
@@ -269,6 +273,7 @@ Manifest manifest_of(const Plan& plan) {
                                 {program_digest(), code},
                                 {digest_of(identity.dump())},
                                 {cell.seeds}});
+      stored.methods.back().uses_simulators = entrant.uses_simulators;
     }
     manifest.cells.push_back(std::move(stored));
   }

@@ -23,6 +23,8 @@ struct Cell {
   std::vector<Entrant> entrants{};
   /// For each entrant: `budget`, with its own keys.
   std::vector<Budget> budgets{};
+  /// The digests of the user's code behind the scenario.
+  FileDigests code{};
 
   /// The same for cells with the same worlds.
   [[nodiscard]] std::string world_identity() const {
@@ -34,6 +36,8 @@ struct RunKey {
   int cell = 0;
   int entrant = 0;
   int seed = 0;
+
+  bool operator==(const RunKey&) const = default;
 };
 
 struct Plan {

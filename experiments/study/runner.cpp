@@ -51,13 +51,19 @@ bool survey_worlds(Worlds& worlds, Manifest& planned, Session& session) {
       session.advance();
     }
   }
+  for (int cell = 0; cell < std::ssize(planned.cells); ++cell)
+    worlds.give_best_scores(cell, planned.cells[cell].survey.best_scores());
   return true;
 }
 
 }  // namespace
 
-OpenStudy::OpenStudy(Worlds& worlds, const RunOptions& options, Session& session)
-    : session_(session), planned_(manifest_of(worlds.plan())) {
+OpenStudy::OpenStudy(Worlds& worlds, const RunOptions& options, Session& session, Delegation is_delegated)
+    : plan_(worlds.plan()),
+      session_(session),
+      is_delegated_(std::move(is_delegated)),
+      planned_(manifest_of(plan_)) {
+  if (!is_delegated_) is_delegated_ = [](const RunKey& /*run*/) { return false; };
   if (!options.folder.empty()) {
     store_ = folder_.emplace(options.folder, planned_, session).store();
     require_writable(options.folder);
@@ -68,14 +74,17 @@ OpenStudy::OpenStudy(Worlds& worlds, const RunOptions& options, Session& session
     is_prepared_ = false;
   }
   if (!is_prepared_) pending_.clear();
-  if (!is_prepared_) return;
-  if (folder_) folder_->begin();
-  num_pending_ = pending_.size();
-  session.begin("runs", num_pending_);
 }
 
 bool OpenStudy::prepare(Worlds& worlds, const RunOptions& options) {
-  if (!survey_worlds(worlds, planned_, session_) || (folder_ && !folder_->verify(worlds))) return false;
+  if (!survey_worlds(worlds, planned_, session_)) return false;
+  if (folder_) {
+    folder_->verify_worlds(worlds);
+    std::vector<Probe> own;
+    for (const Probe& probe : folder_->probes())
+      (is_delegated_(probe.run) ? delegated_probes_ : own).push_back(probe);
+    if (!check_probes(own, worlds, session_)) return false;
+  }
   pending_ = pending_runs(worlds.plan(), planned_, *store_, options);
   for (const RunKey& run : pending_) {
     if (!session_.stop().stop_requested()) worlds.build(run.cell);
@@ -83,10 +92,27 @@ bool OpenStudy::prepare(Worlds& worlds, const RunOptions& options) {
   return true;
 }
 
-std::vector<RunKey> OpenStudy::withdraw(const std::function<bool(const RunKey&)>& is_wanted) {
+std::vector<RunKey> OpenStudy::delegated_checks() const {
+  std::vector<RunKey> runs(delegated_probes_.size());
+  std::ranges::transform(delegated_probes_, runs.begin(), &Probe::run);
+  return runs;
+}
+
+void OpenStudy::check(const RunKey& run, const RunRecord& repeated) const {
+  for (const Probe& probe : delegated_probes_) {
+    if (probe.run == run) require_same_results(probe, repeated, plan_);
+  }
+}
+
+std::vector<RunKey> OpenStudy::begin() {
+  if (!is_prepared_) return {};
+  if (folder_) folder_->begin();
+  has_begun_ = true;
+  num_pending_ = pending_.size();
+  session_.begin("runs", num_pending_);
   std::vector<RunKey> runs;
-  std::ranges::copy_if(pending_, std::back_inserter(runs), is_wanted);
-  std::erase_if(pending_, is_wanted);
+  std::ranges::copy_if(pending_, std::back_inserter(runs), is_delegated_);
+  std::erase_if(pending_, is_delegated_);
   return runs;
 }
 
@@ -109,7 +135,7 @@ void OpenStudy::store(const RunKey& run, RunRecord record) {
 }
 
 Results OpenStudy::finish() {
-  if (!is_prepared_) return {.status = Results::Status::kStopped, .study = planned_.study};
+  if (!has_begun_) return {.status = Results::Status::kStopped, .study = planned_.study};
   Results results = folder_ ? folder_->finish() : collect(planned_, store_);
   results.status = ended_ < num_pending_ ? Results::Status::kStopped
                    : failures_ > 0       ? Results::Status::kIncomplete
@@ -124,6 +150,7 @@ Results run_plan(const Plan& plan, const RunOptions& options, const Leader& lead
   return session.perform([&] {
     Worlds worlds(plan);
     OpenStudy study(worlds, options, session);
+    study.begin();
     const auto work = [&] { work_through(worlds, study, session.stop()); };
     lead ? lead(study, work) : work();
     return study.finish();

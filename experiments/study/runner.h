@@ -12,11 +12,19 @@ namespace mtbo {
 /// A study from its first check to its tables. Make and use it within the session's threads.
 class OpenStudy final : public WorkQueue {
  public:
-  /// Checks the folder, and builds and surveys the worlds. The arguments must outlive this object.
-  OpenStudy(Worlds& worlds, const RunOptions& options, Session& session);
+  /// Says whether the caller does a run itself, in place of taking it from the queue.
+  using Delegation = std::function<bool(const RunKey&)>;
 
-  /// Takes runs out of the queue, for the caller to do and store. Not while others take from it.
-  std::vector<RunKey> withdraw(const std::function<bool(const RunKey&)>& is_wanted);
+  /// Checks the folder, and builds and surveys the worlds. It writes nothing. The arguments must outlive this
+  /// object.
+  OpenStudy(Worlds& worlds, const RunOptions& options, Session& session, Delegation is_delegated = {});
+
+  /// Returns the stored runs that the caller must repeat, and pass to `check`, before it calls `begin`.
+  [[nodiscard]] std::vector<RunKey> delegated_checks() const;
+  /// Throws InputError unless the repeated run gave the stored results.
+  void check(const RunKey& run, const RunRecord& repeated) const;
+  /// Enters the study in its folder and fills the queue. Returns the runs for the caller to do and store.
+  std::vector<RunKey> begin();
   std::optional<RunKey> next() override;
   void store(const RunKey& run, RunRecord record) override;
   /// Writes the tables of a folder.
@@ -25,11 +33,15 @@ class OpenStudy final : public WorkQueue {
  private:
   bool prepare(Worlds& worlds, const RunOptions& options);
 
+  const Plan& plan_;
   Session& session_;
+  Delegation is_delegated_;
+  std::vector<Probe> delegated_probes_;
   Manifest planned_;
   std::optional<Resumption> folder_;
   std::shared_ptr<RunStore> store_ = std::make_shared<MemoryStore>();
   bool is_prepared_ = false;
+  bool has_begun_ = false;
   std::vector<RunKey> pending_;
   std::size_t num_pending_ = 0;
   std::atomic<std::size_t> position_ = 0;

@@ -48,7 +48,7 @@ bool draw_page(const Page& page, const Path& folder, Session& session, const std
   make_folder(folder);
   const FolderLock lock(folder);
   const std::optional<std::string> warning =
-      write_report(page, folder, command.empty() ? "mtbo report " + shell_word(folder.string()) : command);
+      write_report(page, folder, command.empty() ? "mtbo report " + shell_word(shown_path(folder)) : command);
   if (warning) session.warn(*warning);
   return !warning;
 }

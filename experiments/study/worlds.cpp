@@ -6,6 +6,7 @@
 #include "experiments/bench/problem_format.h"
 #include "mtbo/errors.h"
 #include "scenarios/measure.h"
+#include "scenarios/penalty.h"
 
 namespace mtbo {
 
@@ -24,6 +25,7 @@ void Worlds::build(int cell) {
       if (problem.simulators != planned.scenario.simulators ||
           problem.online_cost != planned.scenario.online_cost)
         throw InputError("the problem's sources are not those of the scenario's recipe");
+      if (plan_.kind->has_methods) worlds.back() = with_penalty(worlds.back());
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}, world {}: {}",
                                    cell_title(planned.label, plan_.swept_keys, planned.swept),
@@ -31,6 +33,12 @@ void Worlds::build(int cell) {
     }
   }
   built_[cell] = std::move(worlds);
+}
+
+void Worlds::prepare(int cell) {
+  build(cell);
+  if (best_scores_[cell].empty() && !built_[cell][0]->description().penalty_weights.empty())
+    best_scores_[cell] = survey(cell).best_scores();
 }
 
 const Scenario& Worlds::of(const RunKey& run) const {
@@ -54,7 +62,8 @@ const Survey& Worlds::survey(int cell) {
     const Scenario::Description& description = scenario.description();
     WorldFacts& facts = survey.worlds[world] = {.world_seed = planned.first_world + world,
                                                 .baseline = description.baseline,
-                                                .facts = description.facts};
+                                                .facts = description.facts,
+                                                .penalty_weights = description.penalty_weights};
     if (problem_as_json(description.problem) != problem_as_json(survey.problem))
       facts.problem = description.problem;
     if (!judged && planned.conditions.scenario.find("target_rho2") == nullptr) return;

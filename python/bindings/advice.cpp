@@ -10,11 +10,8 @@ namespace {
 
 py::dict columns_of_batch(const NextBatch& batch, const Problem& problem) {
   Table table{{"arm_name", "trial_type", "trial_index"}};
-  Texts labelled;
-  for (const Parameter& parameter : problem.parameters) {
+  for (const Parameter& parameter : problem.parameters)
     table.columns.push_back(table.has(parameter.name) ? qualified(parameter.name) : parameter.name);
-    if (!parameter.labels.empty()) labelled.push_back(table.columns.back());
-  }
   for (const auto* arms : {&batch.arms, &batch.controls}) {
     for (const NamedArm& arm : *arms) {
       std::vector<Field> row{arm.name, batch.source, batch.trial_index};
@@ -22,7 +19,7 @@ py::dict columns_of_batch(const NextBatch& batch, const Problem& problem) {
       table.add(std::move(row));
     }
   }
-  return columns_of(table, labelled);
+  return columns_of(table, problem.parameters);
 }
 
 std::pair<py::dict, Texts> next_batch(const Experiment& experiment, const std::string& source, int count,
@@ -42,11 +39,12 @@ std::pair<py::dict, Texts> next_batch(const Experiment& experiment, const std::s
 void bind_advice(py::module_& module) {
   py::class_<Experiment>(module, "Experiment")
       .def(py::init([](const std::string& problem, const std::string& problem_origin, const std::string& data,
-                       const std::string& data_origin, const Texts& where) {
-        return Experiment::parse(problem, data, {where, problem_origin, data_origin});
+                       const std::string& data_origin, const Texts& where, const std::string& arms,
+                       const std::string& arms_origin) {
+        return Experiment::parse(problem, data, {where, problem_origin, data_origin, arms, arms_origin});
       }))
       .def("problem",
-           [](const Experiment& experiment) { return problem_as_json(experiment.problem()).dump(); })
+           [](const Experiment& experiment) { return problem_as_json(experiment.state().data.file).dump(); })
       .def("suggest", next_batch);
   py::class_<Advice>(module, "Advice")
       .def(py::init([](const Experiment& experiment, int seed, Watch& watch) {

@@ -3,7 +3,6 @@
 /// The module mtbo._core. Only the Python package calls it, so its names may change.
 
 #include <pybind11/functional.h>
-#include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
@@ -14,14 +13,16 @@ namespace mtbo::python {
 
 namespace py = pybind11;
 
-/// Arms, or values, in rows.
-using Matrix = py::array_t<double, py::array::c_style | py::array::forcecast>;
+/// A NumPy array with a row for each arm. Arrays cross by the buffer protocol alone, because pybind11's own
+/// arrays depend on the binary layout of NumPy's types, which NumPy 2 changed.
+using Matrix = py::buffer;
 
-/// Throws InputError unless each row has a number for each parameter.
+/// Throws InputError unless each row has a float for each parameter.
 std::vector<Point> points_of(const Matrix& arms, const Problem& problem);
 Matrix matrix_of(const std::vector<std::vector<double>>& rows, std::size_t columns);
-/// By column: an array if every field is a number or missing, else a list of texts.
-py::dict columns_of(const Table& table, Texts text_columns = {});
+/// Returns each column as an array of numbers or a list of texts. The column of one of the `parameters` has
+/// its values with the types that the user gave them.
+py::dict columns_of(const Table& table, const std::vector<Parameter>& parameters = {});
 /// 0 is online. Throws InputError.
 int source_named(const Problem& problem, const std::string& name);
 

@@ -1,7 +1,7 @@
 // Python classes as methods, and Python functions as scenarios.
 #include "python/bindings/callbacks.h"
 
-#include "engine/model/admission.h"
+#include "engine/model/design.h"
 #include "experiments/bench/client_method.h"
 #include "experiments/bench/external_method.h"
 #include "experiments/bench/parameter_format.h"
@@ -18,9 +18,11 @@ namespace {
 // The client that a child process would run, but in this process.
 class CallbackChannel final : public Channel {
  public:
-  CallbackChannel(const Callbacks& callbacks, const std::string& name, const std::string& keywords)
+  CallbackChannel(const Callbacks& callbacks, const std::string& name, const ClassOptions& options)
       : callbacks_(callbacks) {
-    callbacks.call([&](const py::object& host) { client_ = host.attr("open_client")(name, keywords); });
+    callbacks.call([&](const py::object& host) {
+      client_ = host.attr("open_client")(name, options.keywords, options.timeout);
+    });
   }
   ~CallbackChannel() override {  // NOLINT(bugprone-exception-escape): the GIL can always be had.
     const py::gil_scoped_acquire acquire;
@@ -40,13 +42,25 @@ class CallbackChannel final : public Channel {
 };
 
 MethodFactory configure_class(OptionReader& reader, const Callbacks& callbacks, const std::string& name) {
-  const ClassOptions options(reader);
-  reader.program_text(name, callbacks.call([&](const py::object& host) {
-    return host.attr("code_of")(name).cast<std::string>();
-  }));
+  ClassOptions options(reader);
+  callbacks.call([&](const py::object& host) {
+    options.take_description(reader, host.attr("describe_class")(name).cast<std::string>());
+    if (!options.is_timeout_given) return;
+    if (!host.attr("can_stop_methods").cast<bool>())
+      reader.refuse("timeout",
+                    "with threads=1 a method runs in this process, where nothing can stop it; remove the "
+                    "timeout, or allow more threads");
+    host.attr("has_timeout") = true;
+  });
   return [&callbacks, name, options](const MethodContext& context) {
-    return make_client(context, std::make_unique<CallbackChannel>(callbacks, name, options.keywords), true);
+    return make_client(context, std::make_unique<CallbackChannel>(callbacks, name, options),
+                       options.knows_sources);
   };
+}
+
+void note_code(OptionReader& reader, const py::handle& digests) {
+  for (const auto& [name, digest] : digests.cast<std::map<std::string, std::string>>())
+    reader.program_text(name, digest);
 }
 
 class CallbackScenario final : public SteadyScenario {
@@ -80,7 +94,7 @@ ScenarioRecipe configure_scenario(OptionReader& reader, const Callbacks& callbac
   const ProblemFile file = read_problem(parse_yaml(reader.text("problem", ""), "the problem", false));
   Scenario::Description description{.problem = file.problem,
                                     .metrics = file.problem.metrics(),
-                                    .penalty = reader.number("penalty", 2, {0, 1e100}),
+                                    .penalty = reader.optional_number("penalty", {0, 1e100}).value_or(kNaN),
                                     .optimum = reader.optional_number("optimum", kAnyNumber)};
   std::ranges::copy(file.extra_metrics, std::back_inserter(description.metrics));
   if (const std::string arm = reader.text("status_quo", ""); !arm.empty()) {
@@ -90,12 +104,17 @@ ScenarioRecipe configure_scenario(OptionReader& reader, const Callbacks& callbac
   } else if (file.problem.status_quo) {
     description.status_quo = file.problem.from_unit(Point(file.problem.dimensions(), 0.5));
   }
-  // It stands for the functions in a folder's identity.
-  reader.text("fingerprint", "");
+  callbacks.call([&](const py::object& host) {
+    // As a default, the digest tells two scenarios apart only if both of their folders have one.
+    reader.text("fingerprint", host.attr("values_digest")(name).cast<std::string>());
+    note_code(reader, host.attr("scenario_code")(name));
+  });
   return {.build =
               [&callbacks, name, description](int /*world_seed*/, BuildCache& /*cache*/) {
                 return std::make_shared<const CallbackScenario>(callbacks, name, description);
               },
+          // Version 2 measures the penalty, which changes the scores of a problem with constraints alone.
+          .version = std::isnan(description.penalty) && !file.problem.constraints.empty() ? 2 : 1,
           .budget = test_function_budget(file.problem.dimensions()),
           .simulators = file.problem.simulators,
           .online_cost = file.problem.online_cost};
@@ -109,8 +128,14 @@ Extensions Callbacks::extensions_for(const Node& config) const {
     extensions.scenarios.push_back(
         {name, "", [this, name](OptionReader& reader) { return configure_scenario(reader, *this, name); }});
   }
-  if (host_.attr("has_loop").cast<bool>())
-    extensions.methods.push_back({kLoopMethod, "", [](OptionReader& /*reader*/) { return MethodFactory(); }});
+  if (!host_.attr("loop_code").is_none()) {
+    extensions.methods.push_back(
+        {kLoopMethod, "", [this](OptionReader& reader) {
+           call([&](const py::object& host) { note_code(reader, host.attr("loop_code")); });
+           reader.flag("uses_simulators", true);
+           return MethodFactory();
+         }});
+  }
   const Node* methods = config.find("methods");
   for (const Node& method : methods == nullptr ? std::vector<Node>() : methods->items) {
     const std::string name = method.find("name") == nullptr ? "" : method.find("name")->text;

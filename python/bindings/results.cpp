@@ -44,6 +44,13 @@ Results restore_results(const Stored& stored) {
   return collect(manifest, store);
 }
 
+std::vector<Parameter> parameters_of(const Results& results) {
+  std::vector<Parameter> parameters;
+  for (const CellResults& cell : results.cells)
+    std::ranges::copy(cell.problem.parameters, std::back_inserter(parameters));
+  return parameters;
+}
+
 py::dict figure_as_dict(const Figure& figure, const Looks& looks) {
   py::list all;
   for (const Series& series : figure.series) {
@@ -88,7 +95,8 @@ void bind_results(py::module_& module) {
       .def("table_names", &Results::table_names)
       .def("table",
            [](const Results& results, const std::string& name, Watch& watch) {
-             return columns_of(watch.compute([&] { return results.table(name); }));
+             return columns_of(watch.compute([&] { return results.table(name); }),
+                               name == "observations" ? parameters_of(results) : std::vector<Parameter>());
            })
       .def("text",
            [](const Results& results, Watch& watch) { return watch.compute([&] { return results.text(); }); })

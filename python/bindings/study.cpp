@@ -20,10 +20,21 @@ using Key = std::tuple<int, int, int>;
 
 RunKey run_of(const Key& key) { return std::make_from_tuple<RunKey>(key); }
 
+std::vector<Key> keys_of(const std::vector<RunKey>& runs) {
+  std::vector<Key> keys(runs.size());
+  std::ranges::transform(runs, keys.begin(),
+                         [](const RunKey& run) { return Key(run.cell, run.entrant, run.seed); });
+  return keys;
+}
+
 // The protocol's first message, which says all that a method may know.
 std::string introduce(const Scenario::Description& description, const Budget& budget, int seed) {
-  return protocol::start(
-      {description.problem, budget, RandomStream(0), seed, {}, description.penalty, description.pool}, true);
+  return protocol::start({.problem = description.problem,
+                          .budget = budget,
+                          .seed = seed,
+                          .penalty = description.penalty,
+                          .pool = description.pool,
+                          .penalty_weights = description.penalty_weights});
 }
 
 class Door {
@@ -38,19 +49,31 @@ class Door {
     worlds_.emplace(plan_);
   }
 
-  /// Gives the runs that Python is to do.
+  /// Returns the stored runs that Python must repeat, and pass to `check`, before it calls `begin`.
   std::vector<Key> open(const std::string& folder) {
     options_ = {.folder = folder, .control = watch_->control()};
     session_.emplace(options_.control).warn_of(plan_.warnings);
-    return watch_->wait_for([&] {
-      std::vector<Key> keys;
-      for (const RunKey& run : study_.emplace(*worlds_, options_, *session_).withdraw([&](const RunKey& one) {
-             const std::string name = plan_.cells[one.cell].entrants[one.entrant].settings.text("name");
-             return names_a_class(name) || name == kLoopMethod;
-           }))
-        keys.emplace_back(run.cell, run.entrant, run.seed);
-      return keys;
-    });
+    const auto is_python = [this](const RunKey& run) {
+      const std::string name = plan_.cells[run.cell].entrants[run.entrant].settings.text("name");
+      return names_a_class(name) || name == kLoopMethod;
+    };
+    return keys_of(watch_->wait_for(
+        [&] { return study_.emplace(*worlds_, options_, *session_, is_python).delegated_checks(); }));
+  }
+
+  void check(const Key& key, const std::string& record) {
+    study_.value().check(run_of(key), decode_record(record).value());
+  }
+
+  /// Returns the runs that Python is to do.
+  std::vector<Key> begin() {
+    return keys_of(watch_->wait_for([&] { return study_.value().begin(); }));
+  }
+
+  [[nodiscard]] std::size_t num_runs() const { return plan_.runs().size(); }
+  [[nodiscard]] std::vector<double> best_scores(int cell) const { return worlds_->best_scores(cell); }
+  void give_best_scores(int cell, std::vector<double> scores) {
+    worlds_->give_best_scores(cell, std::move(scores));
   }
 
   void work() {
@@ -90,7 +113,7 @@ class Door {
   }
 
   std::unique_ptr<LoopRun> begin_loop(const Key& key) {
-    return watch_->compute([&] { return std::make_unique<LoopRun>(*worlds_, run_of(key)); });
+    return watch_->compute([&] { return std::make_unique<LoopRun>(built_for(key), run_of(key)); });
   }
 
   /// Of each cell, with its label: 0 under a schedule of rounds, and what all those rounds would cost.
@@ -99,7 +122,8 @@ class Door {
     for (const Cell& cell : plan_.cells) {
       if (!plan_.kind->has_methods) throw InputError("a loop needs an optimization study");
       Problem sources;
-      sources.simulators = cell.scenario.simulators;
+      sources.simulators =
+          cell.entrants[0].uses_simulators ? cell.scenario.simulators : std::vector<Simulator>();
       sources.online_cost = cell.scenario.online_cost;
       const Budget& budget = cell.budgets[0];
       found.emplace_back(cell.label, budget.cost,
@@ -136,7 +160,8 @@ class Door {
   std::vector<double> score(const Matrix& arms) {
     const Readings readings = read(arms, 0);
     return watch_->compute([&] {
-      const Judge judge(world());
+      worlds_->prepare(0);
+      const Judge judge(world(), worlds_->input_of({}).best_score);
       std::vector<double> scores(readings.size());
       std::ranges::transform(readings, scores.begin(), [&](const auto& arm) { return judge(arm).score; });
       return scores;
@@ -204,12 +229,20 @@ class Door {
 
 void bind_study(py::module_& module) {
   module.def("config_text", config_text);
+  module.def("record_of_failure", [](int round, const std::string& cause) {
+    return py::bytes(encode_record({.failure = cause, .output = {.round = round}}));
+  });
+  module.def("is_failure",
+             [](const std::string& record) { return decode_record(record).value().failure.has_value(); });
+  module.def("have_same_results", [](const std::string& first, const std::string& second) {
+    return same_results(decode_record(first).value(), decode_record(second).value());
+  });
   py::class_<LoopRun>(module, "LoopRun")
       .def("introduce",
            [](const LoopRun& run, int seed) { return introduce(run.description(), run.budget(), seed); })
       .def("observations",
            [](const LoopRun& run, std::size_t first) {
-             const std::vector<Observation>& all = run.observations();
+             const std::vector<Observation> all = run.observations();
              return protocol::tell(
                  run.description().problem,
                  {all.begin() + static_cast<std::ptrdiff_t>(std::min(first, all.size())), all.end()});
@@ -230,6 +263,11 @@ void bind_study(py::module_& module) {
                     std::shared_ptr<Watch>>())
       .def_property_readonly("watch", &Door::watch)
       .def("open", &Door::open)
+      .def_property_readonly("num_runs", &Door::num_runs)
+      .def("check", &Door::check)
+      .def("begin", &Door::begin)
+      .def("best_scores", &Door::best_scores)
+      .def("give_best_scores", &Door::give_best_scores)
       .def("work", &Door::work)
       .def("execute", &Door::execute_here)
       .def("store", &Door::store)

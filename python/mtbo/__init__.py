@@ -4,6 +4,9 @@
 queries one scenario. `fit` and `suggest` advise on your own data. Bad input raises ValueError or TypeError.
 """
 
+# pandas loads the C++ library of its own environment, which may be newer than the one that mtbo was built with.
+import pandas  # noqa: F401
+
 from . import _core
 from .advice import Advice, fit, suggest
 from .functions import Scenario, scenario

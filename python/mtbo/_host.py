@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import inspect
+import json
 import os
 import uuid
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 import numpy as np
 
 from . import _core
+from ._code import IN_MEMORY, digests_of
 from ._text import PathLike, as_json
-from .client import Client, checked_class, load_class
+from .client import Client, checked_class, describe, load_class
 from .functions import Scenario
 from .method import Method
 
@@ -21,9 +21,10 @@ from .method import Method
 def _seeds(seeds: Any) -> Any:
     if not isinstance(seeds, (range, list, tuple)) and np.ndim(seeds) != 1:
         return seeds
-    if len(seeds) == 0 or seeds[-1] - seeds[0] != len(seeds) - 1 or list(seeds) != sorted(set(seeds)):
+    numbers = seeds if isinstance(seeds, range) and seeds.step == 1 else list(seeds)
+    if len(numbers) == 0 or (isinstance(numbers, list) and any(np.diff(numbers) != 1)):
         raise ValueError(f"seeds must be a count, or consecutive numbers, but are {seeds!r}")
-    return f"{seeds[0]}-{seeds[-1]}"
+    return f"{numbers[0]}-{numbers[-1]}"
 
 
 class Host:
@@ -31,10 +32,19 @@ class Host:
 
     def __init__(self, config: Mapping[str, Any] | PathLike | None, keys: Mapping[str, Any]) -> None:
         self.keeps_going = False
-        self.has_loop = False
+        self.can_stop_methods = True
+        self.has_timeout = False
+        # A worker sets this, to put a timeout on each answer of a client.
+        self.guard: Callable[[Callable[[str], str], float], Callable[[str], str]] | None = None
+        # This has the digests of the user's code if the user keeps the loop.
+        self.loop_code: dict[str, str] | None = None
         self.token = uuid.uuid4().hex
         self._classes: dict[str, type[Method]] = {}
         self._scenarios: dict[str, Scenario] = {}
+        # The user's code is read once, before it runs and changes its own state.
+        self._descriptions: dict[str, dict[str, Any]] = {}
+        self._scenario_codes: dict[str, dict[str, str]] = {}
+        self._values_digests: dict[str, str] = {}
         if config is None or isinstance(config, Mapping):
             self._origin = "the config"
             self._text = as_json({key: self._plain(key, value) for key, value in (config or {}).items()})
@@ -55,6 +65,11 @@ class Host:
     def open(self, watch: _core.Watch) -> _core.Study:
         return _core.Study(self._text, self._origin, self._settings, self, watch)
 
+    def modules(self) -> tuple[str, ...]:
+        """Returns the user's modules that a worker imports for itself. It is sent all other code."""
+        codes = [*self._scenario_codes.values(), *(entry["code"] for entry in self._descriptions.values())]
+        return tuple(sorted({name for code in codes for name in code} - {"__main__", IN_MEMORY}))
+
     def _plain(self, key: str, value: Any) -> Any:
         if key in ("methods", "scenarios"):
             entries = value if isinstance(value, (list, tuple)) else [value]
@@ -72,9 +87,9 @@ class Host:
             keys = {"label": kind.__name__, **keys, "name": name}
         if isinstance(keys.get("options"), Mapping):
             # A config's values have no types, so any other than a number goes as JSON within JSON.
+            plain = json.loads(as_json(keys["options"]))
             keys["options"] = {
-                key: value if isinstance(value, (int, float)) else as_json(value)
-                for key, value in keys["options"].items()
+                key: value if isinstance(value, (int, float)) else as_json(value) for key, value in plain.items()
             }
         return keys
 
@@ -83,7 +98,9 @@ class Host:
         if isinstance(own := keys.get("name"), Scenario):
             if self._scenarios.setdefault(own.name, own) is not own:
                 raise ValueError(f"two scenarios have the name {own.name!r}; give each its own name=")
-            keys.update(own._config())
+            self._scenario_codes[own.name] = digests_of(*own.functions)
+            self._values_digests[own.name] = own._values_digest()
+            keys.update({"name": own.name, "problem": as_json(own.problem), **own.keys})
         return {key: _seeds(value) if key == "seeds" else value for key, value in keys.items()}
 
     # The library calls the rest.
@@ -96,13 +113,17 @@ class Host:
     def _class(self, name: str) -> type[Method]:
         return self._classes.get(name) or load_class(name)
 
-    def open_client(self, name: str, keywords: str) -> Client:
-        return Client(self._class(name), keywords)
+    def scenario_code(self, name: str) -> dict[str, str]:
+        return self._scenario_codes[name]
 
-    def code_of(self, name: str) -> bytes:
-        """A class without a file of its own, as in a notebook or a function, always counts as changed."""
-        kind = self._class(name)
-        try:
-            return self.token.encode() if "<locals>" in kind.__qualname__ else Path(inspect.getfile(kind)).read_bytes()
-        except (OSError, TypeError):
-            return self.token.encode()
+    def values_digest(self, name: str) -> str:
+        return self._values_digests[name]
+
+    def describe_class(self, name: str) -> str:
+        if name not in self._descriptions:
+            self._descriptions[name] = describe(self._class(name))
+        return json.dumps(self._descriptions[name])
+
+    def open_client(self, name: str, keywords: str, timeout: float) -> Callable[[str], str]:
+        client: Callable[[str], str] = Client(self._class(name), keywords)
+        return client if self.guard is None else self.guard(client, timeout)

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any, Union
 
 import numpy as np
+import pandas as pd
 
 PathLike = Union[str, os.PathLike]
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, (np.ndarray, np.generic)):
+    if isinstance(value, (np.ndarray, np.generic, pd.Index)):
         return value.tolist()
     if isinstance(value, os.PathLike):
         return os.fspath(value)

@@ -11,10 +11,10 @@ from typing import Any, Optional, Union
 import pandas as pd
 
 from . import _core
+from ._frames import frame_of, with_plain_columns
 from ._text import PathLike, read_bytes, whole_number
 from ._watch import watching
 from .problem import Arms, Problem, ProblemLike, problem_text
-from .results import frame_of
 
 Data = Union[pd.DataFrame, PathLike]
 Where = Optional[Mapping[str, Any]]
@@ -30,32 +30,43 @@ def _with_control(data: pd.DataFrame, control: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([data, control.assign(trial_index=online.trial_index.min())])
 
 
+def _table_text(name: str, table: Data | None) -> tuple[str | bytes, str]:
+    """Returns a table as the library reads it, with its name in messages."""
+    if table is None or isinstance(table, pd.DataFrame):
+        return "" if table is None else with_plain_columns(table).to_csv(index=False), f"the {name}"
+    if isinstance(table, (str, os.PathLike)):
+        return read_bytes(table), os.fspath(table)
+    raise TypeError(f"{name} must be a DataFrame or a path, not {type(table).__name__}")
+
+
 class Inputs:
     """The texts of a problem and its data, which pickle."""
 
-    def __init__(self, problem: ProblemLike, data: Data | None, where: Where = None) -> None:
+    def __init__(self, problem: ProblemLike, data: Data | None, where: Where = None, arms: Data | None = None) -> None:
         self._problem = problem_text(problem)
-        self._where = [f"{column}={value}" for column, value in (where or {}).items()]
+        self._where = [f"{column}={'' if value is None else value}" for column, value in (where or {}).items()]
         if isinstance(problem, Problem) and problem._control is not None and isinstance(data, pd.DataFrame):
-            data = _with_control(data, problem._control)
-        self._data: tuple[str | bytes, str]
-        if data is None or isinstance(data, pd.DataFrame):
-            self._data = "" if data is None else data.to_csv(index=False), "the data"
-        elif isinstance(data, (str, os.PathLike)):
-            self._data = read_bytes(data), os.fspath(data)
-        else:
-            raise TypeError(f"data must be a DataFrame or a path, not {type(data).__name__}")
+            data = _with_control(with_plain_columns(data), problem._control)
+        self._data, self._arms = _table_text("data", data), _table_text("arms", arms)
 
     def open(self) -> _core.Experiment:
-        return _core.Experiment(*self._problem, *self._data, self._where)
+        return _core.Experiment(*self._problem, *self._data, self._where, *self._arms)
+
+
+def problem_of(experiment: _core.Experiment) -> Problem:
+    return Problem._of(json.loads(experiment.problem()))
 
 
 def _arms_text(problem: Problem, arms: Arms | PathLike) -> str | bytes:
     if isinstance(arms, (str, os.PathLike)):
         return read_bytes(arms)
-    frame = problem._frame(problem._matrix(arms)).set_axis([p.column for p in problem.parameters], axis=1)
-    if isinstance(arms, pd.DataFrame) and "arm_name" in arms and "arm_name" not in problem.names:
-        frame["arm_name"] = arms["arm_name"].to_numpy()
+    given = with_plain_columns(arms) if isinstance(arms, pd.DataFrame) else arms
+    frame = problem._frame(problem._matrix(given)).set_axis([p.column for p in problem.parameters], axis=1)
+    if isinstance(given, pd.DataFrame) and "arm_name" in given and "arm_name" not in problem.names:
+        frame["arm_name"] = given["arm_name"].to_numpy()
+    elif len(frame.columns) == 1 and frame.iloc[:, 0].isna().any():
+        # A row that holds only None would be an empty line.
+        frame = frame.fillna("None")
     return frame.to_csv(index=False)
 
 
@@ -63,7 +74,7 @@ def _suggest(
     inputs: Inputs, count: int, source: str, pool: Any, with_controls: bool, method: str, seed: int
 ) -> pd.DataFrame:
     experiment = inputs.open()
-    text = "" if pool is None else _arms_text(Problem._of(json.loads(experiment.problem())), pool)
+    text = "" if pool is None else _arms_text(problem_of(experiment), pool)
     with watching() as watch:
         columns, notes = experiment.suggest(
             source, whole_number("count", count, 1), whole_number("seed", seed), with_controls, method, text, watch
@@ -89,7 +100,7 @@ class Advice:
         with watching(threads) as watch:
             self._core = _core.Advice(experiment, seed, watch)
         found = json.loads(self._core.json())
-        self.problem = Problem._of(json.loads(experiment.problem()))
+        self.problem = problem_of(experiment)
         self.recommendation = SimpleNamespace(**{"parameters": None, "metrics": {}, **found["recommendation"]})
         self.metrics = {name: SimpleNamespace(**fields) for name, fields in found["metrics"].items()}
         self.arms = frame_of(self._core.arms())
@@ -119,12 +130,21 @@ class Advice:
         return self._core.text().rstrip()
 
 
-def fit(problem: ProblemLike, data: Data, *, where: Where = None, seed: int = 0, threads: int | None = None) -> Advice:
+def fit(
+    problem: ProblemLike,
+    data: Data,
+    *,
+    where: Where = None,
+    arms: Data | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Advice:
     """Models your results, as `mtbo fit` does: from two paths, or from a dict and a DataFrame.
 
-    `where` keeps the rows with those values in those columns.
+    `where` keeps the rows with those values in those columns. `arms` has the parameters of each `arm_name`, for data
+    that lack them.
     """
-    return Advice(Inputs(problem, data, where), whole_number("seed", seed), threads)
+    return Advice(Inputs(problem, data, where, arms), whole_number("seed", seed), threads)
 
 
 def suggest(
@@ -137,6 +157,7 @@ def suggest(
     with_controls: bool = False,
     method: str = "adaptive",
     where: Where = None,
+    arms: Data | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
     """The next batch, as `mtbo suggest` gives it, with one row for each arm. `attrs["notes"]` has its notes.
@@ -147,4 +168,4 @@ def suggest(
         with_controls: adds the status quo, or a simulator's anchors.
         method: "adaptive" or "auto".
     """
-    return _suggest(Inputs(problem, data, where), count, source, pool, with_controls, method, seed)
+    return _suggest(Inputs(problem, data, where, arms), count, source, pool, with_controls, method, seed)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import importlib
-import inspect
 import json
 import os
 import sys
@@ -15,6 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ._code import digests_of
 from .method import Method, Offer, Request
 from .problem import Budget, Problem
 
@@ -38,6 +38,15 @@ def checked_class(found: Any) -> type[Method]:
     return found
 
 
+def describe(kind: type[Method]) -> dict[str, Any]:
+    """Returns what a study must know of a class before its first run."""
+    return {
+        "code": digests_of(kind),
+        "knows_sources": bool(kind.knows_sources or kind.choose is not Method.choose),
+        "uses_simulators": bool(kind.uses_simulators),
+    }
+
+
 def _value_of(text: str) -> Any:
     """As a config reads flags and numbers."""
     flags = {"true": True, "yes": True, "false": False, "no": False}
@@ -53,7 +62,6 @@ class Client:
     def __init__(self, kind: type[Method], keywords: str) -> None:
         self._kind = kind
         self._keywords = {key: _value_of(text) for key, text in json.loads(keywords).items()}
-        self._knows_sources = kind.knows_sources or kind.choose is not Method.choose
 
     def __call__(self, line: str) -> str:
         message = json.loads(line)
@@ -62,12 +70,6 @@ class Client:
         return "" if answer is None else json.dumps(answer)
 
     def _on_start(self, message: dict[str, Any]) -> None:
-        self._names = {source["name"]: source["name"] for source in message["sources"]}
-        if not self._knows_sources:
-            self._names = dict(zip(self._names, ("online", "offline")))
-            message["sources"] = [
-                {**source, "name": name} for source, name in zip(message["sources"], self._names.values())
-            ]
         self._problem = Problem._of(message)
         self._told: list[pd.DataFrame] = []
         method = self._method = self._kind.__new__(self._kind)
@@ -75,20 +77,17 @@ class Client:
         method.budget = Budget._of(message["budget"])
         method.rng = np.random.default_rng(message["seed"])
         method.penalty = message["penalty"]
-        method.pool = pd.DataFrame(message["pool"]) if "pool" in message else None
+        method.penalty_weights = message["penalty_weights"]
+        method.pool = self._problem._pool(message)
         method._told = self._told
         self._kind.__init__(method, **self._keywords)
 
     def _on_tell(self, message: dict[str, Any]) -> None:
-        rows = [row for row in message["observations"] if row["trial_type"] in self._names]
-        for row in rows:
-            row["trial_type"] = self._names[row["trial_type"]]
-        if rows:
-            self._told.append(self._problem._long_frame(rows))
-            self._method.tell(self._told[-1].copy())
+        self._told.append(self._problem._long_frame(message["observations"]))
+        self._method.tell(self._told[-1].copy())
 
     def _on_ask(self, message: dict[str, Any]) -> dict[str, Any]:
-        arms = self._method.ask(Request(self._names[message["trial_type"]], message["count"], message["round"]))
+        arms = self._method.ask(Request(message["trial_type"], message["count"], message["round"]))
         if arms is None and message["trial_type"] == "online":
             warnings.warn(f"{self._kind.__name__}.ask gave None, so nothing is tested online; [] says so on purpose")
         return {"arms": [] if arms is None else self._as_dicts("ask", arms)}
@@ -125,7 +124,7 @@ def main(name: str, keywords: str | None = None) -> None:
     sys.stdout = sys.stderr
     kind = load_class(name)
     if keywords is None:
-        print(inspect.getfile(kind), file=answers, flush=True)
+        print(json.dumps(describe(kind)), file=answers, flush=True)
         return
     client = Client(kind, keywords)
     for line in sys.stdin:

@@ -2,27 +2,19 @@
 
 from __future__ import annotations
 
-import hashlib
 import math
 import numbers
 from collections.abc import Mapping
 from dataclasses import dataclass
-from types import CodeType
 from typing import Any, Callable, Union
 
 import numpy as np
 
+from ._sources import digest_of
 from ._text import as_json
 from .problem import Problem, ProblemLike
 
 Function = Callable[[dict[str, Any]], Union[Mapping[str, float], float]]
-
-
-def _instructions(code: Any) -> Any:
-    """Of a function's code, without its comments and its place in a file."""
-    if isinstance(code, CodeType):
-        return [code.co_code.hex(), code.co_names, [_instructions(constant) for constant in code.co_consts]]
-    return sorted(map(repr, code)) if isinstance(code, frozenset) else repr(code)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,14 +50,11 @@ class Scenario:
                 raise ValueError(f"{subject} gave {given[metric]!r} for {metric}, not a finite number, at {arm}")
         return [float(given.get(metric, math.nan)) for metric in problem.metrics + problem.extra_metrics]
 
-    def _config(self) -> dict[str, Any]:
-        """A folder knows the functions by their code, and by their values at a few arms."""
+    def _values_digest(self) -> str:
+        """Returns a digest of the noise and of the values at a few arms, which tells scenarios of one name apart."""
         arms = self.problem._matrix(self.problem.design(4))
         readings = [self._read(source, arms) for source in range(len(self.functions))]
-        shown = [([f"{value:.9g}" for row in values for value in row], noise) for values, noise in readings]
-        codes = [_instructions(getattr(function, "__code__", None)) for function in self.functions]
-        fingerprint = hashlib.sha256(as_json([shown, codes]).encode()).hexdigest()[:16]
-        return {"name": self.name, "problem": as_json(self.problem), "fingerprint": fingerprint, **self.keys}
+        return digest_of([([f"{value:.9g}" for row in values for value in row], noise) for values, noise in readings])
 
 
 def scenario(
@@ -77,7 +66,7 @@ def scenario(
     name: str = "custom",
     status_quo: Mapping[str, Any] | None = None,
     optimum: float | None = None,
-    penalty: float = 2.0,
+    penalty: float | None = None,
 ) -> Scenario:
     """Makes a scenario of functions, each from a dict of parameters to a dict of metrics.
 
@@ -89,7 +78,8 @@ def scenario(
         status_quo: the arm that scores 0. If the problem names one, the default is the centre of the box.
             Without one, the median of 64 space-filling arms scores 0.
         optimum: the best feasible objective. Without it, some thousand calls of `online` search for it.
-        penalty: what a unit of constraint violation costs the score.
+        penalty: what a unit of constraint violation costs the score, in the metrics' own units. By default it is
+            measured on the functions, so that the units of a constraint do not matter.
     """
     keys = Problem(problem).to_dict()
     simulators = dict(offline) if isinstance(offline, Mapping) else {} if offline is None else {"offline": offline}
@@ -111,7 +101,7 @@ def scenario(
             raise TypeError(f"{source} must be a function, but is {functions[source]!r}")
         if not 0 <= noises[source] < math.inf:
             raise ValueError(f"noise_sd must be 0 or more, but is {noises[source]}")
-    own: dict[str, Any] = {"penalty": penalty}
+    own: dict[str, Any] = {} if penalty is None else {"penalty": penalty}
     if optimum is not None:
         own["optimum"] = optimum
     if status_quo is not None:

@@ -2,27 +2,30 @@
 
 from __future__ import annotations
 
+import inspect
 import json
 import warnings
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Callable
 
 import numpy as np
 import pandas as pd
 
 from . import _core
+from ._code import digests_of_loop
 from ._host import Host
 from ._text import PathLike
 from ._watch import watching
+from ._worker import Key
 from .problem import Arms, Budget, Problem
 from .results import Results
 from .study import finish, folder_of
 
 
 class Run:
-    """One seed of one scenario. It has `scenario`, `seed`, `problem`, `budget`, `penalty`, `pool` and `rng`."""
+    """One seed of one scenario. It has `scenario`, `seed`, and the attributes that a `Method` is given."""
 
-    def __init__(self, study: _core.Study, key: tuple[int, int, int]) -> None:
+    def __init__(self, study: _core.Study, key: Key) -> None:
         self._open: _core.LoopRun | None = study.begin_loop(key)
         self._watch = study.watch
         self._rows: list[dict[str, Any]] = []
@@ -32,7 +35,8 @@ class Run:
         self.problem = Problem._of(start)
         self.budget = Budget._of(start["budget"])
         self.penalty: float = start["penalty"]
-        self.pool = pd.DataFrame(start["pool"]) if "pool" in start else None
+        self.penalty_weights: list[float] = start["penalty_weights"]
+        self.pool = self.problem._pool(start)
         self.rng = np.random.default_rng(self.seed)
 
     @property
@@ -92,28 +96,36 @@ class Runs(Iterator[Run]):
         return self._finished[0]
 
 
+def _turn(study: _core.Study, key: Key, deliver: Callable[[Key, bytes], None]) -> Iterator[Run]:
+    """Gives the user's loop one run, and delivers its record once the loop asks for the next."""
+    run = Run(study, key)
+    try:
+        yield run
+        deliver(key, run._live.record())
+    finally:
+        run._open = None
+    if not run._has_recommended:
+        warnings.warn("a run never called recommend, so it scores 0", stacklevel=4)
+
+
 def _steps(
     host: Host, out: PathLike | None, threads: int | None, progress: bool | None, finished: list[Results]
 ) -> Iterator[Run]:
     with watching(threads, progress) as watch:
+        host.loop_code = digests_of_loop(inspect.currentframe())
         study = host.open(watch)
-        keys = study.open(folder_of(out))
-        if not keys:
+        checks = study.open(folder_of(out))
+        for key in checks:
+            yield from _turn(study, key, study.check)
+        keys = study.begin()
+        if not keys and not checks:
             warnings.warn(f"{out} has every run of this label, so the loop is skipped", stacklevel=3)
         for key in keys:
-            run = None
             try:
-                run = Run(study, key)
-                yield run
-                study.store(key, run._live.record())
+                yield from _turn(study, key, study.store)
             except BaseException:
                 study.finish()
                 raise
-            finally:
-                if run is not None:
-                    run._open = None
-            if not run._has_recommended:
-                warnings.warn("a run never called recommend, so it scores 0", stacklevel=3)
         finished.append(finish(study, out))
 
 
@@ -125,18 +137,21 @@ def runs(
     threads: int | None = None,
     progress: bool | None = None,
     offline_metrics: str = "problem",
+    uses_simulators: bool = True,
     **keys: Any,
 ) -> Runs:
     """Gives a `Run` for each scenario and seed, with the worlds, designs and noise that any method gets.
 
     It takes the arguments of `run`, but no methods. Without a `cost` in the budget, a run has what its rounds would
-    cost. With `out`, runs that the folder has are skipped, and `run` can add other methods to it.
+    cost. With `out`, runs that the folder has are skipped, and `run` can add other methods to it. If your code has
+    changed, the loop is first given one stored run again, and goes on only if that has the same numbers. With
+    `uses_simulators=False` the loop sees no simulator result, and is charged for none.
     """
     if "methods" in keys:
         raise TypeError("runs takes a label, and no methods; `run` adds those to the same folder")
     host = Host(config, keys)
-    host.has_loop = True
-    entry = {"name": "loop", "label": label, "offline_metrics": offline_metrics}
+    host.loop_code = {}
+    entry = {"name": "loop", "label": label, "offline_metrics": offline_metrics, "uses_simulators": uses_simulators}
     host.set("methods", [entry])
     with watching() as watch:
         costs = host.open(watch).costs()

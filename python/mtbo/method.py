@@ -39,17 +39,21 @@ class Method:
         budget: the run's schedule.
         rng: a NumPy generator, seeded by the run. Other randomness makes runs differ between repeats.
         penalty: what a unit of constraint violation costs the score.
+        penalty_weights: each constraint's violation is multiplied by its weight before the penalty applies.
         pool: the only arms that can be tested, or None.
 
     A method sees only the first simulator, as "offline", unless it has a `choose` or sets `knows_sources`.
+    A class that sets `uses_simulators = False` is told no simulator result, and is charged for none.
     """
 
     knows_sources = False
+    uses_simulators = True
 
     problem: Problem
     budget: Budget
     rng: np.random.Generator
     penalty: float
+    penalty_weights: list[float]
     pool: pd.DataFrame | None
     _told: list[pd.DataFrame]
 

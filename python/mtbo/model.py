@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,8 +10,8 @@ import numpy as np
 from . import _core
 from ._text import as_json, whole_number
 from ._watch import watching
-from .advice import Data, Inputs
-from .problem import Arms, Problem, ProblemLike
+from .advice import Data, Inputs, problem_of
+from .problem import Arms, ProblemLike
 
 
 class Prediction(NamedTuple):
@@ -35,7 +34,7 @@ class Model:
     def _fit(self, inputs: Inputs, options: str, seed: int, threads: int | None = None) -> None:
         self._arguments = inputs, options, seed
         experiment = inputs.open()
-        self.problem = Problem._of(json.loads(experiment.problem()))
+        self.problem = problem_of(experiment)
         with watching(threads) as watch:
             self._core = _core.Model(experiment, options, seed, watch)
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 import json
 import math
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields
-from typing import Any, Union
+from typing import Any, Callable, Union
 
 import numpy as np
 import pandas as pd
 
 from . import _core
+from ._frames import frame_of, with_plain_columns
 from ._text import PathLike, as_json, read_bytes, whole_number
 
 Arms = Union[np.ndarray, pd.DataFrame, pd.Series, Mapping[str, Any], Iterable[Any]]
@@ -23,7 +25,7 @@ LONG_LAYOUT = ("arm_name", "trial_type", "trial_index", "metric_name", "mean", "
 
 @dataclass(frozen=True)
 class Parameter:
-    """A choice or a fixed parameter has its `values`; if those are texts, the bounds are NaN."""
+    """A choice or a fixed parameter has its `values`; unless those are all numbers, the bounds are NaN."""
 
     name: str
     lower: float = math.nan
@@ -35,7 +37,30 @@ class Parameter:
 
     @property
     def has_labels(self) -> bool:
-        return bool(self.values) and isinstance(self.values[0], str)
+        return not all(type(value) in (int, float) for value in self.values)
+
+    def _value_at(self, number: float) -> Any:
+        """Returns the value that the library holds as this number, with the type that the user gave it."""
+        if self.has_labels:
+            return self.values[int(number)]
+        if number in self.values:
+            return self.values[self.values.index(number)]
+        is_whole = self.type == "integer" or (self.step is not None and float(self.step).is_integer())
+        return int(number) if is_whole and number.is_integer() else number
+
+    def _number_of(self, label: Any) -> int:
+        """Returns the place of a label. Text that is no value may stand for one, as it would in a file."""
+        label = label.item() if isinstance(label, np.generic) else label
+        label = None if np.ndim(label) == 0 and pd.isna(label) else label
+        views: list[Callable[[Any], Any]] = [
+            lambda value: (isinstance(value, bool), value),
+            lambda value: str(value).strip().lower(),
+        ]
+        for view in views:
+            places = [place for place, value in enumerate(self.values) if view(value) == view(label)]
+            if len(places) == 1:
+                return places[0]
+        raise ValueError(f"{self.name} must be one of {', '.join(map(repr, self.values))}, but is {label!r}")
 
     @property
     def column(self) -> str:
@@ -91,39 +116,43 @@ class Budget:
 
 
 def _parameter_of(keys: dict[str, Any]) -> Parameter:
+    keys.pop("column", None)
     values = (keys.pop("value"),) if "value" in keys else tuple(keys.pop("values", ()))
-    if values and not isinstance(values[0], str):
+    if values and all(type(value) in (int, float) for value in values):
         keys.update(lower=min(values), upper=max(values))
+    if keys.get("type") == "integer":
+        keys.update({key: int(keys[key]) for key in ("lower", "upper", "step") if key in keys})
     return Parameter(values=values, **keys)
 
 
 class Problem:
     """The parameters, objective, constraints and sources of a problem file, given by its path or as a dict."""
 
-    _KEYS = ("parameters", "objective", "constraints", "sources", "status_quo", "parameter_constraints")
+    _KEYS = "parameters objective constraints sources status_quo parameter_constraints columns extra_metrics".split()
 
     def __init__(self, problem: ProblemLike) -> None:
-        checked, extra_metrics = _core.check_problem(*problem_text(problem))
-        self._take(json.loads(checked), extra_metrics)
+        self._take(json.loads(_core.check_problem(*problem_text(problem))))
 
     @classmethod
     def _of(cls, message: Mapping[str, Any]) -> Problem:
         problem = cls.__new__(cls)
-        problem._take({key: message[key] for key in cls._KEYS if key in message}, [])
+        problem._take({key: message[key] for key in cls._KEYS if key in message})
         return problem
 
-    def _take(self, keys: dict[str, Any], extra_metrics: list[str]) -> None:
-        self._text = as_json(keys | ({"extra_metrics": extra_metrics} if extra_metrics else {}))
+    def _take(self, keys: dict[str, Any]) -> None:
+        self._text = as_json(keys)
+        # This has the header that the user's tables have for a parameter, where that is not its name.
+        self._headers = {entry["name"]: entry["column"] for entry in keys["parameters"] if "column" in entry}
         self.parameters = [_parameter_of(dict(entry)) for entry in keys["parameters"]]
         self.objective = Objective(**keys["objective"])
         self.constraints = [Constraint(**entry) for entry in keys["constraints"]]
         usual_sources = [{"name": "online", "cost": 1}, {"name": "offline", "cost": 0.02}]
-        self.sources = [Source(**entry) for entry in keys.get("sources", usual_sources)]
+        self.sources = [Source(entry["name"], entry["cost"]) for entry in keys.get("sources", usual_sources)]
         self.status_quo: str | None = keys.get("status_quo")
         self.parameter_constraints: list[dict[str, Any]] = keys.get("parameter_constraints", [])
         self.names = [parameter.name for parameter in self.parameters]
         self.metrics = list(dict.fromkeys([self.objective.metric, *(bound.metric for bound in self.constraints)]))
-        self.extra_metrics = extra_metrics
+        self.extra_metrics: list[str] = keys.get("extra_metrics", [])
         # Of a world's problem: the exact results of the status quo, which every method is told too.
         self._control: pd.DataFrame | None = None
 
@@ -145,19 +174,27 @@ class Problem:
             f"{len(self.constraints)} constraints; sources {', '.join(source.name for source in self.sources)}>"
         )
 
+    def _header_among(self, parameter: Parameter, headers: Any) -> str | None:
+        """Returns the header that holds a parameter, with the same precedence as in a file."""
+        known = [self._headers.get(parameter.name), f"parameter.{parameter.name}", f"params_{parameter.name}"]
+        return next((header for header in [*known, parameter.name] if header is not None and header in headers), None)
+
     def _columns(self, arms: Arms) -> list[Any]:
-        if isinstance(arms, pd.Series) and self.names[0] in arms.index:
+        if isinstance(arms, pd.Series) and self._header_among(self.parameters[0], arms.index):
             arms = arms.to_frame().T
         if isinstance(arms, Mapping) and arms and all(np.ndim(cells) == 1 for cells in arms.values()):
-            arms = pd.DataFrame(arms)
+            arms = pd.DataFrame({name: np.array(cells, dtype=object) for name, cells in arms.items()})
         if isinstance(arms, pd.DataFrame):
-            headers = [p.column if p.column in arms else p.name for p in self.parameters]
-            if missing := [header for header in headers if header not in arms]:
+            frame = with_plain_columns(arms)
+            headers = [self._header_among(p, frame) for p in self.parameters]
+            if missing := [p.name for p, header in zip(self.parameters, headers) if not header and p.type != "fixed"]:
                 raise ValueError(f"the arms have no column for {', '.join(missing)}")
-            return [arms[header].to_numpy() for header in headers]
+            pairs = zip(self.parameters, headers)
+            return [frame[header].to_numpy() if header else [p.values[0]] * len(frame) for p, header in pairs]
         if isinstance(arms, (str, bytes)) or not isinstance(arms, Iterable):
             raise TypeError(f"arms must be an array, a DataFrame or dicts, not {type(arms).__name__}")
-        rows: Any = [arms] if isinstance(arms, Mapping) else arms if isinstance(arms, np.ndarray) else list(arms)
+        is_one = isinstance(arms, Mapping) or hasattr(arms, "_asdict")
+        rows: Any = [arms] if is_one else arms if isinstance(arms, np.ndarray) else list(arms)
         if not isinstance(rows, np.ndarray):
             rows = np.array([self._row(row) for row in rows], dtype=object)
         if rows.shape in ((0,), (len(self.names),)) and not any(np.ndim(cell) for cell in rows):
@@ -170,11 +207,18 @@ class Problem:
         if isinstance(arm, pd.Series) or hasattr(arm, "_asdict"):
             # A row of a DataFrame, which may have further columns.
             cells = arm.to_dict() if isinstance(arm, pd.Series) else arm._asdict()
-            named = {p.name: cells[p.column] for p in self.parameters if p.column in cells}
+            named = {p.name: cells[header] for p in self.parameters if (header := self._header_among(p, cells))}
+            # In a named tuple, a column such as "c-d" is known only by its position.
+            unnamed = [cell for key, cell in cells.items() if re.fullmatch(r"_\d+", str(key))]
+            lacking = [name for name in self.names if name not in named]
+            if len(unnamed) == len(lacking):
+                named.update(zip(lacking, unnamed))
             arm = named or arm
         if not isinstance(arm, Mapping):
             return arm
-        if unknown := [repr(key) for key in arm if key not in self.names and key not in LONG_LAYOUT]:
+        arm = {**arm, **{name: arm[header] for name, header in self._headers.items() if header in arm}}
+        known = {*self.names, *self._headers.values(), *LONG_LAYOUT}
+        if unknown := [repr(key) for key in arm if key not in known]:
             raise ValueError(f"an arm has the unknown parameter {', '.join(unknown)}; valid: {', '.join(self.names)}")
         if missing := [p.name for p in self.parameters if p.name not in arm and p.type != "fixed"]:
             raise ValueError(f"an arm has no value for {', '.join(missing)}")
@@ -185,11 +229,7 @@ class Problem:
         columns = []
         for parameter, column in zip(self.parameters, self._columns(arms)):
             if parameter.has_labels:
-                places = {label.lower(): place for place, label in enumerate(parameter.values)}
-                places.update({label: place for place, label in enumerate(parameter.values)})
-                column = [places.get(str(label), places.get(str(label).lower())) for label in column]
-                if None in column:
-                    raise ValueError(f"{parameter.name} must be one of {', '.join(parameter.values)}")
+                column = [parameter._number_of(label) for label in column]
             try:
                 columns.append(np.asarray(column, dtype=float))
             except (TypeError, ValueError) as error:
@@ -199,18 +239,19 @@ class Problem:
         return np.column_stack(columns)
 
     def _values(self, matrix: np.ndarray) -> dict[str, list[Any]]:
-        def column_of(parameter: Parameter, numbers: list[float]) -> list[Any]:
-            if parameter.has_labels:
-                return [parameter.values[int(number)] for number in numbers]
-            is_whole = parameter.type == "integer" or (
-                parameter.values and all(isinstance(value, int) for value in parameter.values)
-            )
-            return [int(number) if is_whole and number.is_integer() else number for number in numbers]
-
-        return {p.name: column_of(p, numbers) for p, numbers in zip(self.parameters, matrix.T.tolist())}
+        columns = zip(self.parameters, matrix.T.tolist())
+        return {
+            p.name: [*map(p._value_at, cells)] if p.type != "continuous" or p.step else cells for p, cells in columns
+        }
 
     def _frame(self, matrix: np.ndarray) -> pd.DataFrame:
-        return pd.DataFrame(self._values(matrix))
+        return frame_of(self._values(matrix))
+
+    def _pool(self, start: Mapping[str, Any]) -> pd.DataFrame | None:
+        """Returns the pool of the protocol's first message, if it has one."""
+        return (
+            frame_of({name: [arm[name] for arm in start["pool"]] for name in self.names}) if "pool" in start else None
+        )
 
     def _dicts(self, matrix: np.ndarray) -> list[dict[str, Any]]:
         return [dict(zip(self.names, row)) for row in zip(*self._values(matrix).values())]
@@ -219,9 +260,7 @@ class Problem:
         """Of the protocol's observations."""
         columns = {name: [row[name] for row in rows] for name in LONG_LAYOUT}
         columns.update({p.column: [row["parameters"][p.name] for row in rows] for p in self.parameters})
-        texts = {"arm_name", "trial_type", "metric_name", *(p.column for p in self.parameters if p.has_labels)}
-        # pandas takes an array of numbers several times faster than a list.
-        return pd.DataFrame({name: cells if name in texts else np.array(cells) for name, cells in columns.items()})
+        return frame_of(columns)
 
 
 ProblemLike = Union[Problem, Mapping[str, Any], PathLike]

@@ -9,22 +9,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from . import _core, _figures
+from ._frames import frame_of
 from ._text import PathLike
 from ._watch import watching
-
-
-def frame_of(columns: dict[str, Any]) -> pd.DataFrame:
-    """With the types that `pandas.read_csv` gives the same table."""
-
-    def typed(cells: Any) -> Any:
-        is_whole = isinstance(cells, np.ndarray) and ((cells == np.round(cells)) & (np.abs(cells) < 1e15)).all()
-        return cells.astype(np.int64) if is_whole else cells
-
-    return pd.DataFrame({name: typed(cells) for name, cells in columns.items()})
 
 
 class Results:

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import _core
+from ._dispatch import execute_all
 from ._host import Host
 from ._text import PathLike
 from ._watch import watching
-from ._workers import execute_all
 from .results import Results
 
 
@@ -31,26 +31,29 @@ def run(
     Args:
         config: a config's path, a shipped name, or a dict.
         out: a result folder, which is written as runs end, and resumed.
-        threads: the default is every core. With 1, `print` and `breakpoint()` work in your method.
+        threads: the default is every core. With 1 your method runs in this process, where `breakpoint()` works and
+            where no `timeout` can stop it.
         progress: the default is a bar in a terminal or a notebook.
         report: whether `out` gets report.html and the figures.
         errors: "raise" passes your code's exception on; "record" fails that run alone, as the program does.
         keys: any key of a config, over those of `config`. A method may be a subclass of `Method`, and a scenario
             what `scenario` gives; either may also be the `name` of a dict with further keys.
 
-    Python methods run through joblib, so `joblib.parallel_backend("dask")` sends them to a cluster. After an
-    exception or Ctrl-C the finished runs are in `out`, and are the exception's attribute `results`.
+    Python methods run in worker processes, and `joblib.parallel_backend("dask")` sends them to a cluster. A worker
+    that dies or passes its `timeout` fails one run. After an exception or Ctrl-C the finished runs are in `out`, and
+    are the exception's attribute `results`.
     """
     if errors not in ("raise", "record"):
         raise ValueError(f"errors must be 'raise' or 'record', but is {errors!r}")
     host = Host(config, keys)
     host.keeps_going = errors == "record"
+    host.can_stop_methods = threads != 1
     with watching(threads, progress) as watch:
         study = host.open(watch)
-        python_runs = study.open(folder_of(out))
+        execute_all(study, host, study.open(folder_of(out)), study.check, threads)
+        python_runs = study.begin()
         try:
-            if python_runs:
-                execute_all(study, host, python_runs, threads)
+            execute_all(study, host, python_runs, study.store, threads)
             study.work()
         except BaseException as error:
             with contextlib.suppress(OSError, AttributeError):

@@ -18,7 +18,7 @@ from .problem import Arms, Budget, Problem
 
 
 class World:
-    """What `world` gives. It has `problem`, `budget`, `metrics`, `penalty`, `pool` and `status_quo`."""
+    """What `world` gives. It has `problem`, `budget`, `metrics`, `penalty`, `penalty_weights`, `pool`, `status_quo`."""
 
     def __init__(self, scenario: str | Scenario, keys: dict[str, Any]) -> None:
         self._arguments = scenario, keys
@@ -29,7 +29,8 @@ class World:
         self.problem = Problem._of(start)
         self.budget = Budget._of(start["budget"])
         self.penalty: float = start["penalty"]
-        self.pool = pd.DataFrame(start["pool"]) if "pool" in start else None
+        self.penalty_weights: list[float] = start["penalty_weights"]
+        self.pool = self.problem._pool(start)
         arm = self._study.status_quo()
         self.status_quo = None if arm is None else self.problem._dicts(np.array([arm]))[0]
         if self.status_quo is not None:

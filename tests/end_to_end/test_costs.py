@@ -59,8 +59,9 @@ class Costs(Case):
         chosen = collections.Counter()
         for (method, seed), last in self.finals().items():
             rows = self.rows("out/observations.csv", method=method, seed=seed, metric_name="objective")[1:]
+            prices = {**PRICES, "useless": 0} if method == "online_only" else PRICES
             for point in self.rows("out/trace.csv", method=method, seed=seed):
-                spent = sum(PRICES[row["trial_type"]] for row in rows if int(row["round"]) <= int(point["round"]))
+                spent = sum(prices[row["trial_type"]] for row in rows if int(row["round"]) <= int(point["round"]))
                 self.assertAlmostEqual(float(point["cost"]), spent)
             self.assertTrue(13.5 < float(last["cost"]) <= 14.55, last)
             best = worlds[int(seed)]["best_score"]

@@ -12,7 +12,8 @@ FIXTURES = sorted(path.parent for path in (SOURCE / "tests/formats").glob("*/*/m
 class Formats(Case):
     def assert_whole(self, fixture, copy):
         """Every stored column is there with every row. Statistics may round otherwise on another processor."""
-        for table in fixture.glob("*.csv"):
+        # Release 1.1 wrongly dropped a last round to compare at equal cost.
+        for table in set(fixture.glob("*.csv")) - {fixture / "equal_cost.csv"}:
             with open(table, newline="", encoding="utf-8") as file:
                 stored = list(csv.DictReader(file))
             written = self.rows(f"{copy}/{table.name}")
@@ -28,21 +29,29 @@ class Formats(Case):
                         self.assertAlmostEqual(float(new[column]), float(value), 9, (table, column))
 
     def test_each_kind_of_study_reports_and_merges_with_or_without_its_records(self):
-        self.assertEqual(len({path.name for path in FIXTURES}), 5)
+        self.assertEqual(len({path.name for path in FIXTURES}), 11)
         for number, fixture in enumerate(FIXTURES):
             for name, left_out in ((f"all{number}", ""), (f"tables{number}", "runs"), (f"runs{number}", "*.csv")):
+                # Only the trace of release 1.1 has the best score of a scenario without a simulator.
+                if (fixture.name, left_out) == ("python_scenario", "*.csv"):
+                    continue
                 with self.subTest(fixture=fixture.name, left_out=left_out):
                     shutil.copytree(fixture, self.folder / name, ignore=shutil.ignore_patterns(left_out))
-                    self.mtbo("merge", name, "--out", name + "-merged", "--no-report")
+                    status = 4 if fixture.name.startswith("shard") else 0
+                    self.mtbo("merge", name, "--out", name + "-merged", "--no-report", status=status)
                     self.assertEqual(self.mtbo("report", name).stderr, "")
                     self.assertTrue(list((self.folder / name / "figures").glob("*.svg")))
                     self.assert_whole(fixture, name)
                     self.assert_whole(fixture, name + "-merged")
-                    if fixture.name == "optimization":
+                    if fixture.name in ("optimization", "rounds", "cost_budget", "python_method"):
                         self.mtbo("compare", fixture, name + "-merged", "--margin", 0)
 
+    def test_old_shards_merge(self):
+        self.mtbo("merge", *(path for path in FIXTURES if path.name.startswith("shard")), "--out", "whole")
+        self.assertEqual(len(self.rows("whole/timings.csv")), 4)
+
     def test_an_old_folder_compares_with_a_new_run_of_its_config(self):
-        for fixture in (path for path in FIXTURES if path.name == "optimization"):
+        for fixture in (path for path in FIXTURES if path.name in ("optimization", "rounds")):
             self.study(json.dumps(json.loads((fixture / "manifest.json").read_text())["config"]), fixture.parent.name)
             self.mtbo("compare", fixture, fixture.parent.name, "--margin", 1000)
 

@@ -95,9 +95,10 @@ class Cases(Case):
 
     def test_every_case_has_a_test(self):
         names = [path.name for path in CASES.iterdir() if path.is_dir()]
-        self.assertEqual(len(names), 16)
+        exports = (SOURCE / "tests/end_to_end/test_own_data_exports.py").read_text()
+        self.assertGreater(len(names), 20)
         for name in names:
-            self.assertTrue(hasattr(self, "test_" + name.replace("-", "_")), name)
+            self.assertTrue(hasattr(self, "test_" + name.replace("-", "_")) or f'case("{name}")' in exports, name)
 
     def test_timeout_in_a_constraint(self):
         self.assertAlmostEqual(self.fit("timeout-in-a-constraint"), 0.38, delta=0.02)

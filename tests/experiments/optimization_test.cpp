@@ -26,7 +26,7 @@ class Lookup final : public Scenario {
   }
 
  private:
-  Description description_{{{{"x", 0, 4}}, {"gain"}, {{"slack"}}, {}}, {"gain", "slack"}};
+  Description description_{{{{"x", 0, 4}}, {"gain"}, {{"slack"}}, {}}, {"gain", "slack"}, {}, 0, 2};
 };
 
 // Tests arm k in round k, and recommends the latest.

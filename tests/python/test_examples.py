@@ -9,6 +9,8 @@ import nbformat
 import pytest
 from conftest import SOURCE, program
 
+import mtbo
+
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 
 
@@ -34,3 +36,10 @@ def test_the_notebook_ends_in_a_figure():
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("runs" in str(output) and "100%" in str(output) for output in outputs)
     assert "image/png" in outputs[-1]["data"]
+
+
+def test_the_optuna_example_recommends_feasible_arms(monkeypatch):
+    pytest.importorskip("optuna")
+    monkeypatch.syspath_prepend(SOURCE / "examples/python")
+    results = mtbo.run(scenario={"name": "hartmann6", "noise_sd": 0}, methods=["optuna_method:Optuna"], seeds=4)
+    assert results.final.recommended_feasible.all() and (results.final.cost == results.final.num_online).all()

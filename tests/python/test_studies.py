@@ -98,6 +98,14 @@ def test_workers_run_a_module_as_it_is_after_an_edit(monkeypatch):
         assert set(mtbo.run(**QUICK, methods=[module.Blind], threads=2).final.num_online) == {5 + 2 * most}
 
 
+def test_a_quoted_option_stays_text(monkeypatch):
+    monkeypatch.syspath_prepend(".")
+    checked = "self.most = 1; assert most == '12'"
+    pathlib.Path("quoted.py").write_text(MODULE.replace("self.most = most", checked))
+    pathlib.Path("study.yaml").write_text("methods: [{name: 'quoted:Blind', options: {most: '12'}}]")
+    assert len(mtbo.run("study.yaml", scenario="forrester", seeds=1).final) == 1
+
+
 def test_options_keep_their_types():
     seen = []
 
@@ -130,7 +138,7 @@ def test_a_method_may_choose_its_sources():
     budget = {"cost": 8, "initial_online": 2, "initial_offline": 5}
     results = mtbo.run(scenario=scenario, budget=budget, methods=[Chooser, Unaware], seeds=1, threads=1)
     assert results.spending.query("method == 'Chooser'").cost.tolist() == [2, 0.5, 5.5]
-    assert results.final.num_online.tolist() == [2, 5]
+    assert results.final.num_online.tolist() == [2, 7]
 
 
 @pytest.mark.parametrize(
@@ -216,8 +224,6 @@ def test_a_kept_loop_scores_as_a_method_with_its_choices():
             run.recommend("unseen")
     with pytest.raises(ValueError, match="has ended"):
         run.test(arms)
-    with pytest.warns(UserWarning, match="skipped"):
-        assert list(mtbo.runs(**keys, label="mine")) == []
 
     class Same(Blind):
         def ask(self, request):

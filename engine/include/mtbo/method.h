@@ -76,6 +76,9 @@ struct MethodContext {
   std::vector<Point> pool{};
   /// If set, keeps a text for people with the run, in the result folder.
   std::function<void(const std::string&)> keep_messages{};
+  /// Each constraint's violation is multiplied by its weight before `penalty` applies. If this is empty,
+  /// every weight is 1.
+  std::vector<double> penalty_weights{};
 };
 
 /// Called once for each run, from several threads at once.
@@ -90,6 +93,8 @@ struct MethodEntry {
   int version = 1;
   /// The default of its key `offline_metrics` is then `all`.
   bool takes_all_metrics = false;
+  /// If this is false, the method is told no simulator result and is charged for none.
+  bool uses_simulators = true;
 };
 
 }  // namespace mtbo

@@ -14,6 +14,8 @@ struct Range {
 struct NamedText {
   std::string name;
   std::string text;
+  /// This is true if the text reads as a number or a flag, but was written in quotes.
+  bool is_quoted = false;
 };
 
 /// The options of one method or scenario. Each call declares a key and gives its value or its

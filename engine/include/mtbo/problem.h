@@ -15,6 +15,9 @@ enum class Source : std::uint8_t { kOnline, kOffline };
 enum class Goal : std::uint8_t { kMaximize, kMinimize };
 enum class Limit : std::uint8_t { kAtLeast, kAtMost };
 
+/// The type that a value of a choice had where the user gave it.
+enum class ValueType : std::uint8_t { kText, kInteger, kReal, kBoolean, kNull };
+
 struct Parameter {
   std::string name;
   double lower = 0;
@@ -27,6 +30,8 @@ struct Parameter {
   std::vector<double> values{};
   /// Of a choice among texts: the names of the values 0, 1, 2 and so on.
   std::vector<std::string> labels{};
+  /// The type of each value. If it is empty, labels are text and whole numbers are integers.
+  std::vector<ValueType> value_types{};
 
   static Parameter of_values(std::string name, std::vector<double> values);
   static Parameter of_labels(std::string name, std::vector<std::string> labels);

@@ -78,6 +78,12 @@ void require_same_code(const Part& first, const Part& second, const Extensions& 
   if (!check_probes(probes, worlds, session)) throw InputError("the merge was stopped");
 }
 
+// Only a user's code is held to its best scores, since a release may search a built-in world better.
+bool are_same_worlds(const StoredCell& first, const StoredCell& second) {
+  return first.files == second.files ? have_same_effects(first.survey, second.survey)
+                                     : !difference(first.survey, second.survey);
+}
+
 void require_same_results(const std::vector<Shard>& shards, const Manifest& whole,
                           const Extensions& extensions, Session& session) {
   for (const StoredCell& cell : whole.cells) {
@@ -85,7 +91,7 @@ void require_same_results(const std::vector<Shard>& shards, const Manifest& whol
     std::set<std::string> checked;
     for (const Shard& shard : shards) {
       const StoredCell& own = *shard.manifest.find(cell);
-      if (own.survey.effects != shards[0].manifest.find(cell)->survey.effects) {
+      if (!are_same_worlds(own, *shards[0].manifest.find(cell))) {
         refuse_to_mix(
             "the scenario " + excerpt(whole.title(cell)),
             fmt::format("the programs of {} and {} built other worlds", shards[0].name, shard.name));

@@ -21,30 +21,36 @@ std::optional<RunRecord> find_finished_run(const RunStore& store, const StoredCe
   return found;
 }
 
+void require_same_results(const Probe& probe, const RunRecord& repeated, const Plan& plan) {
+  if (same_results(probe.stored, repeated)) return;
+  const Cell& cell = plan.cells[probe.run.cell];
+  const std::string& label = cell.entrants[probe.run.entrant].label;
+  refuse_to_mix(
+      label.empty() ? "the study" : "the method " + excerpt(label),
+      fmt::format("{}, and its stored run of seed {} on {} {}", probe.doubt, probe.run.seed,
+                  cell_title(cell.label, plan.swept_keys, cell.swept),
+                  repeated.failure ? "now fails: " + *repeated.failure : "now gives other results"));
+}
+
 bool check_probes(const std::vector<Probe>& probes, Worlds& worlds, Session& session) {
   if (probes.empty()) return true;
   session.begin("checks", probes.size());
   for (const Probe& probe : probes) {
     if (session.stop().stop_requested()) return false;
-    worlds.build(probe.run.cell);
+    worlds.prepare(probe.run.cell);
   }
-  std::vector<std::string> outcomes(probes.size());
+  std::vector<RunRecord> repeated(probes.size());
   parallel_for(static_cast<int>(probes.size()), [&](int i) {
-    const RunRecord now = execute(worlds, probes[i].run, session.stop());
-    if (!same_results(probes[i].stored, now))
-      outcomes[i] = now.failure ? "now fails: " + *now.failure : "now gives other results";
+    const Probe& probe = probes[i];
+    repeated[i] = execute(worlds, probe.run, session.stop());
+    // A method that does not even repeat itself is not deterministic, so a difference shows no change.
+    if (probe.is_routine && !same_results(probe.stored, repeated[i]) &&
+        !same_results(repeated[i], execute(worlds, probe.run, session.stop())))
+      repeated[i] = probe.stored;
     session.advance();
   });
   if (session.stop().stop_requested()) return false;
-  for (std::size_t i = 0; i < probes.size(); ++i) {
-    if (outcomes[i].empty()) continue;
-    const Cell& cell = worlds.plan().cells[probes[i].run.cell];
-    const std::string& label = cell.entrants[probes[i].run.entrant].label;
-    refuse_to_mix(
-        label.empty() ? "the study" : "the method " + excerpt(label),
-        fmt::format("{}, and its stored run of seed {} on {} {}", probes[i].doubt, probes[i].run.seed,
-                    cell_title(cell.label, worlds.plan().swept_keys, cell.swept), outcomes[i]));
-  }
+  for (std::size_t i = 0; i < probes.size(); ++i) require_same_results(probes[i], repeated[i], worlds.plan());
   return true;
 }
 

@@ -10,7 +10,6 @@
 #include "experiments/store/manifest_file.h"
 #include "experiments/store/manifest_union.h"
 #include "experiments/study/folder/tables.h"
-#include "experiments/study/loop_run.h"
 
 namespace mtbo {
 namespace {
@@ -21,6 +20,12 @@ std::optional<Manifest> readable_manifest(const Path& folder) {
   } catch (const DamagedManifest&) {
     return std::nullopt;
   }
+}
+
+// A folder that does not record the scenario's code cannot vouch for it.
+std::optional<std::string> change_of_scenario(const StoredCell& stored, const StoredCell& planned) {
+  if (stored.files.empty() && !planned.files.empty()) return "the folder does not record the scenario's code";
+  return change_between(stored.files, planned.files);
 }
 
 std::size_t count_of(const std::vector<SeedRange>& ranges) {
@@ -44,7 +49,11 @@ Resumption::Resumption(Path folder, Manifest& planned, Session& session)
   for (StoredCell& cell : planned_.cells) {
     StoredCell& known = *std::ranges::find(both.cells, cell.key(), &StoredCell::key);
     // Version 1 has no digest of a survey, and only the first world's problem.
-    if (!known.survey_altered && stored->format_version > 1) cell.survey = known.survey;
+    const auto old_cell = std::ranges::find(stored->cells, cell.key(), &StoredCell::key);
+    const bool is_lost = stored->format_version < 3 && known.survey.problem.simulators.empty();
+    if (old_cell != stored->cells.end() && !known.survey_altered && stored->format_version > 1 && !is_lost &&
+        !change_of_scenario(*old_cell, cell))
+      cell.survey = known.survey;
     if (std::exchange(known.survey_altered, false))
       session_.warn(fmt::format(
           "{}: the best_score or another fact of the worlds of {} was altered, and is measured again",
@@ -53,40 +62,45 @@ Resumption::Resumption(Path folder, Manifest& planned, Session& session)
   }
   require_sound_surveys(folder_, both);
   store_ = open_store(folder_, *stored);
-  choose_probes(*stored);
+  std::set<std::string> covered;
+  for (int c = 0; c < std::ssize(planned_.cells); ++c) {
+    const auto old_cell = std::ranges::find(stored->cells, planned_.cells[c].key(), &StoredCell::key);
+    if (old_cell != stored->cells.end()) choose_checks(c, *old_cell, covered);
+  }
 }
 
 Manifest Resumption::united_with(const Manifest& stored) const {
   return unite(stored, planned_, folder_.string(), "this run");
 }
 
-// One for each method that differs in its settings, and at least one in each cell, whose worlds may have
-// changed.
-void Resumption::choose_probes(const Manifest& stored) {
-  std::set<std::string> covered;
-  for (int c = 0; c < std::ssize(planned_.cells); ++c) {
-    const StoredCell& cell = planned_.cells[c];
-    const auto old_cell = std::ranges::find(stored.cells, cell.key(), &StoredCell::key);
-    if (old_cell == stored.cells.end()) continue;
-    bool worlds_in_doubt = std::ranges::any_of(old_cell->methods, [&](const StoredMethod& old) {
-      return old.stamp.program != planned_.program.digest;
-    });
-    for (int m = 0; m < std::ssize(cell.methods); ++m) {
-      const StoredMethod* old = old_cell->find(cell.methods[m].label);
-      const auto change = old == nullptr ? std::nullopt : change_between(old->stamp, cell.methods[m].stamp);
-      if (!change || old->name() == kLoopMethod) continue;
-      const std::string identity =
-          Json{old->label, cell.methods[m].settings.identity(), old->stamp.program, old->stamp.files}.dump();
-      if (covered.contains(identity) && !worlds_in_doubt) continue;
-      std::optional<RunRecord> record = find_finished_run(*store_, *old_cell, *old);
-      if (!record || (record->partial && !store_->index().altered().empty())) continue;
-      probes_.push_back({{c, m, *record->seed}, std::move(*record), *change});
-      covered.insert(identity);
-      worlds_in_doubt = false;
-    }
-    if (worlds_in_doubt && !old_cell->survey.effects.empty() && !old_cell->survey_altered)
-      foreign_effects_[c] = old_cell->survey.effects;
+// A method is probed once for each of its settings, which `covered` collects. A cell whose worlds may have
+// changed gets at least one probe, and after a change to the scenario's code each of its methods gets one.
+void Resumption::choose_checks(int cell, const StoredCell& stored, std::set<std::string>& covered) {
+  const StoredCell& planned = planned_.cells[cell];
+  const std::optional<std::string> scenario_change = change_of_scenario(stored, planned);
+  const bool program_differs = std::ranges::any_of(
+      stored.methods, [&](const StoredMethod& old) { return old.stamp.program != planned_.program.digest; });
+  bool worlds_in_doubt = program_differs;
+  for (int m = 0; m < std::ssize(planned.methods); ++m) {
+    const StoredMethod& method = planned.methods[m];
+    const StoredMethod* old = stored.find(method.label);
+    if (old == nullptr) continue;
+    const auto change = scenario_change ? scenario_change : change_between(old->stamp, method.stamp);
+    if (!change && method.name() != "external") continue;
+    const std::string identity =
+        Json{old->label, method.settings.identity(), old->stamp.program, old->stamp.files}.dump();
+    if (covered.contains(identity) && !worlds_in_doubt && !scenario_change) continue;
+    std::optional<RunRecord> record = find_finished_run(*store_, stored, *old);
+    if (!record || (record->partial && !store_->index().altered().empty())) continue;
+    probes_.push_back({{cell, m, *record->seed},
+                       std::move(*record),
+                       change.value_or("something that its program reads has changed"),
+                       !change});
+    covered.insert(identity);
+    worlds_in_doubt = false;
   }
+  if ((scenario_change || program_differs) && !stored.survey_altered)
+    survey_checks_.push_back({cell, stored.survey, scenario_change, worlds_in_doubt});
 }
 
 // Without a manifest, the runs are taken if they all belong to the plan and the present code repeats them.
@@ -125,14 +139,21 @@ void Resumption::recover() {
   }
 }
 
-bool Resumption::verify(Worlds& worlds) {
-  for (const auto& [cell, effects] : foreign_effects_) {
+void Resumption::verify_worlds(Worlds& worlds) {
+  for (const auto& [cell, stored, change, checks_effects] : survey_checks_) {
+    const std::string subject = "the scenario " + excerpt(planned_.title(planned_.cells[cell]));
+    if (change) {
+      if (const auto found = difference(stored, planned_.cells[cell].survey))
+        refuse_to_mix(subject, *change + ", and " + *found);
+      continue;
+    }
     worlds.build(cell);
-    if (measure_effects(worlds.of({cell, 0, 0})) != effects)
-      refuse_to_mix("the scenario " + excerpt(planned_.title(planned_.cells[cell])),
-                    "the program differs, and builds other worlds");
+    const Scenario& world = worlds.of({cell, 0, 0});
+    if (world.description().penalty_weights != stored.worlds[0].penalty_weights)
+      refuse_to_mix(subject, "the program differs, and scores broken constraints otherwise");
+    if (checks_effects && !stored.effects.empty() && measure_effects(world) != stored.effects)
+      refuse_to_mix(subject, "the program differs, and builds other worlds");
   }
-  return check_probes(probes_, worlds, session_);
 }
 
 void Resumption::begin() {

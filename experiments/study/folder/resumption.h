@@ -17,9 +17,11 @@ class Resumption {
 
   [[nodiscard]] const std::shared_ptr<FolderStore>& store() const { return store_; }
 
-  /// Shows that the present code gives the stored runs, where that is in doubt. Throws InputError if it does
-  /// not, and gives false if the session was stopped.
-  bool verify(Worlds& worlds);
+  /// Throws InputError if the present code builds other worlds than the stored ones. The plan's surveys must
+  /// have been made.
+  void verify_worlds(Worlds& worlds);
+  /// The caller must repeat these stored runs, and get the same results, before it calls `begin`.
+  [[nodiscard]] const std::vector<Probe>& probes() const { return probes_; }
 
   /// Enters the plan, with its surveys made, in the folder's manifest. Of its methods, seeds that earlier
   /// commands planned and never ran are given up.
@@ -30,15 +32,23 @@ class Resumption {
  private:
   void recover();
   [[nodiscard]] Manifest united_with(const Manifest& stored) const;
-  void choose_probes(const Manifest& stored);
+  void choose_checks(int cell, const StoredCell& stored, std::set<std::string>& covered);
 
   Path folder_;
   Manifest& planned_;
   Session& session_;
   std::shared_ptr<FolderStore> store_;
   std::vector<Probe> probes_;
-  /// Of the cells that no probe covers, with the effects that another program measured there.
-  std::map<int, std::vector<Effects>> foreign_effects_;
+  /// A stored survey that the present code may not reproduce.
+  struct SurveyCheck {
+    int cell;
+    Survey stored;
+    /// This says which of the user's code has changed. It is empty if only the program differs.
+    std::optional<std::string> change;
+    /// If this is false, a probe shows whether the worlds are the same.
+    bool checks_effects;
+  };
+  std::vector<SurveyCheck> survey_checks_;
 };
 
 }  // namespace mtbo

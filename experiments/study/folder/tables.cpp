@@ -86,7 +86,7 @@ class TableWriter {
 
   // A folder of version 1 stays one until a run or a merge adds to it.
   void commit() {
-    const bool noting = manifest_.format_version == kFormatVersion;
+    const bool noting = manifest_.format_version > 1;
     if (noting && !files_.empty()) write_manifest(folder_, manifest_);
     for (auto& [name, part] : files_) part.commit();
     for (const std::string& name : noted_) manifest_.table_digests[name].resize(1);

@@ -117,6 +117,12 @@ ComparedCell pair_runs(Side& baseline, Side& candidate, const StoredCell& cell, 
   return compared;
 }
 
+// Without the cap, a method that scores less than the scenario's margin could lose everything and pass. A
+// baseline that scores 0 has nothing to lose.
+double default_margin(const StoredCell& cell, double baseline_score) {
+  return baseline_score > 0 ? std::min(cell.margin, baseline_score / 4) : cell.margin;
+}
+
 Texts unpaired(const Manifest& baseline, const Manifest& candidate) {
   Texts notes;
   for (const StoredCell& cell : candidate.cells) {
@@ -154,7 +160,8 @@ Comparison compare_sides(Side baseline, Side candidate, const GateOptions& optio
                      twin->budget_of(*same));
       }
       comparison.cells.push_back(pair_runs(baseline, candidate, cell, method));
-      comparison.cells.back().pairing.margin = options.margin.value_or(cell.margin);
+      comparison.cells.back().pairing.margin =
+          options.margin.value_or(default_margin(cell, comparison.cells.back().baseline_score));
     }
   }
   if (!overlap) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "mtbo/estimate.h"
 #include "mtbo/option_reader.h"
 #include "mtbo/problem.h"
 #include "mtbo/random_stream.h"
@@ -36,8 +37,9 @@ class Scenario {
     std::optional<Point> status_quo{};
     /// The objective's value that scores 0: the status quo's, if there is one.
     double baseline = 0;
-    /// What a unit of constraint violation costs the score.
-    double penalty = 2;
+    /// What a unit of constraint violation costs the score. If it is left as NaN, the study measures a
+    /// penalty that does not depend on the units of the constraints.
+    double penalty = kNaN;
     /// The objective's published optimum. Without one, the truth is searched.
     std::optional<double> optimum{};
     /// Of the metrics, for axis labels.
@@ -49,6 +51,8 @@ class Scenario {
     /// Whether the metrics are smooth, with few peaks, in up to about 20 continuous parameters. The search of
     /// the truth then takes a fifth of the evaluations.
     bool is_smooth = false;
+    /// The study fills in a weight for each constraint when it measures the penalty.
+    std::vector<double> penalty_weights{};
   };
 
   virtual ~Scenario() = default;

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "engine/methods/method_table.h"
-#include "engine/model/admission.h"
+#include "engine/model/design.h"
 #include "engine/numerics/parallel.h"
 #include "tests/support/catch.h"
 #include "tests/support/options.h"

@@ -18,7 +18,7 @@ Problem mixture_of(int count) {
 
 TEST_CASE("The nearest mixture is the projection onto the simplex") {
   // Sorting gives the shift: (0.9 + 0.6 - 1) / 2.
-  const Point nearest = nearest_admitted(mixture_of(4), {0.9, 0.1, 0.6, 0.2});
+  const Point nearest = nearest_admitted(mixture_of(4), {0.9, 0.1, 0.6, 0.2}).value();
   for (const auto& [j, share] :
        {std::pair(0, 0.65), std::pair(1, 0.0), std::pair(2, 0.35), std::pair(3, 0.0)})
     CHECK_THAT(nearest[j], WithinAbs(share, 1e-12));

@@ -24,6 +24,9 @@ struct DataOptions {
   /// Name the two texts of Experiment::parse in messages.
   std::string problem_origin = "the problem";
   std::string data_origin = "the data";
+  /// A CSV text with the parameters of each `arm_name`, for data that have only the names.
+  std::string arms{};
+  std::string arms_origin = "the arms";
 };
 
 /// A problem with its results so far. Immutable, so threads may share it.
@@ -99,7 +102,7 @@ struct TestedArm {
   Prediction objective{};
   /// The probability that it meets every constraint.
   double feasibility = kNaN;
-  /// Why it is never recommended: `out of bounds`, `doubted` or `failed`. Empty if it may be.
+  /// Why it is never recommended: `out of bounds`, `doubted`, `infeasible` or `failed`. Empty if it may be.
   std::string obstacle{};
 };
 

@@ -51,6 +51,8 @@ struct WorldFacts {
   std::vector<NamedValue> facts{};
   /// Only where it differs from that of the scenario's first world.
   std::optional<Problem> problem{};
+  /// The weight of each constraint's violation, if the penalty was measured on this world.
+  std::vector<double> penalty_weights{};
 };
 
 }  // namespace mtbo

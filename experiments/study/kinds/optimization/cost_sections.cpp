@@ -66,14 +66,14 @@ void add_costs(const StoredTables& stored, std::vector<Section>& sections) {
     Section& section = sections[c];
     const std::string unit = " (" + unit_of(cell) + ")";
     const Table& equal = comparisons[c];
-    Figure gains{
-        .name = "equal_cost_" + section.title,
-        .title = "",
-        .x_label = "",
-        .y_label = "paired difference in score" + unit,
-        .caption =
-            "Each method against the baseline, when both have spent what the poorer of the two may spend.",
-        .rule = 0};
+    Figure gains{.name = "equal_cost_" + section.title,
+                 .title = "",
+                 .x_label = "",
+                 .y_label = "paired difference in score" + unit,
+                 .caption =
+                     "Each method against the baseline, at rounds whose costs are within 10% of each other. "
+                     "The cheaper of the two is taken at its end. A method without such a round is left out.",
+                 .rule = 0};
     Figure saved{"cost_saved_" + section.title, "Cost saved", "", "cost",
                  "How much less a method has spent when its mean score reaches the baseline's final one; 0 "
                  "if it never does. Bootstrap intervals."};

@@ -105,33 +105,74 @@ Estimate cost_saved(const RunPairs& pairs, const Sample& sample, double own_allo
   });
 }
 
+// A run is compared at one of its rounds, which counts as having this cost.
+struct Stand {
+  double cost = 0;
+  double score = 0;
+};
+
+bool are_equal_costs(double first, double second) {
+  constexpr double kEqualWithin = 0.1;
+  return std::abs(first - second) <= (kEqualWithin + 1e-9) * std::min(first, second);
+}
+
+// A run that ends before its cost budget is spent could have gone on, so it counts as having spent it.
+Stand last_stand(const StoredCell& cell, const MethodResults& method, const RunResult& run) {
+  return {std::fmax(cell.budget_of(*cell.find(method.label)).number("cost"), run.trace.back().cost),
+          run.trace.back().score};
+}
+
+// The cheaper run is always taken at its end. So is the other, unless it goes on for much longer.
+std::pair<Stand, Stand> matched_stands(const RunResult& own, Stand own_end, const RunResult& other,
+                                       Stand other_end) {
+  if (are_equal_costs(own_end.cost, other_end.cost)) return {own_end, other_end};
+  const auto nearest = [](const RunResult& run, double cost) {
+    const TracePoint& point =
+        *std::ranges::min_element(run.trace.rbegin(), run.trace.rend(), {},
+                                  [&](const TracePoint& one) { return std::abs(one.cost - cost); });
+    return Stand{point.cost, point.score};
+  };
+  return own_end.cost < other_end.cost ? std::pair(own_end, nearest(other, own_end.cost))
+                                       : std::pair(nearest(own, other_end.cost), other_end);
+}
+
 void compare_at_equal_cost(const StoredCell& cell, const CellResults& results, Table& table) {
   const MethodResults& baseline =
       cell.baseline() == nullptr ? results.methods[0] : results.method(cell.baseline()->label);
   for (const MethodResults& method : results.methods) {
-    const double cost = std::min(allowance_of(cell, method), allowance_of(cell, baseline));
     const RunPairs pairs = paired(method, baseline);
     if (&method == &baseline || pairs.empty() || std::isnan(pairs[0].first->trace[0].cost)) continue;
+    std::vector<double> own_costs;
+    std::vector<double> other_costs;
     const Sample differences =
         sample_of(pairs, method.num_worlds, [&](const RunResult& own, const RunResult& other) {
-          return score_at(own, cost) - score_at(other, cost);
+          const auto [first, second] =
+              matched_stands(own, last_stand(cell, method, own), other, last_stand(cell, baseline, other));
+          own_costs.push_back(first.cost);
+          other_costs.push_back(second.cost);
+          return first.score - second.score;
         });
+    const double own_cost = quantile(own_costs, 0.5);
+    const double other_cost = quantile(other_costs, 0.5);
+    if (!are_equal_costs(own_cost, other_cost)) continue;
     const Estimate gain = differences.mean();
     const Estimate saved =
         cost_saved(pairs, differences, allowance_of(cell, method), allowance_of(cell, baseline));
-    table.add(cell.key(), {method.label, baseline.label, cost, gain.value, gain.low, gain.high, pairs.size(),
-                           saved.value, saved.low, saved.high});
+    table.add(cell.key(),
+              {method.label, baseline.label, std::min(own_cost, other_cost), gain.value, gain.low, gain.high,
+               pairs.size(), saved.value, saved.low, saved.high, own_cost, other_cost});
   }
 }
 
 }  // namespace
 
 Tables cost_statistics(const Manifest& manifest, const std::vector<CellResults>& cells) {
-  Tables tables{{"costs", {manifest.columns({"method", "cost", "measure", "mean", "low", "high"})}},
-                {"spending", {manifest.columns({"method", "source", "cost", "share", "low", "high"})}},
-                {"equal_cost",
-                 {manifest.columns({"method", "versus", "cost", "difference", "low", "high", "num_pairs",
-                                    "cost_saved", "low_saved", "high_saved"})}}};
+  Tables tables{
+      {"costs", {manifest.columns({"method", "cost", "measure", "mean", "low", "high"})}},
+      {"spending", {manifest.columns({"method", "source", "cost", "share", "low", "high"})}},
+      {"equal_cost",
+       {manifest.columns({"method", "versus", "cost", "difference", "low", "high", "num_pairs", "cost_saved",
+                          "low_saved", "high_saved", "method_cost", "versus_cost"})}}};
   for (std::size_t c = 0; c < cells.size(); ++c) {
     for (const MethodResults& method : cells[c].methods) {
       follow_costs(manifest.cells[c], method, tables["costs"]);

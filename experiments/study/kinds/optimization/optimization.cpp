@@ -117,7 +117,7 @@ std::vector<TracePoint> interpret_run(const Manifest& manifest, const RunAddress
   const int last_round = static_cast<int>(points.size()) - 1;
   if (last_round < 0 || last_round != run.cell.last_round(run.method).value_or(last_round))
     throw InputError("a round is missing");
-  add_spending(problem, world, run.cell.survey.penalty, observations, points);
+  add_spending(problem, run, observations, points);
   if (!observations.has("round") && !Table{parameter_columns(manifest)}.has("round"))
     observations.columns[observations.index(kRoundColumn)] = "round";
   for (const Measure measure : {kRegret, kCost, kNormalizedScore, kOnlineRegret}) {

@@ -42,7 +42,7 @@ inline double measure_of(const TracePoint& point, Measure measure) {
 inline constexpr const char* kRoundColumn = "run.round";
 
 /// Gives the trace its costs and online regret, and the observations their rounds.
-void add_spending(const Problem& problem, const WorldFacts& world, double penalty, Table& observations,
+void add_spending(const Problem& problem, const RunAddress& run, Table& observations,
                   std::vector<TracePoint>& trace);
 
 using RunPairs = std::vector<std::pair<const RunResult*, const RunResult*>>;

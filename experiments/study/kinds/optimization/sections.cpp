@@ -145,7 +145,7 @@ Figure savings(const CellTables& tables) {
 
 Figure effects(const CellTables& tables) {
   const std::string unit = unit_of(tables.cell);
-  if (tables.cell.survey.effects.empty()) return {};
+  if (tables.cell.survey.problem.simulators.empty()) return {};
   Figure figure{.name = "effects_" + tables.title,
                 .title = fmt::format("Simulator against truth, objective ρ² = {:.2f}",
                                      square(tables.cell.survey.worlds[0].rho)),

@@ -40,8 +40,10 @@ std::vector<Result> results_in(const Table& observations, const Problem& problem
 
 }  // namespace
 
-void add_spending(const Problem& problem, const WorldFacts& world, double penalty, Table& observations,
+void add_spending(const Problem& problem, const RunAddress& run, Table& observations,
                   std::vector<TracePoint>& trace) {
+  const WorldFacts& world = run.cell.survey.world_of(run.seed);
+  const Scoring scoring{world.baseline, run.cell.survey.penalty, world.penalty_weights, world.best_score};
   std::vector<Result> results = results_in(observations, problem);
   const std::size_t num_free = problem.status_quo ? 1 : 0;
   const bool is_whole = static_cast<double>(results.size()) ==
@@ -56,7 +58,7 @@ void add_spending(const Problem& problem, const WorldFacts& world, double penalt
   if (!observations.has(kRoundColumn)) observations.columns.emplace_back(kRoundColumn);
   const std::size_t round_column = observations.index(kRoundColumn);
   for (std::vector<Field>& row : observations.rows) row.resize(observations.columns.size());
-  Account account(problem);
+  Account account(problem, run.method.uses_simulators);
   double regret = 0;
   std::size_t next = 0;
   for (TracePoint& point : trace) {
@@ -76,8 +78,7 @@ void add_spending(const Problem& problem, const WorldFacts& world, double penalt
       account.charge(result.source, 1);
       if (result.source > 0) continue;
       const Standing standing = standing_of(
-          problem, world.baseline, penalty,
-          [&](const std::string& metric) { return true_value(result, metric); },
+          problem, scoring, [&](const std::string& metric) { return true_value(result, metric); },
           [&](const std::string& metric) { return true_value(results[0], metric); });
       regret += world.best_score - standing.score;
     }

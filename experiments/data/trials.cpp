@@ -1,4 +1,4 @@
-#include "experiments/advisor/trials.h"
+#include "experiments/data/trials.h"
 
 #include <fmt/format.h>
 
@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "engine/numerics/statistics.h"
 #include "experiments/base/limits.h"
 
 namespace mtbo {
@@ -46,7 +47,66 @@ void add_source(std::vector<const DataRow*> rows, const ArmOf& arm_of, Trials& t
                              online ? (task_of[row->trial_index] + 1) % count : task_of[row->trial_index]);
 }
 
+// A trial's results are `scale` times those of the first trial, plus `offset`.
+struct Level {
+  double scale = 1;
+  double offset = 0;
+};
+
+void level_one_source(const std::map<int, std::vector<DataRow*>>& trials, const ArmOf& arm_of,
+                      const std::optional<std::string>& status_quo, bool by_ratio) {
+  std::map<Point, std::vector<double>> earlier;
+  Level level;
+  for (const auto& [trial, rows] : trials) {
+    std::vector<const DataRow*> shared;
+    std::ranges::copy_if(rows, std::back_inserter(shared),
+                         [&](const DataRow* row) { return earlier.contains(arm_of(row)); });
+    const auto is_control = [&](const DataRow* row) { return row->arm_name == status_quo; };
+    if (std::ranges::any_of(shared, is_control)) std::erase_if(shared, std::not_fn(is_control));
+    double now = 0;
+    double before = 0;
+    for (const DataRow* row : shared) {
+      now += row->mean;
+      before += mean_of(earlier[arm_of(row)]);
+    }
+    if (!shared.empty()) {
+      level = by_ratio && std::isnormal(now / before) && now / before > 0
+                  ? Level{now / before, 0}
+                  : Level{1, (now - before) / static_cast<double>(shared.size())};
+    }
+    for (DataRow* row : rows)
+      earlier[arm_of(row)].push_back(row->mean = (row->mean - level.offset) / level.scale);
+  }
+  for (const auto& [trial, rows] : trials) {
+    for (DataRow* row : rows) row->mean = level.scale * row->mean + level.offset;
+  }
+}
+
 }  // namespace
+
+void level_trials(UserData& user) {
+  const Space space(user.problem());
+  const ArmOf arm_of = [&](const DataRow* row) {
+    return user.is_baseline(*row) ? Point() : space.encode(row->parameters);
+  };
+  for (const std::string& metric : user.metrics) {
+    std::vector<const DataRow*> results;
+    for (const DataRow& row : user.rows) {
+      if (row.metric_name == metric && row.state == RunState::kFinished) results.push_back(&row);
+    }
+    const Trials trials = group_trials(user, space, results);
+    std::map<std::pair<Source, int>, std::map<int, std::vector<DataRow*>>> sources;
+    for (const auto& [row, task] : trials.rows)
+      sources[{row->source, row->simulator}][trials.tasks[task].trial_index].push_back(
+          &user.rows[row - user.rows.data()]);
+    const bool is_relative = std::ranges::any_of(user.problem().constraints, [&](const Constraint& one) {
+      return one.relative && one.metric == metric;
+    });
+    for (const auto& [source, own] : sources)
+      level_one_source(own, arm_of, user.problem().status_quo,
+                       is_relative && source.first == Source::kOnline);
+  }
+}
 
 Trials group_trials(const UserData& user, const Space& space, const std::vector<const DataRow*>& results) {
   std::map<std::pair<Source, int>, std::vector<const DataRow*>> sources;

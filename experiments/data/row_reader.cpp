@@ -1,0 +1,180 @@
+#include "experiments/data/row_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "experiments/data/exports.h"
+
+namespace mtbo {
+namespace {
+
+// In a wide table such a row has a number under every column, and would pass for an arm.
+bool names_a_total(const std::string& name, bool is_last) {
+  const std::string plain = normalized(name);
+  return plain == "total" || plain == "totals" || plain == "subtotal" || plain == "grand_total" ||
+         (is_last && (plain == "sum" || plain == "average" || plain == "mean"));
+}
+
+}  // namespace
+
+RowReader::RowReader(UserData& data, const ArmsByName& arms)
+    : data_(data),
+      sheet_(data.sheet),
+      layout_(*data.layout),
+      arms_(data.problem(), layout_.arm, sheet_, arms) {}
+
+void RowReader::read(const Sheet::Line& line) {
+  line_ = &line;
+  DataRow row{{}, line.number};
+  const int source = source_of_line();
+  const double trial = layout_.trial ? sheet_.number(line, *layout_.trial) : 0;
+  if (trial < 0 || trial > limits::kSeed || trial != std::floor(trial))
+    refuse_cell(*layout_.trial, "a whole number from 0");
+  row.trial_index = static_cast<int>(trial);
+  row.step = parse_number(optional_cell(layout_.step)).value_or(kNaN);
+  row.is_marked_infeasible = lower_case(optional_cell(layout_.feasible)) == "false";
+  const std::optional<RunState> marked = state_of_line();
+  row.state = marked.value_or(RunState::kFinished);
+
+  std::vector<DataRow> found;
+  if (layout_.is_long()) {
+    if (cell(*layout_.metric).empty()) refuse_cell(*layout_.metric, "a name");
+    found.push_back(result_of(row, source, {metric_of_line(source), *layout_.mean, layout_.sem}));
+  }
+  for (int s = 0; s < std::ssize(layout_.results); ++s) {
+    for (const ResultColumns& columns : layout_.results[s]) {
+      if (!layout_.source || s == source) found.push_back(result_of(row, s, columns));
+    }
+  }
+
+  const auto is_pending = [](const DataRow& one) { return one.state == RunState::kPending; };
+  const auto is_objective = [&](const DataRow& one) {
+    return one.metric_name == data_.problem().objective.metric;
+  };
+  const auto objective = std::ranges::find_if(found, is_objective);
+  if (marked == RunState::kFinished && objective != found.end() &&
+      std::ranges::all_of(found, [&](const DataRow& one) { return !is_objective(one) || is_pending(one); }))
+    objective->state = RunState::kBlank;
+  // Beside a result, a blank was not measured. Neither was one in a run that is said to be complete.
+  if (marked == RunState::kFinished || !std::ranges::all_of(found, is_pending))
+    std::erase_if(found, is_pending);
+
+  const NamedArm arm = arms_.read(line);
+  if (!layout_.is_long() && arm.name != data_.problem().status_quo &&
+      names_a_total(arm.name, &line == &sheet_.lines().back()))
+    sheet_.refuse(line.number,
+                  excerpt(arm.name) + " looks like a row of totals; remove it, or rename the arm");
+  for (DataRow& result : found) {
+    result.arm_name = arm.name;
+    result.parameters = arm.parameters;
+    data_.rows.push_back(std::move(result));
+  }
+}
+
+std::string RowReader::optional_cell(Column column) const {
+  return column && *column < line_->cells.size() ? cell(*column) : "";
+}
+
+void RowReader::refuse_cell(std::size_t column, const std::string& what) const {
+  sheet_.refuse(line_->number, fmt::format("{} must be {}, but is {}", sheet_.header()[column], what,
+                                           excerpt(cell(column))));
+}
+
+int RowReader::source_of_line() const {
+  // Ax leaves the type of an ordinary trial blank.
+  if (!layout_.source || (optional_cell(layout_.source).empty() && is_from_ax(sheet_))) return 0;
+  const std::optional<int> source = source_of_trial_type(data_.file, cell(*layout_.source));
+  if (!source)
+    refuse_cell(*layout_.source,
+                list_sources(data_.problem()) +
+                    ", which are the problem's sources (a source's key 'trial_type' maps another word)");
+  return *source;
+}
+
+// Where several columns describe a run, the worst state holds.
+std::optional<RunState> RowReader::state_of_line() const {
+  std::optional<RunState> worst;
+  for (const StateColumn& column : layout_.states) {
+    const std::string word = optional_cell(column.column);
+    if (word.empty()) continue;
+    const std::optional<RunState> state = column.state_of(word);
+    if (!state)
+      refuse_cell(column.column,
+                  "the state of a run, such as completed, running, failed, pruned or abandoned");
+    worst = std::max(worst, state);
+  }
+  return worst;
+}
+
+// In a long table, the problem's `columns` map the values of metric_name.
+std::string RowReader::metric_of_line(int source) const {
+  const std::string& written = cell(*layout_.metric);
+  const auto own =
+      data_.file.source_columns.find(source == 0 ? "online" : data_.problem().simulators[source - 1].name);
+  for (const NamedColumns* mapped :
+       {own == data_.file.source_columns.end() ? &data_.file.metric_columns : &own->second,
+        &data_.file.metric_columns}) {
+    for (const auto& [metric, header] : *mapped) {
+      if (normalized(header) == normalized(written)) return metric;
+    }
+  }
+  return written;
+}
+
+DataRow RowReader::result_of(DataRow row, int source, const ResultColumns& columns) {
+  row.source = source == 0 ? Source::kOnline : Source::kOffline;
+  row.simulator = std::max(source - 1, 0);
+  // A metric is spelled as in the problem, or else as in its first row.
+  Texts& metrics = data_.metrics;
+  auto known = std::ranges::find(metrics, columns.metric);
+  if (known == metrics.end()) known = std::ranges::find(metrics, normalized(columns.metric), normalized);
+  row.metric_name = known != metrics.end() ? *known : metrics.emplace_back(columns.metric);
+  if (metrics.size() > limits::kMetrics)
+    sheet_.refuse(line_->number, fmt::format("more metrics than the limit of {}", limits::kMetrics));
+
+  std::string text = cell(columns.mean);
+  if (const std::optional<std::size_t> place = place_among_constraints(columns.metric)) {
+    const Texts entries = entries_of_list(text);
+    text = *place < entries.size() ? entries[*place] : "";
+  }
+  row.mean = row.sem = kNaN;
+  const bool may_have_value = row.state == RunState::kFinished || row.state == RunState::kRunning;
+  const bool has_diverged =
+      row.state == RunState::kFinished && row.metric_name == metrics[0] && lower_case(text) == "nan";
+  if (marks_a_failure(text) || has_diverged) row.state = RunState::kFailed;
+  if (!may_have_value || row.state == RunState::kFailed) return row;
+  row.mean = number_in(text, columns.mean, row.metric_name);
+  if (std::isnan(row.mean)) row.state = RunState::kPending;
+  if (columns.sem) row.sem = number_in(cell(*columns.sem), *columns.sem, row.metric_name);
+  if (row.sem < 0) refuse_cell(*columns.sem, "0 or more (or blank if unknown), never negative");
+  row.is_marked_infeasible |= row.metric_name.starts_with(kOptunaConstraints) && row.mean > 0;
+  return row;
+}
+
+// A cell such as 44.8% is read as 44.8, which is safe only if nothing else could mean it as 0.448.
+double RowReader::number_in(std::string text, std::size_t column, const std::string& metric) {
+  const bool is_percent = text.size() > 1 && text.ends_with('%');
+  if (is_percent) text = trimmed(text.substr(0, text.size() - 1));
+  const double number = sheet_.number(*line_, column, text);
+  if (std::isnan(number) || number == 0) return number;
+  const auto [first_line, is_first_percent] =
+      notations_.try_emplace(metric, line_->number, is_percent).first->second;
+  if (is_percent != is_first_percent)
+    sheet_.refuse(
+        line_->number,
+        fmt::format(
+            "{} has numbers with and without a percent sign, here and on line {}; write them all alike",
+            excerpt(metric), first_line));
+  for (const Constraint& constraint : data_.problem().constraints) {
+    if (is_percent && constraint.metric == metric && !constraint.relative && constraint.bound != 0)
+      sheet_.refuse(line_->number,
+                    fmt::format("{} is {}, with a percent sign, so its bound of {} could be a percentage or "
+                                "a fraction; save the cells as plain numbers in the units of the bound",
+                                excerpt(metric), excerpt(cell(column)), constraint.bound));
+  }
+  return number;
+}
+
+}  // namespace mtbo
