@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/design.h"
+#include "engine/problem/design.h"
 #include "mtbo/scenario.h"
 
 namespace mtbo {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "engine/choice.h"
 #include "engine/numerics/statistics.h"
+#include "engine/problem/choice.h"
 #include "recsys/experiments.h"
 #include "recsys/product.h"
 #include "recsys/value_model.h"

@@ -6,7 +6,7 @@
 #include <queue>
 
 #include "engine/acquisition/noisy_improvement.h"
-#include "engine/acquisition/selection.h"
+#include "engine/decision/selection.h"
 #include "engine/numerics/minimize.h"
 #include "engine/numerics/parallel.h"
 #include "engine/numerics/sampling.h"

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/acquisition/acquisition.h"
-#include "engine/acquisition/belief.h"
+#include "engine/model/belief.h"
 #include "mtbo/option_reader.h"
 #include "mtbo/random_stream.h"
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/contract.h"
 #include "engine/model/joint_draws.h"
+#include "engine/numerics/contract.h"
 #include "engine/numerics/parallel.h"
 
 namespace mtbo {

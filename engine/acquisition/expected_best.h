@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/acquisition/acquisition.h"
-#include "engine/acquisition/belief.h"
+#include "engine/model/belief.h"
 #include "mtbo/random_stream.h"
 
 namespace mtbo {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/acquisition/acquisition.h"
-#include "engine/acquisition/belief.h"
+#include "engine/model/belief.h"
 #include "engine/numerics/vector_width.h"
 
 namespace mtbo {

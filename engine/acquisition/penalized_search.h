@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "engine/acquisition/belief.h"
+#include "engine/model/belief.h"
 #include "mtbo/random_stream.h"
 
 namespace mtbo {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/acquisition/belief.h"
+#include "engine/model/belief.h"
 
 namespace mtbo {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/model/gaussian_process.h"
+#include "engine/model/gp/gaussian_process.h"
 #include "engine/numerics/parallel.h"
 #include "engine/numerics/sampling.h"
 

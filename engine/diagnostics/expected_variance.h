@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/model/hyperparameters.h"
+#include "engine/model/gp/hyperparameters.h"
 #include "mtbo/problem.h"
 #include "mtbo/random_stream.h"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/fit.h"
+#include "engine/model/fitting/fit.h"
 
 namespace mtbo {
 

@@ -1,6 +1,6 @@
 #include "engine/diagnostics/sizing.h"
 
-#include "engine/model/fit.h"
+#include "engine/model/fitting/fit.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/diagnostics/expected_variance.h"
-#include "engine/model/dataset.h"
+#include "engine/evidence/dataset.h"
 
 namespace mtbo {
 

@@ -1,7 +1,7 @@
 #include "engine/methods/adaptive.h"
 
 #include "engine/methods/method_table.h"
-#include "engine/model/correlation_interval.h"
+#include "engine/model/fitting/correlation_interval.h"
 
 namespace mtbo {
 

@@ -5,11 +5,11 @@
 
 #include "engine/acquisition/expected_best.h"
 #include "engine/acquisition/penalized_search.h"
+#include "engine/evidence/thinning.h"
 #include "engine/methods/learner.h"
 #include "engine/methods/method_table.h"
 #include "engine/methods/multi_fidelity.h"
-#include "engine/model/summary.h"
-#include "engine/model/thinning.h"
+#include "engine/model/sparse/summary.h"
 #include "engine/numerics/parallel.h"
 
 namespace mtbo {

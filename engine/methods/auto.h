@@ -3,8 +3,8 @@
 /// The parts of the method `auto`, which the advisor uses too.
 
 #include "engine/acquisition/batch_search.h"
-#include "engine/model/space.h"
-#include "engine/model/stacked_model.h"
+#include "engine/model/regression/stacked_model.h"
+#include "engine/problem/space.h"
 
 namespace mtbo {
 

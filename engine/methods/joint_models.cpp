@@ -1,6 +1,6 @@
 #include "engine/methods/joint_models.h"
 
-#include "engine/model/thinning.h"
+#include "engine/evidence/thinning.h"
 #include "engine/numerics/parallel.h"
 
 namespace mtbo {

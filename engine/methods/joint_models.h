@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/methods/history.h"
-#include "engine/model/fit.h"
+#include "engine/evidence/history.h"
+#include "engine/model/fitting/fit.h"
 
 namespace mtbo {
 

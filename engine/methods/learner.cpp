@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/choice.h"
 #include "engine/numerics/parallel.h"
+#include "engine/problem/choice.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {

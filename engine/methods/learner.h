@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "engine/acquisition/batch_search.h"
-#include "engine/acquisition/selection.h"
-#include "engine/methods/history.h"
-#include "engine/model/fit.h"
+#include "engine/decision/selection.h"
+#include "engine/evidence/history.h"
+#include "engine/model/fitting/fit.h"
 #include "mtbo/method.h"
 
 namespace mtbo {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "engine/choice.h"
 #include "engine/methods/learner.h"
 #include "engine/methods/method_table.h"
+#include "engine/problem/choice.h"
 
 namespace mtbo {
 namespace {

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <set>
 
-#include "engine/acquisition/selection.h"
-#include "engine/model/design.h"
+#include "engine/decision/selection.h"
 #include "engine/numerics/parallel.h"
 #include "engine/numerics/sampling.h"
+#include "engine/problem/design.h"
 
 namespace mtbo {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "engine/acquisition/look_ahead.h"
-#include "engine/methods/history.h"
+#include "engine/evidence/history.h"
 #include "mtbo/method.h"
 
 namespace mtbo {

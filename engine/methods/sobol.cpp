@@ -1,6 +1,6 @@
 #include "engine/methods/learner.h"
 #include "engine/methods/method_table.h"
-#include "engine/model/design.h"
+#include "engine/problem/design.h"
 
 namespace mtbo {
 namespace {

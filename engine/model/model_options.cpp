@@ -1,6 +1,6 @@
 #include "engine/model/model_options.h"
 
-#include "engine/choice.h"
+#include "engine/problem/choice.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {

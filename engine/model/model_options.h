@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/model/hyperparameters.h"
+#include "engine/model/gp/hyperparameters.h"
 #include "mtbo/option_reader.h"
 
 namespace mtbo {

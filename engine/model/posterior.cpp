@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/contract.h"
 #include "engine/model/joint_draws.h"
+#include "engine/numerics/contract.h"
 #include "engine/numerics/parallel.h"
 
 namespace mtbo {

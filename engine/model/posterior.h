@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "engine/evidence/dataset.h"
 #include "engine/model/conditioned_draws.h"
-#include "engine/model/dataset.h"
 #include "mtbo/multi_task_model.h"
 
 namespace mtbo {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/diagnostics/model_average.h"
+#include "engine/model/averaging/model_average.h"
 #include "experiments/advisor/metric_data.h"
 #include "mtbo/advisor.h"
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <set>
 
-#include "engine/diagnostics/wild_values.h"
+#include "engine/model/outliers.h"
 #include "experiments/base/text.h"
 #include "experiments/data/trials.h"
 #include "mtbo/errors.h"

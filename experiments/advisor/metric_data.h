@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/acquisition/belief.h"
-#include "engine/model/space.h"
+#include "engine/model/belief.h"
+#include "engine/problem/space.h"
 #include "experiments/data/user_data.h"
 
 namespace mtbo {

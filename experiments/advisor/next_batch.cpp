@@ -6,12 +6,12 @@
 #include <cmath>
 #include <set>
 
-#include "engine/acquisition/failure_map.h"
-#include "engine/acquisition/selection.h"
+#include "engine/decision/selection.h"
 #include "engine/methods/auto.h"
 #include "engine/methods/learner.h"
-#include "engine/model/design.h"
+#include "engine/model/failure_map.h"
 #include "engine/numerics/parallel.h"
+#include "engine/problem/design.h"
 #include "experiments/advisor/search_belief.h"
 #include "experiments/base/text.h"
 #include "experiments/data/arm_reader.h"

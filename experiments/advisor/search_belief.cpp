@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "engine/evidence/thinning.h"
 #include "engine/methods/adaptive.h"
 #include "engine/methods/auto.h"
-#include "engine/model/distillation.h"
-#include "engine/model/summary.h"
-#include "engine/model/thinning.h"
+#include "engine/model/sparse/distillation.h"
+#include "engine/model/sparse/summary.h"
 #include "engine/numerics/parallel.h"
 #include "experiments/base/text.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/model/summary.h"
+#include "engine/model/sparse/summary.h"
 #include "experiments/advisor/states.h"
 
 namespace mtbo {

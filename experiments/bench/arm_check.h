@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/model/admission.h"
+#include "engine/problem/admission.h"
 #include "mtbo/problem.h"
 #include "mtbo/scenario.h"
 

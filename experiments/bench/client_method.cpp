@@ -3,7 +3,7 @@
 #include <exception>
 #include <set>
 
-#include "engine/model/admission.h"
+#include "engine/problem/admission.h"
 #include "experiments/base/text.h"
 #include "experiments/bench/protocol.h"
 #include "mtbo/errors.h"

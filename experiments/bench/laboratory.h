@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/dataset.h"
-#include "engine/model/pool.h"
+#include "engine/evidence/dataset.h"
+#include "engine/problem/pool.h"
 #include "mtbo/scenario.h"
 
 namespace mtbo {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <set>
 
-#include "engine/choice.h"
+#include "engine/problem/choice.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/text.h"
 

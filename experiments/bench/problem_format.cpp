@@ -5,8 +5,8 @@
 #include <cmath>
 #include <set>
 
-#include "engine/choice.h"
-#include "engine/model/space.h"
+#include "engine/problem/choice.h"
+#include "engine/problem/space.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/map_reader.h"
 #include "experiments/base/text.h"

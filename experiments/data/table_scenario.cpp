@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/model/pool.h"
 #include "engine/numerics/statistics.h"
+#include "engine/problem/pool.h"
 #include "experiments/base/files.h"
 #include "experiments/base/text.h"
 #include "experiments/data/trials.h"

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "engine/model/dataset.h"
-#include "engine/model/space.h"
+#include "engine/evidence/dataset.h"
+#include "engine/problem/space.h"
 #include "experiments/data/user_data.h"
 
 namespace mtbo {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <set>
 
-#include "engine/model/space.h"
+#include "engine/problem/space.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/text.h"
 #include "experiments/data/exports.h"

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "engine/model/summary.h"
+#include "engine/model/sparse/summary.h"
 #include "engine/numerics/vector_width.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/program.h"

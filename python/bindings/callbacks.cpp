@@ -1,7 +1,7 @@
 // Python classes as methods, and Python functions as scenarios.
 #include "python/bindings/callbacks.h"
 
-#include "engine/model/design.h"
+#include "engine/problem/design.h"
 #include "experiments/bench/client_method.h"
 #include "experiments/bench/external_method.h"
 #include "experiments/bench/parameter_format.h"

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "engine/model/design.h"
+#include "engine/problem/design.h"
 #include "experiments/base/program.h"
 #include "experiments/base/text.h"
 #include "experiments/bench/problem_format.h"

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/acquisition/noisy_improvement.h"
-#include "engine/model/likelihood.h"
+#include "engine/model/gp/likelihood.h"
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/model/design.h"
+#include "engine/problem/design.h"
 #include "experiments/base/csv.h"
 #include "experiments/bench/problem_format.h"
 #include "experiments/bench/protocol.h"

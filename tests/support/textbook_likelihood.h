@@ -4,8 +4,8 @@
 #include <numbers>
 #include <vector>
 
-#include "engine/model/dataset.h"
-#include "engine/model/hyperparameters.h"
+#include "engine/evidence/dataset.h"
+#include "engine/model/gp/hyperparameters.h"
 
 namespace mtbo::testing {
 

@@ -5,7 +5,7 @@
 
 #include "engine/acquisition/batch_search.h"
 #include "engine/acquisition/noisy_improvement.h"
-#include "engine/model/fit.h"
+#include "engine/model/fitting/fit.h"
 #include "engine/numerics/sampling.h"
 
 // The smooth problem of the same name in botorch_peer.py: minimize metric 0 while metric 1 is at

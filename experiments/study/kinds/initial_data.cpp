@@ -1,6 +1,6 @@
 #include "experiments/study/kinds/initial_data.h"
 
-#include "engine/methods/history.h"
+#include "engine/evidence/history.h"
 #include "engine/numerics/statistics.h"
 #include "experiments/bench/laboratory.h"
 #include "scenarios/measure.h"

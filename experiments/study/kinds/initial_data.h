@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/dataset.h"
+#include "engine/evidence/dataset.h"
 #include "experiments/study/kind.h"
 
 /// For the studies that model the initial design of a seed.

@@ -2,7 +2,7 @@
 #include <Eigen/Dense>
 
 #include "engine/acquisition/batch_search.h"
-#include "engine/acquisition/selection.h"
+#include "engine/decision/selection.h"
 #include "engine/methods/learner.h"
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"

@@ -1,4 +1,4 @@
-#include "engine/diagnostics/cross_validation.h"
+#include "engine/model/averaging/cross_validation.h"
 
 #include "engine/diagnostics/learning_curves.h"
 #include "tests/support/catch.h"

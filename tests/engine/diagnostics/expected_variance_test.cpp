@@ -1,7 +1,7 @@
 #include "engine/diagnostics/expected_variance.h"
 
 #include "engine/diagnostics/sizing.h"
-#include "engine/model/fit.h"
+#include "engine/model/fitting/fit.h"
 #include "scenarios/measure.h"
 #include "scenarios/scenario_table.h"
 #include "tests/support/catch.h"

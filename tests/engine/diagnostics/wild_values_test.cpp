@@ -1,5 +1,4 @@
-#include "engine/diagnostics/wild_values.h"
-
+#include "engine/model/outliers.h"
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"
 

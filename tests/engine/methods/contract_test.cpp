@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "engine/methods/method_table.h"
-#include "engine/model/design.h"
 #include "engine/numerics/parallel.h"
+#include "engine/problem/design.h"
 #include "tests/support/catch.h"
 #include "tests/support/options.h"
 

@@ -1,6 +1,6 @@
-#include "engine/model/fit.h"
+#include "engine/model/fitting/fit.h"
 
-#include "engine/model/correlation_interval.h"
+#include "engine/model/fitting/correlation_interval.h"
 #include "engine/numerics/parallel.h"
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"

@@ -1,4 +1,4 @@
-#include "engine/model/likelihood.h"
+#include "engine/model/gp/likelihood.h"
 
 #include <algorithm>
 

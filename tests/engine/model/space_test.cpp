@@ -1,8 +1,8 @@
-#include "engine/model/space.h"
+#include "engine/problem/space.h"
 
-#include "engine/model/admission.h"
-#include "engine/model/log_posterior.h"
-#include "engine/model/simulator_regression.h"
+#include "engine/model/fitting/log_posterior.h"
+#include "engine/model/regression/simulator_regression.h"
+#include "engine/problem/admission.h"
 #include "tests/support/catch.h"
 #include "tests/support/finite_difference.h"
 #include "tests/support/waves.h"

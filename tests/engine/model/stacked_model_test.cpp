@@ -1,4 +1,4 @@
-#include "engine/model/stacked_model.h"
+#include "engine/model/regression/stacked_model.h"
 
 #include <cmath>
 

@@ -1,8 +1,8 @@
 // Summaries of large data, against the exact GP of all the rows.
-#include "engine/model/summary.h"
+#include "engine/model/sparse/summary.h"
 
-#include "engine/model/distillation.h"
-#include "engine/model/likelihood.h"
+#include "engine/model/gp/likelihood.h"
+#include "engine/model/sparse/distillation.h"
 #include "engine/numerics/parallel.h"
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"

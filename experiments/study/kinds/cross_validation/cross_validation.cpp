@@ -1,5 +1,5 @@
 // How well models predict online results that they have not seen.
-#include "engine/diagnostics/cross_validation.h"
+#include "engine/model/averaging/cross_validation.h"
 
 #include <fmt/format.h>
 

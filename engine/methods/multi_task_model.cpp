@@ -1,0 +1,37 @@
+#include "mtbo/multi_task_model.h"
+
+#include "engine/evidence/history.h"
+#include "engine/model/fitting/fit.h"
+#include "mtbo/errors.h"
+
+namespace mtbo {
+
+struct MultiTaskModel::State {
+  Space space;
+  FitResult fit;
+};
+
+MultiTaskModel::MultiTaskModel(const Problem& problem, const std::vector<Observation>& observations,
+                               const std::string& metric, RandomStream random) {
+  History history(problem);
+  history.add(observations);
+  const Dataset data = history.dataset(metric);
+  if (data.count(Source::kOnline) == 0) {
+    throw InputError("there is no online observation of the metric '" + metric + "'");
+  }
+  state_ = std::make_shared<const State>(
+      State{history.space(), fit_surrogate(data, {.correlation = CorrelationPrior::kFree}, random)});
+}
+
+std::vector<Prediction> MultiTaskModel::predict(const std::vector<Point>& points) const {
+  std::vector<Prediction> predictions;
+  predictions.reserve(points.size());
+  for (const Point& point : points) {
+    predictions.push_back(state_->fit.surrogate.predict(state_->space.encode(point)));
+  }
+  return predictions;
+}
+
+double MultiTaskModel::correlation() const { return state_->fit.correlation; }
+
+}  // namespace mtbo

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/model/fitting/fit.h"
+
+namespace mtbo {
+
+struct HeldOut {
+  /// Of the noiseless value, in the row's own trial.
+  Prediction prediction;
+  /// Known or inferred.
+  double noise_variance = 0;
+};
+
+/// Predicts each online row from all the other rows, in the order of data.indices(kOnline). The
+/// hyperparameters and standardizing come from a fit without the row's fold, so a row never
+/// informs its own prediction. With a fold for each row this is exact leave-one-out. `start` must
+/// not have seen the online rows.
+std::vector<HeldOut> cross_validate(const Dataset& data, const ModelOptions& options, int folds,
+                                    RandomStream random, const FitState& start = {});
+
+/// Leave-one-out for the simplest correction: a straight line from a GP of the simulator to the
+/// online values.
+std::vector<HeldOut> cross_validate_affine(const Dataset& data, const ModelOptions& single_task,
+                                           RandomStream random);
+
+}  // namespace mtbo

@@ -1,0 +1,269 @@
+#include "engine/model/averaging/model_average.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/model/fitting/correlation_interval.h"
+#include "engine/model/outliers.h"
+#include "engine/model/regression/simulator_regression.h"
+#include "engine/model/sparse/distillation.h"
+#include "engine/model/sparse/summary.h"
+#include "engine/numerics/parallel.h"
+
+namespace mtbo {
+namespace {
+
+constexpr int kLeastToValidate = 3;
+constexpr int kLeastToRegress = 5;
+constexpr int kLeastToJudge = 8;
+constexpr int kMembers = 8;
+
+// Real metrics are rougher than the RBF kernel assumes, and their correlation may have either sign.
+ModelOptions options_for(Model model) {
+  return {.model = model,
+          .kernel = Kernel::kMatern52,
+          .prior = LengthscalePrior::kLogNormal,
+          .correlation = CorrelationPrior::kFree};
+}
+
+int folds_for(int rows) { return rows <= 200 ? 20 : (rows <= 600 ? 5 : 3); }
+
+template <typename Fitted>
+double typical_noise(const Fitted& model) {
+  std::vector<double> noises;
+  for (const int row : model.data().indices(Source::kOnline)) noises.push_back(model.noise_variance(row));
+  return quantile(noises, 0.5);
+}
+
+// 1, but for a row whose noise is large both beside that of the others and beside the spread of the values.
+std::vector<double> weights_of(const std::vector<Row>& online) {
+  std::vector<double> values;
+  std::vector<double> noises;
+  for (const Row& row : online) {
+    values.push_back(row.value);
+    noises.push_back(row.noise_variance > 0 ? row.noise_variance : 0);
+  }
+  const double cap = std::max(9 * quantile(noises, 0.5), 0.05 * square(robust_spread(values)));
+  for (double& noise : noises) noise = noise > cap && cap > 0 ? square(cap / noise) : 1;
+  return noises;
+}
+
+void grade(Contender& contender, const std::vector<Row>& online) {
+  const std::vector<double> weights = weights_of(online);
+  double total = 0;
+  double centre = 0;
+  for (std::size_t i = 0; i < online.size(); ++i) {
+    total += weights[i];
+    centre += weights[i] / total * (online[i].value - centre);
+  }
+  double errors = 0;
+  double deviations = 0;
+  std::vector<double> covered;
+  for (std::size_t i = 0; i < online.size(); ++i) {
+    const HeldOut& held = contender.held_out[i];
+    const double error = square(held.prediction.mean - online[i].value);
+    errors += weights[i] * error;
+    deviations += weights[i] * square(online[i].value - centre);
+    covered.push_back(error <= square(kZ95) * (square(held.prediction.sd) + held.noise_variance) ? 1 : 0);
+  }
+  contender.mse = deviations > 0 ? errors / deviations * (total - 1) / total : kNaN;
+  contender.coverage = mean_of(covered);
+}
+
+// A weight is the likelihood of the held-out errors at their own variance, mse^(-n/2). Eighths are dealt out
+// one by one, each to the contender that is owed the most.
+void weigh(ModelAverage& average) {
+  std::vector<Contender>& contenders = average.contenders;
+  const double best = std::ranges::min_element(contenders, {}, &Contender::mse)->mse;
+  std::vector<double> owed;
+  double total = 0;
+  for (const Contender& contender : contenders) {
+    owed.push_back(
+        best > 0 ? std::pow(contender.mse / best, -0.5 * static_cast<double>(average.graded.size())) : 1);
+    total += owed.back();
+  }
+  for (int member = 0; member < kMembers; ++member) {
+    const auto next = std::ranges::max_element(owed);
+    *next -= total / kMembers;
+    contenders[next - owed.begin()].weight += 1.0 / kMembers;
+  }
+}
+
+double reach_of(const ModelAverage& average) {
+  const std::size_t count = average.contenders[0].held_out.size();
+  if (count == 0) return kZ95;
+  double sum = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    std::vector<Prediction> parts;
+    std::vector<double> weights;
+    for (const Contender& contender : average.contenders) {
+      const HeldOut& held = contender.held_out[i];
+      parts.push_back({held.prediction.mean, std::sqrt(square(held.prediction.sd) + held.noise_variance)});
+      weights.push_back(contender.weight);
+    }
+    const auto [mean, sd] = mix(parts, weights);
+    sum += square((average.graded[i].value - mean) / sd);
+  }
+  const auto size = static_cast<double>(count);
+  return student_quantile(0.975, size - 1) * std::sqrt(std::max(1.0, sum / size));
+}
+
+void judge_simulators(ModelAverage& average) {
+  const std::vector<Contender>& contenders = average.contenders;
+  for (SimulatorFinding& finding : average.simulators) {
+    for (const Contender& contender : contenders) {
+      if (contender.simulator == finding.simulator) finding.mse = std::fmin(finding.mse, contender.mse);
+    }
+    constexpr double kWorthwhile = 0.8;
+    const bool has_a_sign = finding.rho.low > 0 || finding.rho.high < 0;
+    finding.evidence = std::ssize(average.graded) < kLeastToJudge          ? Evidence::kTooFewPoints
+                       : !(finding.mse <= kWorthwhile * contenders[0].mse) ? Evidence::kDoesNotHelp
+                       : has_a_sign                                        ? Evidence::kHelps
+                                                                           : Evidence::kTooFewPoints;
+  }
+  std::ranges::stable_sort(average.simulators, {}, [](const SimulatorFinding& finding) {
+    return std::pair(finding.evidence != Evidence::kHelps, std::isnan(finding.mse) ? kInfinity : finding.mse);
+  });
+}
+
+class Contest {
+ public:
+  Contest(const Dataset& data, Distilled distilled, RandomStream random)
+      : data_(data),
+        sample_(std::move(distilled.small)),
+        whole_(std::move(distilled.whole)),
+        random_(random) {
+    average_.graded = sample_.only(Source::kOnline).rows;
+    average_.is_sampled = sample_.size() < data.size();
+    average_.contenders.push_back({"online_only"});
+    for (const int simulator : data.simulators()) {
+      average_.simulators.push_back({simulator});
+      average_.contenders.insert(average_.contenders.end(),
+                                 {{"multi_task", simulator}, {"autoregressive", simulator}});
+    }
+  }
+
+  ModelAverage run() {
+    std::vector<Contender>& contenders = average_.contenders;
+    simulator_fits_.resize(average_.simulators.size());
+    parallel_for(static_cast<int>(simulator_fits_.size()), [&](int s) {
+      simulator_fits_[s] = fit_surrogate(rows_of(sample_, s), options_for(Model::kOnlineOnly), random_);
+    });
+    parallel_for(static_cast<int>(contenders.size()), [&](int m) { fit_process(m); });
+    if (!simulator_fits_.empty() && std::ssize(average_.graded) >= kLeastToRegress) regress();
+    weigh(average_);
+    for (Contender& contender : contenders) {
+      if (contender.weight == 0) continue;
+      if (average_.is_sampled && contender.process) {
+        contender.posterior = contender.process = std::make_shared<GaussianProcess>(
+            contender.simulator ? whole_of(*contender.simulator) : data_.only(Source::kOnline),
+            contender.process->hyperparameters());
+      }
+      auto& members = average_.surrogate.members;
+      members.insert(members.end(), contender.weight == 1 ? 1 : std::lround(contender.weight * kMembers),
+                     contender.posterior);
+      average_.noise_variance += contender.weight * contender.noise_variance;
+    }
+    average_.reach = reach_of(average_);
+    judge_simulators(average_);
+    return average_;
+  }
+
+ private:
+  [[nodiscard]] Dataset rows_of(const Dataset& data, int position) const {
+    return data.with_simulator(average_.simulators[position].simulator).only(Source::kOffline);
+  }
+
+  // The online rows and all that one simulator says.
+  const Dataset& whole_of(int simulator) {
+    if (!wholes_.contains(simulator)) {
+      const auto finding = std::ranges::find(average_.simulators, simulator, &SimulatorFinding::simulator);
+      wholes_[simulator] = summarized(whole_.with_simulator(simulator),
+                                      finding->multi_task->hyperparameters(), kMostExactRowsInAdvice);
+      average_.is_summarized |= wholes_[simulator].has_summary();
+    }
+    return wholes_[simulator];
+  }
+
+  void fit_process(int m) {
+    Contender& contender = average_.contenders[m];
+    const int position = (m - 1) / 2;
+    ModelOptions options = options_for(m == 0       ? Model::kOnlineOnly
+                                       : m % 2 == 1 ? Model::kMultiTask
+                                                    : Model::kAutoregressive);
+    const Dataset data =
+        m == 0 ? sample_.only(Source::kOnline) : sample_.with_simulator(*contender.simulator);
+    // It starts from the simulator's kernel, which no online row has informed.
+    FitState start;
+    if (m > 0) {
+      options.restarts = 1;
+      for (const auto& [name, value] : simulator_fits_[position].state)
+        start[name.starts_with("online") ? "offline" + name.substr(6) : name] = value;
+    }
+    const FitResult fit = fit_surrogate(data, options, random_.child(m), start);
+    contender.posterior = contender.process = fit.processes[0];
+    contender.noise_variance = typical_noise(fit.process());
+    if (options.model == Model::kMultiTask) {
+      average_.simulators[position].rho = correlation_interval(data, options, fit.state);
+      average_.simulators[position].multi_task = contender.process;
+    }
+    if (std::ssize(average_.graded) < kLeastToValidate) return;
+    contender.held_out = cross_validate(data, options, folds_for(data.size()), random_.child(m), start);
+    grade(contender, average_.graded);
+  }
+
+  void regress() {
+    SimulatorRegression::Simulators readings;
+    for (int s = 0; s < std::ssize(simulator_fits_); ++s) {
+      const Dataset rows = rows_of(data_, s);
+      const auto& process = simulator_fits_[s].processes[0];
+      readings.push_back(std::make_shared<SimulatorReadings>(
+          average_.is_sampled ? std::make_shared<GaussianProcess>(
+                                    whole_of(average_.simulators[s].simulator).only(Source::kOffline),
+                                    process->hyperparameters())
+                              : process,
+          rows));
+    }
+    const Dataset online = sample_.only(Source::kOnline);
+    const auto paired = std::ranges::count_if(
+        online.rows, [&](const Row& row) { return readings[0]->has_result(row.point); });
+    const bool is_needed = readings.size() > 1 || readings[0]->lacks_any();
+    if (!is_needed && 2 * paired < online.size()) return;
+    const auto whole = std::make_shared<SimulatorRegression>(readings, online, data_.only(Source::kOnline));
+    Contender contender{.name = "regression",
+                        .posterior = whole,
+                        .held_out = std::vector<HeldOut>(online.size()),
+                        .noise_variance = typical_noise(*whole)};
+    if (readings.size() == 1) contender.simulator = average_.simulators[0].simulator;
+    const int folds = std::min(online.size(), online.size() <= 60 ? 20 : 3);
+    parallel_for(folds, [&](int fold) {
+      std::vector<int> held;
+      for (int i = fold; i < online.size(); i += folds) held.push_back(i);
+      const SimulatorRegression part(readings, online.without(held), online);
+      for (const int i : held) contender.held_out[i] = {part.leave_one_out(i), part.noise_variance(i)};
+    });
+    grade(contender, average_.graded);
+    // Where a simulator's errors are known, the GPs already weigh its results rightly. Another model must
+    // then be clearly better, since each more gives chance another try.
+    const bool has_known_errors = rows_of(data_, 0).rows.at(0).noise_variance > 0;
+    const double rival = std::ranges::min_element(average_.contenders, {}, &Contender::mse)->mse;
+    if (is_needed || !has_known_errors || contender.mse < 0.5 * rival)
+      average_.contenders.push_back(std::move(contender));
+  }
+
+  const Dataset& data_;
+  Dataset sample_;
+  Dataset whole_;
+  RandomStream random_;
+  std::vector<FitResult> simulator_fits_;
+  std::map<int, Dataset> wholes_;
+  ModelAverage average_;
+};
+
+}  // namespace
+
+ModelAverage average_models(const Dataset& data, RandomStream random) {
+  return Contest(data, distil(data, Kernel::kMatern52, kMostRowsToFit, random), random).run();
+}
+
+}  // namespace mtbo

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/model/fitting/parameterization.h"
+#include "engine/model/gp/gaussian_process.h"
+#include "engine/numerics/minimize.h"
+
+namespace mtbo {
+
+class Likelihood;
+
+/// Coordinates by name: where a fit ended, and so where a later one can start.
+using FitState = std::map<std::string, double>;
+
+/// The log posterior of a model's coordinates. It works on values standardized for each source,
+/// so it does not depend on their units. Each thread needs its own.
+class LogPosterior {
+ public:
+  /// `data` must outlive this object.
+  LogPosterior(const Dataset& data, const ModelOptions& options);
+  LogPosterior(const LogPosterior&) = delete;
+  LogPosterior& operator=(const LogPosterior&) = delete;
+  ~LogPosterior();
+
+  /// The default start, but for the coordinates that `state` has.
+  [[nodiscard]] std::vector<double> start(const FitState& state = {}) const;
+  [[nodiscard]] FitState state(std::span<const double> point) const;
+  [[nodiscard]] const Box& box() const { return box_; }
+  /// Holds the named coordinates at these values from now on.
+  void fix(const FitState& values);
+
+  /// What a fit maximizes; without priors under maximum likelihood.
+  double value_and_gradient(std::span<const double> point, std::span<double> gradient);
+  /// The log density of the coordinates, for sampling.
+  double density(std::span<const double> point);
+  /// The local maximum near `from`; its value is minus the log posterior.
+  Minimum maximize(std::vector<double> from);
+  /// The GP at these coordinates, in the data's own units.
+  [[nodiscard]] GaussianProcess process(std::span<const double> point) const;
+
+ private:
+  static std::vector<Units> measure_units(const Dataset& data, Model model);
+  static Dataset standardize(Dataset data, const std::vector<Units>& units);
+
+  const Dataset& data_;
+  ModelOptions options_;
+  /// For each task.
+  std::vector<Units> units_;
+  Dataset standardized_;
+  Parameterization parameterization_;
+  std::unique_ptr<Likelihood> likelihood_;
+  Box box_;
+  Hyperparameters built_;
+  Hyperparameters derivatives_;
+};
+
+}  // namespace mtbo

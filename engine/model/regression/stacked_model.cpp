@@ -1,0 +1,444 @@
+#include "engine/model/regression/stacked_model.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "engine/evidence/thinning.h"
+#include "engine/model/fitting/fit.h"
+#include "engine/model/regression/frozen_process.h"
+#include "engine/model/sparse/summary.h"
+#include "engine/numerics/minimize.h"
+
+namespace mtbo {
+namespace {
+
+using stacking::FrozenProcess;
+
+constexpr int kMostRowsInFit = 200;
+// Variances of standardized values.
+constexpr double kLevelVariance = 4;
+constexpr double kTrialVariance = 0.25;
+constexpr double kNoiseFloor = 1e-6;
+// The simulators are doubted only with this many online rows for each parameter, since on fewer a rugged
+// function looks like noise, and only while no slope on them is this many sds from 0.
+constexpr int kRowsToDoubt = 2;
+constexpr double kClearSlope = 2.5;
+
+enum class Premise : std::uint8_t { kSimulatorsTell, kSimulatorsTellNothing };
+
+// The terms of the kernel whose sizes are fitted. The lengthscales of kRest follow them as coordinates.
+enum Term : std::uint8_t { kOwn, kOthers, kTrend, kRest, kRough, kUnknownNoise, kNumTerms };
+
+// 1 where two points are the same.
+Matrix coincidences(const Matrix& first, const Matrix& second) {
+  Matrix same = Matrix::Zero(first.cols(), second.cols());
+  for (int j = 0; j < second.cols(); ++j) {
+    for (int i = 0; i < first.cols(); ++i) {
+      if (first(0, i) == second(0, j) && first.col(i) == second.col(j)) same(i, j) = 1;
+    }
+  }
+  return same;
+}
+
+// What the kernel needs of some points.
+struct Features {
+  Matrix points;
+  /// The simulators' standardized means of this metric, and of all metrics, over the root of their number.
+  Matrix own;
+  Matrix all;
+  Matrix trend;
+  /// For each simulator of this metric.
+  std::vector<Matrix> whitened;
+};
+
+class Stacked final : public Posterior {
+ public:
+  Stacked(const std::string& metric, Dataset data, const std::vector<SimulatedMetric>& simulated,
+          Premise premise)
+      : data_(std::move(data)),
+        online_(data_.only(Source::kOnline)),
+        simulated_(simulated),
+        is_alone_(premise == Premise::kSimulatorsTellNothing) {
+    for (int k = 0; k < std::ssize(simulated); ++k) {
+      if (simulated[k].metric == metric)
+        links_.push_back({k, simulated[k].process.get(), 0, is_alone_ ? 0.0 : 1.0});
+    }
+    std::vector<Point> points;
+    points.reserve(online_.rows.size());
+    for (const Row& row : online_.rows) points.push_back(row.point);
+    tested_ = features_of(points);
+    standardize();
+    if (!is_alone_) link_simulators();
+    fit();
+  }
+
+  /// The log density of the online values and the fitted sizes, but for a constant.
+  [[nodiscard]] double evidence() const { return evidence_; }
+
+  [[nodiscard]] bool may_doubt_simulators() const {
+    return !simulated_.empty() && online_.size() >= kRowsToDoubt * data_.dimensions &&
+           std::ranges::none_of(links_, [](const Link& link) {
+             return square(link.slope) > square(kClearSlope) * (link.weight - square(link.slope));
+           });
+  }
+
+  [[nodiscard]] const Dataset& data() const override { return data_; }
+  [[nodiscard]] double spread() const override { return scale_; }
+  [[nodiscard]] double resolution() const override { return std::sqrt(kNoiseFloor) * scale_; }
+  [[nodiscard]] bool is_summarized() const override {
+    return std::ranges::any_of(simulated_,
+                               [](const SimulatedMetric& one) { return one.num_rows > kMostExactRows; });
+  }
+  [[nodiscard]] double result_noise(int task) const override {
+    const Link* link = link_of(task);
+    const double unknown = link != nullptr      ? link->process->result_noise()
+                           : unknown_.sum() > 0 ? sizes_[kUnknownNoise] * square(scale_)
+                                                : 0;
+    return std::max(unknown, Posterior::result_noise(task));
+  }
+
+  [[nodiscard]] std::vector<Prediction> predict_each(const std::vector<Point>& points) const override {
+    // In chunks, since the features of a point may have thousands of entries.
+    constexpr std::ptrdiff_t kChunk = 512;
+    std::vector<Prediction> predictions;
+    for (auto first = points.begin(); first != points.end();) {
+      const auto last = first + std::min(kChunk, points.end() - first);
+      std::ranges::copy(predict_at(features_of({std::exchange(first, last), last})),
+                        std::back_inserter(predictions));
+    }
+    return predictions;
+  }
+
+  [[nodiscard]] JointPosterior joint(const std::vector<Point>& points,
+                                     const std::vector<int>& tasks) const override {
+    // A look-ahead asks for each point in every source.
+    std::map<Point, int> places;
+    std::vector<Point> distinct;
+    for (const Point& point : points) {
+      if (places.try_emplace(point, static_cast<int>(distinct.size())).second) distinct.push_back(point);
+    }
+    const Features at = features_of(distinct);
+    const Matrix online_prior = kernel(at, at);
+    // By source, with online first: the covariances with the online rows, and the simulator's own.
+    std::vector<Matrix> crosses{kernel(tested_, at)};
+    std::vector<Matrix> doubts(links_.size() + 1);
+    struct Site {
+      int place;
+      std::size_t source;
+      double unit;
+    };
+    std::vector<Site> sites;
+    JointPosterior law;
+    Matrix cross(online_.size(), std::ssize(points));
+    crosses.resize(doubts.size());
+    for (int i = 0; i < std::ssize(points); ++i) {
+      const Link* link = link_of(tasks[i]);
+      const Site& site =
+          sites.emplace_back(places.at(points[i]), link == nullptr ? 0 : link - links_.data() + 1,
+                             link == nullptr ? scale_ : link->process->spread());
+      if (link != nullptr && doubts[site.source].size() == 0) {
+        doubts[site.source] = doubt(site.source - 1, at, at);
+        crosses[site.source] = link->slope * doubt(site.source - 1, tested_, at);
+      }
+      cross.col(i) = crosses[site.source].col(site.place);
+      law.mean.push_back(link == nullptr ? centre_
+                                         : link->process->centre() +
+                                               site.unit * std::sqrt(links_.size()) *
+                                                   at.own(static_cast<int>(site.source) - 1, site.place));
+    }
+    const Matrix whitened = product(whitener_, cross);
+    const Vector shifts = inner_products(whitened, residuals_);
+    const Matrix explained = inner_products(whitened, whitened);
+    for (int j = 0; j < std::ssize(sites); ++j) {
+      const Site& b = sites[j];
+      law.mean[j] += b.unit * shifts[j];
+      std::vector<double>& row = law.covariance.emplace_back(sites.size());
+      for (int i = 0; i < std::ssize(sites); ++i) {
+        const Site& a = sites[i];
+        const std::size_t source = std::max(a.source, b.source);
+        const double prior = source == 0            ? online_prior(a.place, b.place)
+                             : a.source == b.source ? doubts[source](a.place, b.place)
+                             : std::min(a.source, b.source) == 0
+                                 ? links_[source - 1].slope * doubts[source](a.place, b.place)
+                                 : 0;
+        row[i] = a.unit * b.unit * (prior - explained(i, j));
+      }
+    }
+    return law;
+  }
+
+ private:
+  // A simulator of this metric. The online value takes on `slope` times its GP's error.
+  struct Link {
+    int index;
+    const FrozenProcess* process;
+    double slope = 0;
+    /// The slope's second moment.
+    double weight = 1;
+  };
+
+  [[nodiscard]] const Link* link_of(int task) const {
+    const auto found = std::ranges::find_if(links_, [&](const Link& link) {
+      return data_.tasks[task].shares_source({Source::kOffline, 0, simulated_[link.index].simulator});
+    });
+    return found == links_.end() ? nullptr : &*found;
+  }
+
+  [[nodiscard]] Features features_of(const std::vector<Point>& points) const {
+    const auto count = std::ssize(points);
+    Features at{columns_of(points, data_.dimensions),
+                Matrix(std::ssize(links_), count),
+                Matrix(std::ssize(simulated_), count),
+                {},
+                {}};
+    at.trend = std::sqrt(12.0 / data_.dimensions) * (at.points.array() - 0.5);
+    for (int k = 0; k < std::ssize(simulated_); ++k) {
+      const FrozenProcess& process = *simulated_[k].process;
+      const auto link = std::ssize(at.whitened);
+      const bool is_own = link < std::ssize(links_) && links_[link].index == k;
+      const Vector means = process.means(points, is_own ? &at.whitened.emplace_back() : nullptr);
+      at.all.row(k) = means / std::sqrt(simulated_.size());
+      if (is_own) at.own.row(link) = means / std::sqrt(links_.size());
+    }
+    return at;
+  }
+
+  [[nodiscard]] std::vector<Prediction> predict_at(const Features& at) const {
+    const Matrix whitened = product(whitener_, kernel(tested_, at));
+    const Vector means = inner_products(whitened, residuals_);
+    Vector variances =
+        (sizes_[kOwn] * at.own.colwise().squaredNorm() + sizes_[kOthers] * at.all.colwise().squaredNorm() +
+         sizes_[kTrend] * at.trend.colwise().squaredNorm() - whitened.colwise().squaredNorm())
+            .array() +
+        (kLevelVariance + sizes_[kRest] + sizes_[kRough]);
+    for (std::size_t s = 0; s < links_.size(); ++s) {
+      variances.array() += links_[s].weight * (links_[s].process->prior_variance() -
+                                               at.whitened[s].colwise().squaredNorm().transpose().array());
+    }
+    std::vector<Prediction> predictions(means.size());
+    for (int i = 0; i < means.size(); ++i)
+      predictions[i] = {centre_ + scale_ * means[i], scale_ * std::sqrt(std::max(variances[i], 0.0))};
+    return predictions;
+  }
+
+  // The posterior covariance of a simulator's GP.
+  [[nodiscard]] Matrix doubt(std::size_t link, const Features& first, const Features& second) const {
+    return links_[link].process->prior(first.points, second.points) -
+           inner_products(first.whitened[link], second.whitened[link]);
+  }
+
+  [[nodiscard]] Matrix fixed_terms(const Features& first, const Features& second) const {
+    Matrix sum = Matrix::Constant(first.points.cols(), second.points.cols(), kLevelVariance);
+    for (std::size_t s = 0; s < links_.size(); ++s) sum += links_[s].weight * doubt(s, first, second);
+    return sum;
+  }
+
+  [[nodiscard]] Matrix kernel(const Features& first, const Features& second) const {
+    return fixed_terms(first, second) + sizes_[kOwn] * inner_products(first.own, second.own) +
+           sizes_[kOthers] * inner_products(first.all, second.all) +
+           sizes_[kTrend] * inner_products(first.trend, second.trend) +
+           sizes_[kRough] * coincidences(first.points, second.points) +
+           sizes_[kRest] * stacking::correlations(first.points, second.points, lengthscales_);
+  }
+
+  // The scale is the sd that online values would have over the simulators' design. While the rows are few, it
+  // leans to the simulator's own.
+  void standardize() {
+    std::vector<double> values;
+    std::vector<double> errors{0};
+    for (const Row& row : online_.rows) {
+      values.push_back(row.value);
+      if (row.noise_variance > 0) errors.push_back(std::sqrt(row.noise_variance));
+    }
+    const double count = online_.size();
+    const double simulated_sd = links_.empty() ? kNaN : links_[0].process->spread();
+    centre_ = !values.empty() ? mean_of(values) : links_.empty() ? 0 : links_[0].process->centre();
+    scale_ = std::fmax(standard_deviation(values), mean_of(errors));
+    if (!(scale_ > 1e-12 * std::abs(centre_))) {
+      scale_ = !links_.empty() ? simulated_sd : centre_ == 0 ? 1 : std::abs(centre_);
+    } else if (!links_.empty() && !is_alone_) {
+      const double seen = (tested_.own.colwise() - tested_.own.rowwise().mean()).squaredNorm();
+      scale_ /= std::sqrt((seen + 2) / (count + 1));
+      scale_ *= std::pow(std::clamp(simulated_sd / scale_, 0.2, 5.0), 1 / count);
+    }
+    values_ = (vector_of(values).array() - centre_) / scale_;
+    noise_ = unknown_ = Vector::Zero(online_.size());
+    for (int i = 0; i < online_.size(); ++i) {
+      const double known = online_.rows[i].noise_variance;
+      (std::isnan(known) ? unknown_[i] : noise_[i]) = std::isnan(known) ? 1 : known / square(scale_);
+    }
+    noise_.array() += kNoiseFloor;
+  }
+
+  // By a Bayesian line through what the simulators say of this metric.
+  void link_simulators() {
+    if (links_.empty() || online_.size() == 0) return;
+    const Matrix said =
+        (std::sqrt(links_.size()) * (tested_.own.colwise() - tested_.own.rowwise().mean())).transpose();
+    const Matrix identity = Matrix::Identity(said.cols(), said.cols());
+    double residual = 0.5;
+    for (int pass = 0; pass < 4; ++pass) {
+      const Matrix whitener = whitener_of(inner_products(said, said) / residual + identity);
+      const Matrix covariance = inner_products(whitener, whitener);
+      const Vector slopes = product(covariance, inner_products(said, values_)) / residual;
+      residual = ((values_ - product(said, slopes)).squaredNorm() + 0.5) / online_.size();
+      for (int s = 0; s < slopes.size(); ++s) {
+        links_[s].weight = square(slopes[s]) + covariance(s, s);
+        links_[s].slope = slopes[s];
+      }
+    }
+  }
+
+  // The median and the log sd of each coordinate.
+  [[nodiscard]] std::vector<std::pair<double, double>> priors() const {
+    const double usual = 0.22 * std::sqrt(data_.dimensions);
+    if (is_alone_) {
+      std::vector<std::pair<double, double>> laws{{0.03, 0.3}, {0.03, 0.7}, {0.05, 0.7},
+                                                  {1, 0.5},    {0.02, 1},   {0.15, 1}};
+      laws.insert(laws.end(), data_.dimensions, {usual, 0.4});
+      return laws;
+    }
+    // What the simulators leave unexplained must be the rest's.
+    std::vector<std::pair<double, double>> laws{
+        {1, 0.3}, {0.3, 0.7}, {0.2, 0.7}, {links_.empty() ? 1 : 0.3, 0.8}, {0.02, 1}, {0.15, 1}};
+    // The rest's lengthscales lean to the simulators', and a little to those of a single-task GP.
+    for (int j = 0; j < data_.dimensions; ++j) {
+      double sum = 0.25 * std::log(usual);
+      for (const Link& link : links_)
+        sum += std::log(link.process->lengthscales()[j]) / static_cast<double>(links_.size());
+      laws.emplace_back(links_.empty() ? usual : std::exp(sum / 1.25), links_.empty() ? 0.7 : 0.4);
+    }
+    return laws;
+  }
+
+  void take(Values point) {
+    for (int term = 0; term < kNumTerms; ++term) sizes_[term] = std::exp(2 * point[term]);
+    lengthscales_ = vector_of(point.subspan(kNumTerms)).array().exp();
+  }
+
+  [[nodiscard]] Matrix noise_covariance() const {
+    Matrix noise = noise_.asDiagonal();
+    for (int i = 0; i < online_.size(); ++i) {
+      for (int j = 0; j < online_.size() && online_.rows[i].task != kOnlineTask; ++j)
+        noise(i, j) += online_.rows[i].task == online_.rows[j].task ? kTrialVariance : 0;
+    }
+    return noise;
+  }
+
+  // The maximum of the posterior, on an even sample of the rows.
+  void fit() {
+    std::vector<int> rows(std::min(online_.size(), kMostRowsInFit));
+    for (int i = 0; i < std::ssize(rows); ++i) rows[i] = i * online_.size() / static_cast<int>(rows.size());
+    const auto sample = [&](const Matrix& whole) -> Matrix { return whole(rows, rows); };
+    const Matrix points = tested_.points(Eigen::indexing::all, rows);
+    const Vector values = values_(rows);
+    const Matrix fixed = sample(fixed_terms(tested_, tested_) + noise_covariance());
+    std::array<Matrix, kNumTerms> terms{sample(inner_products(tested_.own, tested_.own)),
+                                        sample(inner_products(tested_.all, tested_.all)),
+                                        sample(inner_products(tested_.trend, tested_.trend)),
+                                        {},
+                                        coincidences(points, points),
+                                        sample(unknown_.asDiagonal())};
+    const auto laws = priors();
+    const auto loss = [&](Values point, std::span<double> gradient) {
+      take(point);
+      terms[kRest] = stacking::correlations(points, points, lengthscales_);
+      Matrix covariance = fixed;
+      for (int term = 0; term < kNumTerms; ++term) covariance += sizes_[term] * terms[term];
+      const Matrix whitener = whitener_of(covariance);
+      if (whitener.size() != covariance.size()) return kInfinity;
+      const Matrix precision = inner_products(whitener, whitener);
+      const Vector dual = product(precision, values);
+      const Matrix sensitivity = precision - dual.lazyProduct(dual.transpose());
+      double value = 0.5 * dual.dot(values) - whitener.diagonal().array().log().sum();
+      for (int term = 0; term < kNumTerms; ++term)
+        gradient[term] = sizes_[term] * sensitivity.cwiseProduct(terms[term]).sum();
+      const Matrix pull = sizes_[kRest] * sensitivity.cwiseProduct(terms[kRest]);
+      const Vector by_lengthscale =
+          (product(Matrix(points.cwiseAbs2()), pull) - product(points, pull).cwiseProduct(points))
+              .rowwise()
+              .sum();
+      for (int j = 0; j < data_.dimensions; ++j)
+        gradient[kNumTerms + j] = by_lengthscale[j] / square(lengthscales_[j]);
+      for (std::size_t j = 0; j < laws.size(); ++j) {
+        const double z = (point[j] - std::log(laws[j].first)) / laws[j].second;
+        value += 0.5 * z * z;
+        gradient[j] += z / laws[j].second;
+      }
+      return value;
+    };
+
+    Point start;
+    Box box;
+    for (const auto& [median, log_sd] : laws) {
+      box.lower.push_back(std::log(median) - 6 * log_sd);
+      box.upper.push_back(std::log(median) + 6 * log_sd);
+      start.push_back(std::log(median));
+    }
+
+    if (rows.empty()) {
+      take(start);
+    } else {
+      const auto found = minimize(loss, start, box, {60, 1e-3});
+      take(found.point);
+      evidence_ = -found.value - static_cast<double>(rows.size()) * std::log(scale_);
+    }
+    Matrix covariance = kernel(tested_, tested_) + noise_covariance();
+    covariance.diagonal() += sizes_[kUnknownNoise] * unknown_;
+    whitener_ = whitener_of(covariance);
+    if (whitener_.size() != covariance.size())
+      throw NumericalError("the covariance of the online results is not positive definite");
+    residuals_ = product(whitener_, values_);
+  }
+
+  Dataset data_;
+  Dataset online_;
+  std::vector<SimulatedMetric> simulated_;
+  bool is_alone_;
+  double evidence_ = 0;
+  std::vector<Link> links_;
+  Features tested_;
+  double centre_ = 0;
+  double scale_ = 1;
+  // The rest is in units of the scale.
+  Vector values_;
+  Vector noise_;
+  /// 1 at the rows whose noise is unknown.
+  Vector unknown_;
+  std::array<double, kNumTerms> sizes_{};
+  Vector lengthscales_;
+  Matrix whitener_;
+  Vector residuals_;
+};
+
+}  // namespace
+
+void refit(SimulatedMetric& model, const Dataset& data, RandomStream random) {
+  Dataset own = data.with_simulator(model.simulator);
+  own = own.select(own.indices(Source::kOffline));
+  if (std::exchange(model.num_rows, own.size()) == own.size()) return;
+  // One online task, without rows, so that later batches keep their scales.
+  const int extra = static_cast<int>(std::ranges::count(own.tasks, Source::kOnline, &Task::source)) - 1;
+  own.tasks.erase(own.tasks.begin(), own.tasks.begin() + extra);
+  for (Row& row : own.rows) row.task -= extra;
+  // A fit of large data takes its own sample.
+  const Dataset sample = own.size() > kMostExactRows ? own : thinned(own, 0, kMostRowsInFit, random);
+  const FitResult fit = fit_surrogate(sample, {.restarts = 1}, random, model.state);
+  model.state = fit.state;
+  model.process = std::make_shared<const FrozenProcess>(
+      own.size() == sample.size() ? fit.processes[0]
+                                  : std::make_shared<GaussianProcess>(own, fit.process().hyperparameters()),
+      own.rows);
+}
+
+std::shared_ptr<const Posterior> fit_stacked(const std::string& metric, Dataset data,
+                                             const std::vector<SimulatedMetric>& simulated) {
+  auto informed = std::make_shared<const Stacked>(metric, data, simulated, Premise::kSimulatorsTell);
+  if (!informed->may_doubt_simulators()) return informed;
+  auto alone =
+      std::make_shared<const Stacked>(metric, std::move(data), simulated, Premise::kSimulatorsTellNothing);
+  return alone->evidence() > informed->evidence() ? alone : informed;
+}
+
+}  // namespace mtbo

@@ -1,0 +1,66 @@
+#include "engine/model/sparse/distillation.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/evidence/thinning.h"
+#include "engine/model/fitting/fit.h"
+#include "engine/model/sparse/summary.h"
+
+namespace mtbo {
+namespace {
+
+constexpr int kRowsOfEach = 800;
+
+// Of one source's rows, as Dataset::only gives them.
+Dataset alone(const Dataset& data, const Task& source) {
+  return source.source == Source::kOnline ? data
+                                          : data.with_simulator(source.simulator).only(Source::kOffline);
+}
+
+// Those of a source's own GP, among all the tasks of `data`.
+Hyperparameters among_tasks(const Hyperparameters& own, const Dataset& data, const Task& source) {
+  Hyperparameters all = own;
+  const auto first =
+      std::ranges::find_if(data.tasks, [&](const Task& task) { return task.shares_source(source); });
+  auto& factor = all.components[0].factor;
+  factor.insert(factor.begin(), first - data.tasks.begin(), own.components[0].factor[0]);
+  factor.resize(data.tasks.size(), own.components[0].factor[0]);
+  all.tasks.insert(all.tasks.begin(), first - data.tasks.begin(), own.tasks[0]);
+  all.tasks.resize(data.tasks.size(), own.tasks[0]);
+  return all;
+}
+
+}  // namespace
+
+Distilled distil(const Dataset& data, Kernel kernel, int most, RandomStream random) {
+  Distilled result{data, data};
+  if (data.size() <= most) return result;
+  const bool is_one_source = data.simulators().empty();
+  if (!is_one_source || data.size() <= kMostExactRows)
+    result.small = thinned(data, is_one_source ? 600 : 200, data.size(), random.child("sample"));
+  const ModelOptions options{
+      .model = Model::kOnlineOnly, .kernel = kernel, .prior = LengthscalePrior::kLogNormal, .restarts = 1};
+  for (const Task& source : cheap_sources(result.small)) {
+    if (alone(result.small, source).size() <= (is_one_source ? kMostExactRows : kRowsOfEach)) continue;
+    // A kernel from a plain sample gives a first summary, and that a better kernel.
+    const FitResult first =
+        fit_surrogate(alone(with_sample_of(result.small, source, kRowsOfEach), source), options, random);
+    const double noise = first.process().hyperparameters().tasks[0].unknown_noise;
+    for (Dataset* rows : {&result.small, &result.whole}) {
+      for (Row& row : rows->rows) {
+        if (std::isnan(row.noise_variance) && data.tasks[row.task].shares_source(source))
+          row.noise_variance = noise;
+      }
+    }
+    const auto summarized_by = [&](const FitResult& fit) {
+      return with_summary_of(result.small, source, kRowsOfEach,
+                             among_tasks(fit.process().hyperparameters(), data, source));
+    };
+    result.small =
+        summarized_by(fit_surrogate(alone(summarized_by(first), source), options, random, first.state));
+  }
+  return result;
+}
+
+}  // namespace mtbo
