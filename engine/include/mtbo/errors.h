@@ -4,7 +4,7 @@
 
 namespace mtbo {
 
-/// Bad usage or input. The message says where, and what to change.
+/// Reports bad usage or input. The message says where the mistake is, and what to change.
 class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -4,7 +4,7 @@
 
 namespace mtbo {
 
-/// Marks a number that is missing, or that too few values cannot give.
+/// Marks a number that is missing, or that cannot be computed from so few values.
 inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 
 /// A number with its interval.

@@ -14,74 +14,76 @@
 namespace mtbo {
 
 struct Request {
-  /// From 1; round 0 is the initial design.
+  /// Rounds count from 1, since round 0 is the initial design.
   int round = 1;
   Source source = Source::kOnline;
   int count = 0;
 };
 
 struct Recommendation {
-  /// An arm tested online. None keeps the status quo, or recommends nothing where there is none.
+  /// Names an arm that was tested online. Leaving it empty keeps the status quo, or recommends nothing if the
+  /// problem has no status quo.
   std::optional<std::string> arm_name;
-  /// Recorded in diagnostics.csv.
+  /// These values are recorded in diagnostics.csv.
   std::vector<NamedValue> diagnostics;
 };
 
-/// A round of a run with a cost budget.
+/// Says what a method may spend in one round of a run with a cost budget.
 struct Offer {
   int round = 1;
-  /// The most choices.
+  /// The method may return at most this many choices.
   int count = 1;
-  /// Of the budget's cost.
+  /// This much of the cost budget is still unspent.
   double remaining = 0;
 };
 
 struct Choice {
   Point arm{};
   Source source = Source::kOnline;
-  /// Of an offline choice: its place in Problem::simulators.
+  /// Indexes Problem::simulators if the choice is offline.
   int simulator = 0;
 };
 
-/// An optimizer, for one run. An exception from any call fails that run alone.
+/// An optimizer that serves one run. An exception from any call fails that run alone.
 class Method {
  public:
   virtual ~Method() = default;
 
   virtual void tell(const std::vector<Observation>& observations) = 0;
-  /// Up to `request.count` arms, in the parameters' own units and within their bounds.
+  /// Returns up to `request.count` arms, in the parameters' own units and within their bounds.
   virtual std::vector<Point> ask(const Request& request) = 0;
   virtual Recommendation recommend() = 0;
 
-  /// Whether it is told of every simulator, and not only of the first.
+  /// Returns whether the method is told the results of every simulator, and not only of the first.
   [[nodiscard]] virtual bool knows_sources() const { return false; }
-  /// Under a cost budget: what to run next. Choices that the money does not cover are dropped, and the run
-  /// ends if none is left. A method that gives no list at all is asked by the budget's pattern instead.
+  /// Returns the arms and sources to run next under a cost budget. Choices that the budget does not cover are
+  /// dropped, and the run ends if none is left. If this returns nullopt, `ask` is called instead, with the
+  /// counts that the budget sets.
   virtual std::optional<std::vector<Choice>> choose(const Offer& /*offer*/) { return std::nullopt; }
 };
 
-/// All that a method may know besides its observations.
+/// Holds all that a method may know besides its observations.
 struct MethodContext {
   Problem problem;
   Budget budget;
   RandomStream random{0};
-  /// For a method that brings its own generator. It changes whenever `random` does.
+  /// Seeds a method that brings its own generator. It changes whenever `random` does.
   int seed = 0;
-  /// The run ends at its next step once this is requested. A method that waits long should look at it.
+  /// The run ends at its next step once a stop is requested. A method that waits long should poll this.
   std::stop_token stop{};
-  /// What a unit of constraint violation costs the score.
+  /// The score loses this much for each unit of constraint violation.
   double penalty = 2;
-  /// If not empty, the only arms that can be tested. Any other moves to the nearest that its source has not
-  /// run.
+  /// If the pool is not empty, only its arms can be tested. Any other arm is replaced by the nearest one in
+  /// the pool that the source has not yet run.
   std::vector<Point> pool{};
-  /// If set, keeps a text for people with the run, in the result folder.
+  /// If set, this saves a human-readable log with the run, in the result folder.
   std::function<void(const std::string&)> keep_messages{};
   /// Each constraint's violation is multiplied by its weight before `penalty` applies. If this is empty,
   /// every weight is 1.
   std::vector<double> penalty_weights{};
 };
 
-/// Called once for each run, from several threads at once.
+/// Creates the method for one run. It may be called from several threads at once.
 using MethodFactory = std::function<std::unique_ptr<Method>(const MethodContext&)>;
 
 struct MethodEntry {
@@ -89,9 +91,9 @@ struct MethodEntry {
   std::string summary;
   /// Reads the method's options, before any run starts.
   std::function<MethodFactory(OptionReader&)> configure;
-  /// Rises when its choices change on purpose. A result folder never mixes two versions.
+  /// Raise this when the method's choices change on purpose. A result folder never mixes two versions.
   int version = 1;
-  /// The default of its key `offline_metrics` is then `all`.
+  /// If this is true, the method's option `offline_metrics` defaults to `all`.
   bool takes_all_metrics = false;
   /// If this is false, the method is told no simulator result and is charged for none.
   bool uses_simulators = true;

@@ -15,7 +15,7 @@ enum class Source : std::uint8_t { kOnline, kOffline };
 enum class Goal : std::uint8_t { kMaximize, kMinimize };
 enum class Limit : std::uint8_t { kAtLeast, kAtMost };
 
-/// The type that a value of a choice had where the user gave it.
+/// Records the type that the user gave to a value of a choice parameter.
 enum class ValueType : std::uint8_t { kText, kInteger, kReal, kBoolean, kNull };
 
 struct Parameter {
@@ -24,38 +24,40 @@ struct Parameter {
   double upper = 1;
   bool log_scale = false;
   bool integer = false;
-  /// Above 0, the only values are `lower` plus its multiples.
+  /// If the step is above 0, the only values are `lower` plus multiples of the step.
   double step = 0;
-  /// The only values of a choice, rising from `lower` to `upper`. A fixed parameter has one.
+  /// A choice parameter takes only these values, which rise from `lower` to `upper`. A fixed parameter has
+  /// one.
   std::vector<double> values{};
-  /// Of a choice among texts: the names of the values 0, 1, 2 and so on.
+  /// In a choice among strings, these name the values 0, 1, 2 and so on.
   std::vector<std::string> labels{};
-  /// The type of each value. If it is empty, labels are text and whole numbers are integers.
+  /// Gives the type of each of `values`. If it is empty, labels are text and whole numbers are integers.
   std::vector<ValueType> value_types{};
 
   static Parameter of_values(std::string name, std::vector<double> values);
   static Parameter of_labels(std::string name, std::vector<std::string> labels);
 
-  /// The value that it can take nearest to any number.
+  /// Returns the allowed value that is nearest to `value`.
   [[nodiscard]] double nearest(double value) const;
-  /// Whether it can take this value, but for rounding.
+  /// Returns whether the parameter can take `value`, up to rounding.
   [[nodiscard]] bool admits(double value) const;
 };
 
-/// at_least <= the sum of weights[j] * arm[j] <= at_most, in the parameters' own units.
+/// Requires at_least <= the sum of weights[j] * arm[j] <= at_most, in the parameters' own units.
 struct ParameterConstraint {
   std::vector<double> weights;
   double at_least = -std::numeric_limits<double>::infinity();
   double at_most = std::numeric_limits<double>::infinity();
 
-  /// Within `tolerance`, or the rounding of the sum if that is more.
+  /// Returns whether `arm` meets the constraint within `tolerance`, or within the rounding error of the sum
+  /// if that is larger. The tolerance shrinks in proportion when the terms are tiny.
   [[nodiscard]] bool holds(const Point& arm, double tolerance = 1e-6) const;
 };
 
 /// A cheap source of results.
 struct Simulator {
   std::string name;
-  /// Of one result, in the units of Problem::online_cost.
+  /// One result costs this much, in the units of Problem::online_cost.
   double cost = 0.02;
 
   bool operator==(const Simulator&) const = default;
@@ -65,7 +67,7 @@ struct Objective {
   std::string metric;
   Goal goal = Goal::kMaximize;
 
-  /// The factor that makes higher better.
+  /// Returns the factor, 1 or -1, that makes higher values better.
   [[nodiscard]] double sign() const { return goal == Goal::kMaximize ? 1 : -1; }
 };
 
@@ -73,10 +75,10 @@ struct Constraint {
   std::string metric;
   Limit limit = Limit::kAtLeast;
   double bound = 0;
-  /// Whether `bound` is a percent change against the status quo.
+  /// If this is true, `bound` is a percent change against the status quo.
   bool relative = false;
 
-  /// sign() * (value - bound) >= 0 where the constraint holds.
+  /// Returns 1 or -1, so that sign() * (value - bound) >= 0 where the constraint holds.
   [[nodiscard]] double sign() const { return limit == Limit::kAtLeast ? 1 : -1; }
 };
 
@@ -91,15 +93,15 @@ struct Problem {
   double online_cost = 1;
 
   [[nodiscard]] int dimensions() const { return static_cast<int>(parameters.size()); }
-  /// The objective's metric, then those of the constraints, each once.
+  /// Returns the objective's metric and then those of the constraints, without repeats.
   [[nodiscard]] std::vector<std::string> metrics() const;
-  /// From the parameters' own units to the unit cube, where models work.
+  /// Maps a point from the parameters' own units to the unit cube, where models work.
   [[nodiscard]] Point to_unit(const Point& point) const;
-  /// The reverse, moved to the nearest arm that the problem admits.
+  /// Maps a point of the unit cube to the nearest valid arm, in the parameters' own units.
   [[nodiscard]] Point from_unit(const Point& unit) const;
-  /// Whether each parameter can take its value, and the parameter constraints hold.
+  /// Returns whether each parameter can take its value in `arm`, and the parameter constraints hold.
   [[nodiscard]] bool admits(const Point& arm) const;
-  /// `online`, or a simulator's.
+  /// Returns "online", or the name of the simulator.
   [[nodiscard]] std::string source_name(Source source, int simulator = 0) const;
   /// Throws InputError, naming the cause, unless methods can work on this problem.
   void validate() const;
@@ -115,9 +117,9 @@ struct Observation {
   double mean = 0;
   /// The standard error of `mean`: 0 is exact, and NaN is unknown.
   double sem = 0;
-  /// In the parameters' own units.
+  /// The values are in the parameters' own units.
   Point parameters;
-  /// Of an offline result: its place in Problem::simulators.
+  /// Indexes Problem::simulators if the result is offline.
   int simulator = 0;
 };
 
@@ -128,25 +130,25 @@ struct Budget {
   /// The most offline arms that a method may ask for in a round.
   int candidates = 30;
   int online_per_round = 10;
-  /// Arms of the initial offline design that are run again with every simulator batch.
+  /// This many arms of the initial offline design are run again with every simulator batch.
   int anchors = 5;
-  /// Above 0, a run goes on until this is spent, with its initial design, and `rounds` and `anchors` are
-  /// ignored.
+  /// If the cost is above 0, a run goes on until it has spent this much, counting its initial design.
+  /// `rounds` and `anchors` are then ignored.
   double cost = 0;
-  /// The most results that a method which chooses its sources may ask for in a round of such a run.
+  /// Under a cost budget, a method that chooses its sources may ask for this many results in a round.
   int batch = 1;
-  /// The initial online arms are the first of the offline design.
+  /// If this is true, the initial online arms are the first arms of the offline design.
   bool shared_design = false;
 
-  /// The most arms that one run of `rounds` tests, online and in one simulator.
+  /// Returns the most arms that a run of `rounds` rounds can test, online and in one simulator together.
   [[nodiscard]] double num_arms() const;
-  /// Throws InputError.
+  /// Throws InputError if a count or the cost is out of range, or if the counts contradict each other.
   void validate() const;
 };
 
 struct NamedArm {
   std::string name;
-  /// In the parameters' own units.
+  /// The values are in the parameters' own units.
   Point parameters;
 };
 

@@ -11,15 +11,15 @@ class RandomStream {
  public:
   explicit RandomStream(std::uint64_t seed) : key_(seed) {}
 
-  /// An unrelated stream for one purpose. It does not depend on what was drawn from this one.
+  /// Returns an independent stream for one purpose. It does not depend on what was drawn from this one.
   [[nodiscard]] RandomStream child(std::string_view purpose) const;
   [[nodiscard]] RandomStream child(std::int64_t index) const;
 
   std::uint64_t bits();
-  /// In (0, 1), without the ends.
+  /// Returns a number in the open interval (0, 1).
   double uniform();
   double normal();
-  /// In [0, bound), for a positive bound.
+  /// Returns an integer in [0, bound). The bound must be positive.
   int below(int bound);
 
  private:
