@@ -1,7 +1,7 @@
 #pragma once
 
-/// The few dense operations that the time goes into, at the processor's own width. Results are stored by
-/// columns.
+/// The dense operations that dominate the run time use the processor's widest vectors. Their results are
+/// stored in column-major order.
 
 #include <cstddef>
 #include <span>
@@ -27,12 +27,13 @@ inline void multiply(const MatrixView& first, const MatrixView& second, double* 
   MTBO_WIDE(multiply)(first, second, product);
 }
 
-/// Writes L^-1, from the lower triangle of the covariance L L^T. False if that is not positive definite.
+/// Writes L^-1, where the covariance is L L^T, reading only its lower triangle. Returns false if the
+/// covariance is not positive definite.
 [[nodiscard]] inline bool invert_factor(const MatrixView& covariance, double* whitener) {
   return MTBO_WIDE(invert_factor)(covariance, whitener);
 }
 
-/// In place, for values up to 700. Those below -150 give 0.
+/// Replaces each value by its exponential. Values must be at most 700, and those below -150 give 0.
 inline void exponentiate(std::span<double> values) { MTBO_WIDE(exponentiate)(values); }
 
 }  // namespace mtbo

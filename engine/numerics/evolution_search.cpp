@@ -27,7 +27,7 @@ void evolution_search(const Fitness& fitness, const std::vector<double>& start, 
   for (int generation = 0; generation < generations; ++generation) {
     Matrix normals(size, kPopulation);
     for (double& value : std::span(normals.data(), normals.size())) value = random.normal();
-    // With W the whitener, the covariance times W^T is its factor.
+    // If the covariance is L L^T, multiplying it by L^-T gives its Cholesky factor L.
     const Matrix moves = product(covariance, inner_products(whitener_of(covariance), normals));
     std::vector points(kPopulation, std::vector<double>(size));
     for (int i = 0; i < kPopulation; ++i) {

@@ -7,11 +7,11 @@
 
 namespace mtbo {
 
-/// Gives a fitness for each point of a generation; higher is better.
+/// Returns a fitness for each point of a generation; higher is better.
 using Fitness = std::function<std::vector<double>(const std::vector<std::vector<double>>&)>;
 
-/// Derivative-free search of the unit cube by a rank-mu CMA-ES with step-size control (Hansen
-/// 2016). The caller keeps whatever it wants of the points that `fitness` is shown.
+/// Searches the unit cube without derivatives, by a rank-mu CMA-ES with step-size control (Hansen 2016).
+/// Nothing is returned, so `fitness` must record the best points that it sees.
 void evolution_search(const Fitness& fitness, const std::vector<double>& start, int generations,
                       RandomStream random);
 

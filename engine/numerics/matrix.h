@@ -1,7 +1,7 @@
 #pragma once
 
-/// Eigen's matrices, with products and factors from dense.h: Eigen's own would have the narrowest vectors,
-/// and take long to compile.
+/// Matrices are Eigen's, but products and factorizations come from dense.h. Eigen's own would use the
+/// narrowest SIMD vectors, and take long to compile.
 
 #include <Eigen/Core>
 
@@ -33,7 +33,7 @@ inline Matrix product(const Matrix& first, const Matrix& second) {
   return product(view_of(first), view_of(second));
 }
 
-/// Of each column of `first` with each of `second`.
+/// Returns first^T second, the inner product of each column of `first` with each column of `second`.
 inline Matrix inner_products(const Matrix& first, const Matrix& second) {
   return product(view_of(first).transposed(), view_of(second));
 }
@@ -50,7 +50,7 @@ inline Vector product(const Matrix& matrix, const Vector& vector) {
   return result;
 }
 
-/// L^-1, where a covariance is L L^T. Empty if it is not positive definite.
+/// Returns L^-1, where the covariance is L L^T, or an empty matrix if it is not positive definite.
 inline Matrix whitener_of(const Matrix& covariance) {
   Matrix whitener(covariance.rows(), covariance.cols());
   return invert_factor(view_of(covariance), whitener.data()) ? whitener : Matrix();

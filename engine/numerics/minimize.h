@@ -7,7 +7,7 @@
 
 namespace mtbo {
 
-/// Gives the value at a point and writes the gradient. A value that is not finite rejects the point.
+/// Returns the value at a point and writes the gradient. A value that is not finite rejects the point.
 using SmoothFunction = std::function<double(std::span<const double> point, std::span<double> gradient)>;
 
 struct Box {
@@ -29,12 +29,13 @@ enum class Ending : std::uint8_t {
 
 struct Minimum {
   std::vector<double> point;
-  /// Infinite if every point tried was rejected.
+  /// The value is infinite if every point tried was rejected.
   double value = 0;
   Ending ending = Ending::kConverged;
 };
 
-/// Bounded L-BFGS from `start`, continued by SLSQP if it breaks down. Gives the best point seen.
+/// Runs bounded L-BFGS from `start`, and continues with SLSQP if that breaks down. Returns the best point
+/// seen.
 Minimum minimize(const SmoothFunction& function, std::vector<double> start, const Box& box,
                  const MinimizeOptions& options);
 

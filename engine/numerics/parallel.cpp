@@ -14,7 +14,7 @@ namespace {
 
 thread_local const std::stop_token* current_stop = nullptr;
 
-// Makes a token the current one of this thread for a while.
+// Sets this thread's stop token until the end of the scope.
 class StopScope {
  public:
   explicit StopScope(const std::stop_token* stop) : outer_(std::exchange(current_stop, stop)) {}
@@ -43,7 +43,7 @@ void parallel_for(int count, const std::function<void(int)>& step) {
     for (int index = 0; index < count; ++index) work(index);
     return;
   }
-  // Otherwise an exception in an enclosing loop would cancel this one, which would return half done.
+  // With a shared context, an exception in an enclosing loop would cancel this one and leave it half done.
   tbb::task_group_context context(tbb::task_group_context::isolated);
   // Without isolation a thread that waits here could start a whole other run.
   tbb::this_task_arena::isolate(
@@ -51,7 +51,7 @@ void parallel_for(int count, const std::function<void(int)>& step) {
 }
 
 void with_threads(int threads, const std::function<void()>& work) {
-  // TBB gives an arena no more threads than cores unless told, and that setting is the whole process's.
+  // TBB caps an arena's threads at the number of cores, unless this process-wide setting is raised.
   std::optional<tbb::global_control> more;
   if (threads > tbb::info::default_concurrency())
     more.emplace(tbb::global_control::max_allowed_parallelism, threads);

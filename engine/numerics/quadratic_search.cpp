@@ -8,7 +8,7 @@
 namespace mtbo {
 namespace {
 
-// The positions of the `count` highest values.
+// Returns the indices of the `count` highest values, highest first.
 std::vector<int> highest(Values values, std::ptrdiff_t count) {
   std::vector<int> order(values.size());
   std::iota(order.begin(), order.end(), 0);
@@ -19,7 +19,7 @@ std::vector<int> highest(Values values, std::ptrdiff_t count) {
   return order;
 }
 
-// Of each column: 1, its coordinates and their products.
+// Returns the quadratic features of each column: 1, its coordinates and their pairwise products.
 Matrix quadratic_terms(const Matrix& columns) {
   const Eigen::Index size = columns.rows();
   Matrix terms((size + 1) * (size + 2) / 2, columns.cols());
@@ -43,14 +43,14 @@ std::vector<double> fitness_of(const Matrix& outcomes, double penalty) {
   return fitness;
 }
 
-// A normal law that moves to the best of its draws, as the regression judges them: the cross-entropy method.
+// This normal distribution moves towards the draws that the regression ranks best (the cross-entropy method).
 struct Swarm {
   Vector centre;
   Matrix covariance;
   double promise = 0;
 
   [[nodiscard]] Matrix draw(int count, RandomStream& random) const {
-    // With W the whitener, the covariance times W^T is its factor.
+    // If the covariance is L L^T, multiplying it by L^-T gives its Cholesky factor L.
     const Matrix whitener = whitener_of(covariance);
     Matrix normals(centre.size(), count);
     for (double& value : std::span(normals.data(), normals.size())) value = random.normal();
@@ -64,7 +64,8 @@ struct Swarm {
     return points;
   }
 
-  // By least squares in the swarm's own units. A quadratic's error grows with the cube of the distance.
+  // Returns the coefficients of a weighted least-squares quadratic in whitened coordinates. The weights fall
+  // with the cube of the distance, since a quadratic's error grows at that rate.
   [[nodiscard]] Matrix regress(const Matrix& whitened, const Outcomes& outcomes) const {
     std::vector<double> weights(whitened.cols());
     for (int i = 0; i < whitened.cols(); ++i)
@@ -104,7 +105,7 @@ struct Swarm {
   }
 };
 
-// At the best point, and at others of the best that lie far apart.
+// Starts one swarm at the best point, and the others at good points that lie far apart.
 std::vector<Swarm> start_swarms(const std::vector<Point>& points, const std::vector<double>& fitness) {
   constexpr int kSwarms = 3;
   constexpr double kSpread = 0.25;

@@ -6,7 +6,7 @@
 namespace mtbo {
 namespace {
 
-// Draws and the two kinds of children never share a counter.
+// The domain keeps draws, numbered child streams and named child streams from sharing a counter.
 enum class Domain : std::uint8_t { kDraw, kIndex, kLetter };
 
 std::uint64_t encrypt(std::uint64_t key, std::uint64_t counter, Domain domain) {

@@ -7,7 +7,7 @@ namespace mtbo {
 
 void slice_sweep(const std::function<double(std::span<const double>)>& log_density,
                  std::vector<double>& point, const Box& box, RandomStream& random) {
-  // Wider than most posteriors on a log scale, so stepping out would only waste evaluations.
+  // This width exceeds most posteriors on a log scale, so stepping out would only waste evaluations.
   constexpr double kWidth = 2;
   double density = log_density(point);
   for (std::size_t j = 0; j < point.size(); ++j) {

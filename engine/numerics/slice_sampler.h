@@ -9,8 +9,8 @@
 
 namespace mtbo {
 
-/// One sweep of coordinate-wise slice sampling with shrinkage (Neal 2003), within the box. The
-/// density must be positive at `point`.
+/// Moves `point` by one sweep of coordinate-wise slice sampling with shrinkage (Neal 2003), within the box.
+/// The density must be positive at `point`.
 void slice_sweep(const std::function<double(std::span<const double>)>& log_density,
                  std::vector<double>& point, const Box& box, RandomStream& random);
 

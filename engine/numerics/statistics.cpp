@@ -50,7 +50,7 @@ double normal_range_quantile(double probability, int count) {
   double high = 16;
   while (high - low > 1e-6) {
     const double range = (low + high) / 2;
-    // Over the least of them, with all others within the range above it.
+    // The integral runs over the smallest value z, with all the others between z and z + range.
     double below = 0;
     for (int i = -400; i <= 400; ++i) {
       const double z = i * kStep;

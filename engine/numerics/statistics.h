@@ -9,7 +9,7 @@
 namespace mtbo {
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
-/// Standard deviations to either side of a 95% normal interval.
+/// A 95% normal interval reaches this many standard deviations to either side.
 inline constexpr double kZ95 = 1.959963984540054;
 
 using Values = std::span<const double>;
@@ -18,39 +18,39 @@ constexpr double square(double value) { return value * value; }
 
 double normal_cdf(double z);
 double normal_density(double z);
-/// E[max(0, Z + z)].
+/// Returns E[max(0, Z + z)] for a standard normal Z.
 double normal_improvement(double z);
 double normal_quantile(double probability);
 double student_quantile(double probability, double degrees_of_freedom);
-/// Of the largest minus the least of `count` standard normals.
+/// Returns a quantile of the range (largest minus smallest) of `count` independent standard normals.
 double normal_range_quantile(double probability, int count);
 
-// Whatever too few values cannot give is NaN.
+// The statistics below are NaN if there are too few values to compute them.
 double mean_of(Values values);
 double standard_deviation(Values values);
 double standard_error(Values values);
-/// With linear interpolation between the sorted values.
+/// Interpolates linearly between the sorted values.
 double quantile(std::vector<double> values, double probability);
 double correlation(Values x, Values y);
-/// 1 for the highest of `values`; ties share their ranks.
+/// Returns the rank of `value` in `values`, where the highest has rank 1. Ties get their mean rank.
 double rank_among(Values values, double value);
-/// Euclidean.
+/// Returns the Euclidean distance.
 double distance_between(Values first, Values second);
 
 struct Line {
   double intercept = 0;
   double slope = 0;
 };
-/// Least squares; flat if x is constant.
+/// Returns the least-squares line, which is flat if x is constant.
 Line fit_line(Values x, Values y);
 
-/// The mean with its two-sided Student t interval.
+/// Returns the mean with its two-sided Student t interval.
 Estimate estimate_mean(Values values, double confidence = 0.95);
-/// Of the two-sided t test that the mean is zero.
+/// Returns the p-value of the two-sided t test that the mean is zero.
 double t_test_p_value(Values values);
-/// The chance of `heads` or more in `tosses` of a fair coin.
+/// Returns the probability of `heads` or more heads in `tosses` tosses of a fair coin.
 double sign_test_p_value(int heads, int tosses);
-/// Holm's step-down correction. A NaN stays NaN and is not counted as a test.
+/// Applies Holm's step-down correction. A NaN stays NaN and is not counted as a test.
 std::vector<double> holm_adjust(Values p_values);
 
 }  // namespace mtbo

@@ -6,9 +6,9 @@
 
 namespace mtbo {
 
-/// 128, 256 or 512: the value of MTBO_VECTOR_BITS in the environment, or else the widest that the processor
-/// has. It holds for the whole process. Throws InputError for any other value, and one that the processor
-/// lacks.
+/// Returns the SIMD width of the whole process: 128, 256 or 512. It is MTBO_VECTOR_BITS from the environment,
+/// or else the widest that the processor has. Throws InputError if that variable names any other width, or
+/// one that the processor lacks.
 int vector_bits();
 
 }  // namespace mtbo

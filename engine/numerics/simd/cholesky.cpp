@@ -48,7 +48,8 @@ bool factorize_diagonal_block(PanelMatrix& matrix, int panel) {
   return true;
 }
 
-// One step of forward substitution: the columns of L's panel `panel`, in the panels [first, last) of `rows`.
+// Does one step of forward substitution: it solves for the columns of L's panel `panel`, in the panels
+// [first, last) of `rows`.
 void solve_columns(const PanelMatrix& lower, int panel, PanelMatrix& rows, int first, int last) {
   const DiagonalBlock diagonal(lower, panel);
   for_each_product_tile(rows, first, last, lower, panel, panel * kLanes, false, [&](int i, Tile& tile) {
@@ -70,7 +71,7 @@ bool factorize(PanelMatrix& matrix, int size) {
 }
 
 void solve_rows(const PanelMatrix& lower, PanelMatrix& rows) {
-  // So many stay in the cache while L passes by.
+  // This many panels of rows stay in the cache during one pass over L.
   constexpr int kGroup = 48 / kLanes;
   for (int first = 0; first < rows.num_panels(); first += kGroup) {
     for (int j = 0; j < lower.num_panels(); ++j)

@@ -5,7 +5,7 @@
 namespace mtbo {
 MTBO_BEGIN_WIDE
 
-/// Functions of the standard normal law at z, each divided by exp(exponent). The common factor
+/// Holds functions of the standard normal distribution at z, each divided by exp(exponent). The common factor
 /// keeps them accurate however far z lies in the lower tail, without taking a logarithm.
 struct NormalTail {
   Pack exponent;
@@ -30,7 +30,7 @@ inline NormalTail normal_tail(Pack z) {
   const Pack inverse = 1 / ((distance + 5) * (distance + 1));
   const Pack tail =
       polynomial(kScaledTail, (distance - 5) * (distance + 1) * inverse) * (distance + 5) * inverse;
-  // The difference cancels far out, where the series takes over.
+  // The difference loses its digits to cancellation far in the tail, so an asymptotic series takes over.
   const Pack loss = distance > 40 ? kPeak * polynomial(kAsymptotic, 1 / pack_max(z * z, broadcast(1)))
                                   : kPeak - distance * tail;
   const Pack exponent = -0.5 * z * z;

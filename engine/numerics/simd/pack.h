@@ -18,7 +18,7 @@ inline constexpr int kLanes = MTBO_LANES;
 using Pack = double __attribute__((vector_size(8 * kLanes)));
 using PackBits = std::uint64_t __attribute__((vector_size(8 * kLanes)));
 
-/// The room of a pack in a container, which is narrow code and so cannot hold the type itself.
+/// Containers hold this in place of a Pack, since their code is compiled without the wide instructions.
 struct alignas(sizeof(Pack)) StoredPack {
   std::array<double, kLanes> lanes;
 };
@@ -28,7 +28,7 @@ constexpr int packs_for(int count) { return (count + kLanes - 1) / kLanes; }
 inline Pack broadcast(double value) { return value - Pack{}; }
 inline Pack pack_max(Pack a, Pack b) { return a > b ? a : b; }
 
-/// Pack `index` of plain numbers, which need no alignment.
+/// Returns the numbers from index * kLanes on as one pack. They need no alignment.
 inline Pack load_pack(const std::vector<double>& values, int index) {
   Pack pack;
   std::memcpy(&pack, values.data() + index * kLanes, sizeof(Pack));
@@ -66,7 +66,8 @@ inline Pack pack_sqrt(Pack pack) {
   return root;
 }
 
-/// From the highest power down, by Horner's rule in x^2. Its two chains need not wait for each other.
+/// Evaluates a polynomial whose coefficients run from the highest power down. Horner's rule in x^2 gives two
+/// independent chains of operations, which the processor can overlap.
 template <std::size_t kCount>
 inline Pack polynomial(const std::array<double, kCount>& coefficients, Pack x) {
   const Pack square = x * x;
@@ -80,8 +81,8 @@ inline Pack polynomial(const std::array<double, kCount>& coefficients, Pack x) {
   return kCount % 2 == 0 ? first * x + second : second * x + first;
 }
 
-/// exp(x) for x <= 700, to a few ulps. It gives 0 below -150: products of such values would be
-/// subnormal, which slows some processors a hundredfold.
+/// Returns exp(x) for x <= 700, to a few ulps. It returns 0 below -150, since products of such values would
+/// be subnormal, which slows some processors a hundredfold.
 inline Pack pack_exp(Pack x) {
   constexpr double kRounder = 0x1.8p52;
   constexpr double kLn2High = 0x1.62e42feep-1;  // NOLINT(modernize-use-std-numbers): cut short to be exact.

@@ -23,7 +23,7 @@ class PanelMatrix {
         packs_(num_panels_ * stride_) {}
 
   [[nodiscard]] int num_panels() const { return num_panels_; }
-  /// The panel's packs, from `column` on.
+  /// Returns the packs of one panel, from `column` on.
   Pack* panel(int index, int column = 0) {
     return reinterpret_cast<Pack*>(packs_.data()) + index * stride_ + column;
   }
@@ -35,7 +35,7 @@ class PanelMatrix {
   }
   double operator()(int row, int column) const { return (*panel(row / kLanes, column))[row % kLanes]; }
 
-  /// Both are of the first `columns`.
+  /// Returns the first `columns` columns times `vector`.
   [[nodiscard]] PackVector times(const PackVector& vector, int columns) const {
     PackVector result(num_panels_ * kLanes);
     for (int p = 0; p < num_panels_; ++p) {
@@ -61,11 +61,11 @@ class PanelMatrix {
   std::vector<StoredPack> packs_;
 };
 
-/// A square block, by columns.
+/// A tile is a square block of a matrix, with one pack for each column.
 using Tile = std::array<Pack, kLanes>;
 
-/// The sum of each column. Folding neighbours pairwise takes an eighth of the additions that
-/// summing each column alone would.
+/// Returns the sum of each column. Folding neighbours pairwise takes up to eight times fewer additions than
+/// summing each column alone.
 [[gnu::always_inline]] inline Pack lane_sums(Tile tile) {
   const auto fold = []<std::size_t... kLane>(Pack a, Pack b, std::index_sequence<kLane...>) {
     return __builtin_shufflevector(a, b, (2 * kLane)...) + __builtin_shufflevector(a, b, (2 * kLane + 1)...);
@@ -80,7 +80,7 @@ using Tile = std::array<Pack, kLanes>;
   return tile[0];
 }
 
-/// The tiles of A B^T at A's panels from `first` on and B's panel `other`, summed over the columns
+/// Returns the tiles of A B^T at A's panels from `first` on and B's panel `other`, summed over the columns
 /// [begin, end). The sums stay in registers.
 template <int kPanels>
 [[gnu::always_inline]] inline std::array<Tile, kPanels> multiply_panels(const PanelMatrix& a, int first,
