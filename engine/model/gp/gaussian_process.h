@@ -10,11 +10,11 @@ namespace mtbo {
 
 class ProcessFactors;
 
-/// A multi-task GP posterior, which is exact unless its data hold a summary.
+/// A multi-task GP posterior. It is exact unless some of its data are summarized by inducing points.
 class GaussianProcess final : public Posterior {
  public:
-  /// If the covariance is singular, adds noise of up to 1e-4 of each task's variance, and past
-  /// that throws NumericalError.
+  /// If the covariance is singular, adds jitter of up to about 1e-4 of each task's variance. Throws
+  /// NumericalError if that is not enough.
   GaussianProcess(Dataset data, Hyperparameters hyperparameters);
 
   [[nodiscard]] const Dataset& data() const override { return data_; }
@@ -31,11 +31,11 @@ class GaussianProcess final : public Posterior {
 
   [[nodiscard]] const Hyperparameters& hyperparameters() const { return hyperparameters_; }
   [[nodiscard]] const ProcessFactors& factors() const { return *factors_; }
-  /// For a row's own task and point, with that row alone removed and the hyperparameters kept.
+  /// Returns the prediction at a row's own task and point from all the other rows, without refitting.
   [[nodiscard]] Prediction leave_one_out(int row) const;
-  /// Known or inferred.
+  /// Returns a row's noise variance, whether it was given or inferred.
   [[nodiscard]] double noise_variance(int row) const;
-  /// The posterior mean of a task's offset.
+  /// Returns the posterior mean of a task's constant offset.
   [[nodiscard]] double offset(int task) const;
 
  private:

@@ -12,7 +12,7 @@ enum class Kernel : std::uint8_t { kRbf, kMatern52 };
 /// One term B(s, t) k(x, x') of a covariance, with B = F F^T.
 struct Component {
   std::vector<double> lengthscales;
-  /// F, with one row for each task.
+  /// The factor F has one row for each task.
   std::vector<std::vector<double>> factor;
 
   [[nodiscard]] double task_covariance(int s, int t) const {
@@ -22,14 +22,15 @@ struct Component {
 
 struct TaskTerms {
   double mean = 0;
-  /// Of a constant that shifts all the task's values. Zero for task 0.
+  /// The prior variance of a constant that shifts all the task's values. It is zero for task 0.
   double offset_variance = 0;
-  /// The noise variance of rows whose own is unknown.
+  /// Rows that give no noise variance get this one.
   double unknown_noise = 0;
-  /// Added to the noise variance of every row.
+  /// This is added to the noise variance of every row.
   double extra_noise = 0;
 
-  /// Of a row whose own is `known`, or NaN.
+  /// Returns the total noise variance of a row that gives the variance `known`, which is NaN if it gives
+  /// none.
   [[nodiscard]] double noise_variance(double known) const {
     return extra_noise + (std::isnan(known) ? unknown_noise : known);
   }
@@ -42,13 +43,13 @@ struct Hyperparameters {
   std::vector<Component> components{};
   std::vector<TaskTerms> tasks{};
 
-  /// Between two tasks at one point, without offsets.
+  /// Returns the prior covariance of two tasks at one point, without their offsets.
   [[nodiscard]] double task_covariance(int s, int t) const {
     double sum = 0;
     for (const Component& component : components) sum += component.task_covariance(s, t);
     return sum;
   }
-  /// Of a task's noiseless value, with its offset.
+  /// Returns the prior variance of a task's noiseless value, including its offset.
   [[nodiscard]] double variance(int task) const {
     return task_covariance(task, task) + tasks[task].offset_variance;
   }

@@ -15,11 +15,11 @@ class Likelihood {
  public:
   virtual ~Likelihood() = default;
 
-  /// Minus infinity if the covariance is not positive definite.
+  /// Returns minus infinity if the covariance is not positive definite.
   virtual double value(const Hyperparameters& hyperparameters) = 0;
 
-  /// Also sets each entry of `gradient` to the derivative in the same entry of `hyperparameters`;
-  /// for lengthscales, in their logarithms.
+  /// Returns the value, and sets each entry of `gradient` to the derivative with respect to the same entry of
+  /// `hyperparameters`. For lengthscales, the derivative is with respect to their logarithms.
   virtual double value_and_gradient(const Hyperparameters& hyperparameters, Hyperparameters& gradient) = 0;
 };
 

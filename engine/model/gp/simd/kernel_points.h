@@ -11,11 +11,11 @@ MTBO_BEGIN_WIDE
 
 struct KernelValue {
   Pack correlation;
-  /// -2 d(correlation) / d(squared distance), the factor that every gradient shares.
+  /// The slope is -2 d(correlation) / d(squared distance), a factor that every gradient shares.
   Pack slope;
 };
 
-/// At a squared distance measured in lengthscales.
+/// Evaluates the kernel at a squared distance that is measured in lengthscales.
 inline KernelValue evaluate_kernel(Kernel kernel, Pack squared_distance) {
   if (kernel == Kernel::kRbf) {
     const Pack correlation = pack_exp(-0.5 * squared_distance);
@@ -38,7 +38,7 @@ class KernelPoints {
   void add_covariances(std::span<const double> point, const PackVector& weights, PackVector& covariances,
                        PackVector& slopes) const;
 
-  /// Adds the gradient in `point` of the sum of sensitivities[i] weights[i] k(point, i).
+  /// Adds the gradient, with respect to `point`, of the sum of sensitivities[i] weights[i] k(point, i).
   void add_gradient(std::span<const double> point, const PackVector& slopes, const PackVector& sensitivities,
                     std::span<double> gradient) const;
 

@@ -25,10 +25,10 @@ class PanelLikelihood final : public Likelihood {
     int num_panels = 0;
     PanelMatrix scaled;
     PackVector squared_norms;
-    /// For each task t, B(t, task of row i).
+    /// weights[t][i] is B(t, task of row i).
     std::vector<PackVector> weights;
     PanelMatrix correlations;
-    /// Empty for the RBF kernel, whose slopes are its correlations.
+    /// The slopes are empty for the RBF kernel, where they equal the correlations.
     PanelMatrix slopes;
   };
 
@@ -50,14 +50,14 @@ class PanelLikelihood final : public Likelihood {
   int num_panels_;
   /// The task of each row; rows that pad the last panel repeat the last task.
   std::vector<int> task_;
-  /// For each task, 1 at its rows.
+  /// membership_[t][i] is 1 if row i belongs to task t, and 0 otherwise.
   std::vector<PackVector> membership_;
   PanelMatrix points_;
   PanelMatrix transposed_points_;
-  /// Empty without a summary.
+  /// The noise covariance of the inducing points. It is empty if no rows are summarized.
   PanelMatrix summary_noise_;
   std::vector<ComponentWork> components_;
-  /// K, then L, then the derivative in each entry of K's lower triangle.
+  /// Holds K, then its Cholesky factor L, and then the derivative with respect to K's lower triangle.
   PanelMatrix covariance_;
   PanelMatrix inverse_factor_;
   PackVector whitened_;
@@ -178,13 +178,13 @@ double PanelLikelihood::value(const Hyperparameters& hyperparameters) {
       log_determinant += 2 * std::log(product);
       continue;
     }
-    // Data of a huge or tiny scale.
+    // The product overflowed or underflowed, as it can for data of an extreme scale.
     for (int j = i * kLanes; j < (i + 1) * kLanes; ++j) log_determinant += 2 * std::log(covariance_(j, j));
   }
   return -0.5 * (whitened_.dot(whitened_) + log_determinant + data_.size() * std::log(2 * std::numbers::pi));
 }
 
-// The derivative in K is (dual dual^T - K^-1) / 2, with K^-1 = U U^T. A tile below the diagonal
+// The derivative with respect to K is (dual dual^T - K^-1) / 2, with K^-1 = U U^T. A tile below the diagonal
 // stands for its mirror image too, so it counts twice.
 void PanelLikelihood::compute_sensitivities() {
   const int padded = num_panels_ * kLanes;
@@ -260,7 +260,7 @@ void PanelLikelihood::differentiate_lengthscales(const ComponentWork& work, Comp
       column_sums[j] += entry;
       row_sums += entry;
     }
-    // Going upwards, this panel's columns are complete by now.
+    // Panels are visited from the bottom up, so this panel's column sums are complete by now.
     Tile own_columns{};
     for (int c = 0; c < kLanes; ++c) own_columns[c] = column_sums[i * kLanes + c];
     const Pack margins = row_sums + lane_sums(own_columns);

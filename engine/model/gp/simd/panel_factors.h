@@ -21,12 +21,12 @@ struct PanelFactors final : ProcessFactors {
 
   Hyperparameters hyperparameters;
   Sites sites;
-  /// For each component.
+  /// Each kernel component has its own copy of the observed points.
   std::vector<KernelPoints> points;
-  /// L and L^-T.
+  /// These are the Cholesky factor L of the data's covariance, and L^-T.
   PanelMatrix factor;
   PanelMatrix inverse_factor;
-  /// L^-1 (y - mean), and L^-T of that.
+  /// The residuals are L^-1 (y - mean), and the duals are L^-T times the residuals.
   PackVector residuals;
   PackVector duals;
 };

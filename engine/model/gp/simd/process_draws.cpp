@@ -45,18 +45,18 @@ class ProcessDraws final : public ConditionedDraws {
   const PackVector& residuals_;
   int num_draws_;
   int capacity_;
-  /// Observations, then arms.
+  /// Counts the observations and the arms added after them.
   int size_;
   double prior_variance_;
   std::vector<KernelPoints> points_;
-  /// For each component, B(online, task of each point).
+  /// weights_[c][i] is B(online, task of point i) in component c.
   std::vector<PackVector> weights_;
   PanelMatrix inverse_factor_;
   std::vector<PackVector> normals_;
 
   std::vector<KernelPoints> watched_points_;
   PanelMatrix watched_whitened_;
-  /// By point, then by draw.
+  /// The means are indexed by point, then by draw.
   std::vector<double> watched_means_;
   PackVector watched_variances_;
 };

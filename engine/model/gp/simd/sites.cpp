@@ -8,7 +8,8 @@ namespace mtbo {
 MTBO_BEGIN_WIDE
 namespace {
 
-// Into a panel with one column for each of `others`; `points` has a pack for each dimension.
+// Writes the squared distances, in lengthscales, from a panel of points to each of `others`. `points` has one
+// pack for each dimension.
 void measure_distances(const std::vector<double>& lengthscales, const Pack* points, const Sites& others,
                        PackVector& squared_distances) {
   const int dimensions = static_cast<int>(lengthscales.size());
@@ -48,7 +49,7 @@ PanelMatrix prior_covariances(const Hyperparameters& hyperparameters, const Site
   const int* tasks = second.tasks.data();
   PackVector points(dimensions * kLanes);
   PackVector distances(count * kLanes);
-  // A pack for each task.
+  // The weights hold one pack for each task.
   PackVector weights(num_tasks * kLanes);
   for (int p = 0; p < covariances.num_panels(); ++p) {
     const int lanes = std::min(kLanes, first.size() - p * kLanes);

@@ -10,7 +10,7 @@
 namespace mtbo {  // NOLINT(modernize-concat-nested-namespaces): a macro opens the next.
 MTBO_BEGIN_WIDE
 
-/// Points in tasks.
+/// Holds a list of points, each with its task.
 struct Sites {
   Sites() = default;
   explicit Sites(std::span<const Row> rows);
@@ -18,21 +18,21 @@ struct Sites {
 
   [[nodiscard]] int size() const { return static_cast<int>(tasks.size()); }
 
-  /// One point after another.
+  /// The coordinates of one point follow those of the point before.
   std::vector<double> coordinates;
   std::vector<int> tasks;
 };
 
-/// Of the noiseless values, with a row for each of `first`.
+/// Returns the prior covariances of the noiseless values, with a row for each site of `first`.
 PanelMatrix prior_covariances(const Hyperparameters& hyperparameters, const Sites& first,
                               const Sites& second);
 
-/// The variance that a row shares with no other.
+/// Returns the part of a row's noise variance that is independent of every other row.
 inline double own_noise(const Row& row, const TaskTerms& terms) {
   return terms.noise_variance(row.place_in_summary < 0 ? row.noise_variance : 0);
 }
 
-/// To the lower triangle.
+/// Adds the correlated noise of the inducing points to the lower triangle of `covariance`.
 void add_summary_noise(const Dataset& data, PanelMatrix& covariance);
 
 MTBO_END_WIDE

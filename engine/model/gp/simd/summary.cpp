@@ -16,7 +16,7 @@ namespace mtbo {  // NOLINT(modernize-concat-nested-namespaces): a macro opens t
 MTBO_BEGIN_WIDE
 namespace {
 
-// So many rows of 2,000 columns stay in the second-level cache.
+// This many rows of 2,000 columns fit in the second-level cache.
 constexpr int kRowsInPiece = 48;
 constexpr int kPiecesInChunk = 6;
 constexpr int kChunk = kRowsInPiece * kPiecesInChunk;
@@ -112,7 +112,7 @@ class Accumulator {
   const Hyperparameters& hyperparameters_;
   Sites inducing_;
   PanelMatrix prior_;
-  /// B, and the sum of a (y - mean) / v.
+  /// These accumulate B and the sum of a (y - mean) / v, in the notation at the top of the file.
   PanelMatrix precision_;
   PackVector pull_;
 };
