@@ -12,13 +12,13 @@ namespace {
 
 constexpr int kRowsOfEach = 800;
 
-// Of one source's rows, as Dataset::only gives them.
+// Returns the rows of one source as a dataset of their own.
 Dataset alone(const Dataset& data, const Task& source) {
   return source.source == Source::kOnline ? data
                                           : data.with_simulator(source.simulator).only(Source::kOffline);
 }
 
-// Those of a source's own GP, among all the tasks of `data`.
+// Returns the hyperparameters of one source's own GP, padded so that the task indices of `data` apply.
 Hyperparameters among_tasks(const Hyperparameters& own, const Dataset& data, const Task& source) {
   Hyperparameters all = own;
   const auto first =
@@ -43,7 +43,8 @@ Distilled distil(const Dataset& data, Kernel kernel, int most, RandomStream rand
       .model = Model::kOnlineOnly, .kernel = kernel, .prior = LengthscalePrior::kLogNormal, .restarts = 1};
   for (const Task& source : cheap_sources(result.small)) {
     if (alone(result.small, source).size() <= (is_one_source ? kMostExactRows : kRowsOfEach)) continue;
-    // A kernel from a plain sample gives a first summary, and that a better kernel.
+    // A kernel fitted to a plain sample gives a first summary, and a fit to that summary gives a better
+    // kernel.
     const FitResult first =
         fit_surrogate(alone(with_sample_of(result.small, source, kRowsOfEach), source), options, random);
     const double noise = first.process().hyperparameters().tasks[0].unknown_noise;

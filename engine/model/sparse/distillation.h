@@ -6,21 +6,22 @@
 
 namespace mtbo {
 
-/// Above this many rows, advice takes its hyperparameters from distilled data.
+/// Above this many rows, the advisor fits hyperparameters to a reduced dataset, trading accuracy for time.
 inline constexpr int kMostRowsToFit = 700;
-/// And above this many it predicts from summaries.
+/// Above this many rows, the advisor predicts from inducing points, trading accuracy for time.
 inline constexpr int kMostExactRowsInAdvice = 2400;
 
 struct Distilled {
-  /// Few enough rows to fit hyperparameters to: a sample of the online ones, and a small summary of each
-  /// cheap source. A sample of a noisy simulator would hide what its many rows are worth.
+  /// This dataset is small enough to fit hyperparameters to. It has a sample of the online rows, and inducing
+  /// points for each cheap source, since a sample of a noisy simulator would lose the precision of its many
+  /// rows.
   Dataset small;
-  /// All the rows, with the noise that the summaries inferred.
+  /// This dataset has all the rows. Those of a summarized source get its inferred noise if they gave none.
   Dataset whole;
 };
 
-/// Both are `data` itself up to `most` rows. The summaries come from each source's own GP, which sees no
-/// other row.
+/// Reduces `data` for fitting. With at most `most` rows, both results are `data` itself. Each source is
+/// summarized under a GP that is fitted to that source alone.
 Distilled distil(const Dataset& data, Kernel kernel, int most, RandomStream random);
 
 }  // namespace mtbo

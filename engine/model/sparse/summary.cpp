@@ -11,11 +11,12 @@ namespace {
 
 constexpr int kMostInducing = 2000;
 constexpr int kLeastInducing = 400;
-// Of the highest values and of the lowest, where a search needs the most detail.
+// Up to this many of the highest rows, and of the lowest, become inducing points, since a search needs the
+// most detail there.
 constexpr int kExtremes = 50;
 
-// First the rows of online arms, and the extremes if asked for. Then the batches take turns, so that a small
-// one is not lost beside a large one.
+// Returns a source's rows, with those at online arms first and any extreme values next. After that the
+// batches take turns, so that a small batch is not lost beside a large one.
 std::vector<Row> by_priority(const Dataset& data, const Task& source, int extremes) {
   std::set<Point> online;
   for (const Row& row : data.rows) {
@@ -35,8 +36,8 @@ std::vector<Row> by_priority(const Dataset& data, const Task& source, int extrem
   return data.select(order).rows;
 }
 
-// With a row that says next to nothing at online arms that lack one. As inducing points these carry what the
-// rows around them say, which is what the bias is learned from.
+// Returns candidate inducing points in order of priority. Online arms that the simulator has not run get a
+// row with huge noise, so that the summary keeps the simulator's predictions where its bias is learned.
 std::vector<Row> candidates_to_induce(const Dataset& data, const Task& source, int count,
                                       const Hyperparameters& hyperparameters) {
   std::vector<Row> rows = by_priority(data, source, std::min(kExtremes, count / 8));
@@ -54,7 +55,8 @@ std::vector<Row> candidates_to_induce(const Dataset& data, const Task& source, i
   return rows;
 }
 
-// Whether exact values at the first `count` rows would leave the later ones far less doubt than their noise.
+// Returns whether `count` inducing points suffice: given exact values at the first `count` rows, the
+// posterior variance at later rows must be far below their noise variance.
 bool is_enough(const Dataset& data, const std::vector<Row>& rows, int count,
                const Hyperparameters& hyperparameters) {
   constexpr int kProbes = 64;
