@@ -11,10 +11,10 @@
 namespace mtbo {
 
 Estimate correlation_interval(const Dataset& all, const ModelOptions& options, const FitState& mode) {
-  constexpr double kReach = 4;       // Of atanh(rho), the bound of the fit.
-  constexpr double kNegligible = 7;  // A drop in the log posterior.
+  constexpr double kReach = 4;       // The fit bounds |atanh(rho)| by this.
+  constexpr double kNegligible = 7;  // The walk stops once the log posterior has dropped this far.
   const Dataset data = distil(all, options.kernel, kMostExactRows, RandomStream(0)).small;
-  // About 1.5 standard errors of atanh(rho) from that many exact pairs.
+  // The step is about 1.5 standard errors of atanh(rho), if each online row were one noiseless pair.
   const double step = std::min(0.4, 1.5 / std::sqrt(data.count(Source::kOnline)));
   const double centre = mode.at(kCorrelationCoordinate);
 

@@ -94,7 +94,7 @@ double LogPosterior::density(std::span<const double> point) {
   double value = likelihood_->value(built_);
   for (std::size_t j = 0; j < point.size(); ++j) {
     const Coordinate& coordinate = parameterization_.coordinates()[j];
-    // The prior of a signed correlation already is that of its coordinate.
+    // The prior of a signed correlation already includes its Jacobian.
     const bool converted = is_signed(options_.correlation) && coordinate.name == kCorrelationCoordinate;
     value += coordinate.prior.density(point[j], !converted).log_value;
   }

@@ -13,7 +13,7 @@ namespace mtbo {
 
 class Likelihood;
 
-/// Coordinates by name: where a fit ended, and so where a later one can start.
+/// Holds the coordinates at which a fit ended, by name, so that a later fit can start there.
 using FitState = std::map<std::string, double>;
 
 /// The log posterior of a model's coordinates. It works on values standardized for each source,
@@ -26,20 +26,20 @@ class LogPosterior {
   LogPosterior& operator=(const LogPosterior&) = delete;
   ~LogPosterior();
 
-  /// The default start, but for the coordinates that `state` has.
+  /// Returns a starting point with the coordinates that `state` has, and defaults for the others.
   [[nodiscard]] std::vector<double> start(const FitState& state = {}) const;
   [[nodiscard]] FitState state(std::span<const double> point) const;
   [[nodiscard]] const Box& box() const { return box_; }
   /// Holds the named coordinates at these values from now on.
   void fix(const FitState& values);
 
-  /// What a fit maximizes; without priors under maximum likelihood.
+  /// Returns the log posterior that a fit maximizes. Under maximum likelihood it omits the priors.
   double value_and_gradient(std::span<const double> point, std::span<double> gradient);
-  /// The log density of the coordinates, for sampling.
+  /// Returns the unnormalized log density of the coordinates, with the Jacobians that sampling needs.
   double density(std::span<const double> point);
-  /// The local maximum near `from`; its value is minus the log posterior.
+  /// Returns the local maximum near `from`. The result's value is minus the log posterior.
   Minimum maximize(std::vector<double> from);
-  /// The GP at these coordinates, in the data's own units.
+  /// Returns the GP at these coordinates, in the data's own units.
   [[nodiscard]] GaussianProcess process(std::span<const double> point) const;
 
  private:
@@ -48,7 +48,7 @@ class LogPosterior {
 
   const Dataset& data_;
   ModelOptions options_;
-  /// For each task.
+  /// Each task is standardized by its own entry.
   std::vector<Units> units_;
   Dataset standardized_;
   Parameterization parameterization_;

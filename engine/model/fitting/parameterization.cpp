@@ -73,13 +73,14 @@ Parameterization::Slots Parameterization::add_source(const Dataset& data, const 
   if (options_.model == Model::kPooled && !slots.online) {
     slots.mean = slots_[0].mean;
     slots.scale = slots_[0].scale;
-    // Its only defence against bias is to take it for noise.
+    // The pooled model can account for a simulator's bias only as extra noise.
     slots.extra_noise = noise("extra noise");
   } else {
     if (options_.learn_means) slots.mean = add({name + "mean", {Law::kNormal, 0, 1}, -10, 10, 0});
     if (is_further && options_.model == Model::kMultiTask) {
-      // A row of the Cholesky factor of B: on the first simulator's function, on the rest of the online one,
-      // on those of the simulators between, and on one of its own.
+      // A further simulator gets a row of the Cholesky factor of B. It loads on the first simulator's latent
+      // function, on the online residual, on the functions of the simulators in between, and on one of its
+      // own.
       slots.first_loading = static_cast<int>(coordinates_.size());
       slots.num_loadings = num_simulators_ + 1;
       for (int r = 0; r < slots.num_loadings; ++r) {

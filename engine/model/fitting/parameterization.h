@@ -12,9 +12,9 @@
 
 namespace mtbo {
 
-/// One of the numbers that a fit moves.
+/// A coordinate is one of the variables that a fit optimizes.
 struct Coordinate {
-  /// The same in every fit of a growing dataset, so that one fit can start from another.
+  /// The name stays the same as a dataset grows, so that one fit can start from another.
   std::string name;
   Prior prior;
   double lower;
@@ -31,16 +31,17 @@ class Parameterization {
   Parameterization(const Dataset& data, const ModelOptions& options);
 
   [[nodiscard]] const std::vector<Coordinate>& coordinates() const { return coordinates_; }
-  /// Reuses the memory of `result`.
+  /// Writes the hyperparameters at `point` to `result`, reusing its memory.
   void build(std::span<const double> point, Hyperparameters& result) const;
-  /// Adds the gradient in the coordinates, from the one in the hyperparameters built at `point`.
+  /// Applies the chain rule to `derivatives`, which are with respect to the hyperparameters `built` at
+  /// `point`, and adds the result to `gradient`.
   void add_gradient(std::span<const double> point, const Hyperparameters& built,
                     const Hyperparameters& derivatives, std::span<double> gradient) const;
 
  private:
   static constexpr int kAbsent = -1;
 
-  /// The coordinates that one task uses. Tasks of one source share most of them.
+  /// Holds the indices of the coordinates that one task uses. Tasks of one source share most of them.
   struct Slots {
     bool online = true;
     int mean = kAbsent;
@@ -51,12 +52,12 @@ class Parameterization {
     int offset = kAbsent;
     int first_loading = kAbsent;
     int num_loadings = 0;
-    /// Starts the names of its coordinates.
+    /// The names of the task's coordinates start with this prefix.
     std::string name{};
   };
 
   struct Loadings {
-    /// On the simulator's latent function, and on the one that only the online task has.
+    /// The first loading is on the simulator's latent function, and the second on the online task's own.
     std::array<double, 2> values;
     std::array<double, 2> derivatives;
   };
@@ -76,7 +77,7 @@ class Parameterization {
   std::vector<Slots> slots_;
 };
 
-/// The correlation at a value of its coordinate.
+/// Returns the correlation at a value of its coordinate.
 double correlation_at(double coordinate, CorrelationPrior prior);
 
 }  // namespace mtbo

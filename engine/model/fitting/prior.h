@@ -6,13 +6,13 @@
 
 namespace mtbo {
 
-/// The prior of one hyperparameter, as a function of the unbounded coordinate that a fit moves.
+/// The prior of one hyperparameter, as a function of the unbounded coordinate that a fit optimizes.
 struct Prior {
   enum class Law : std::uint8_t {
     kNormal,     ///< The coordinate is N(first, second^2).
-    kLogNormal,  ///< Its exponential is LogNormal(first, second).
-    kGamma,      ///< Its exponential is Gamma(shape first, rate second).
-    kBeta,       ///< (1 + tanh) / 2 of it is Beta(first, second).
+    kLogNormal,  ///< exp(coordinate) is LogNormal(first, second).
+    kGamma,      ///< exp(coordinate) is Gamma(shape first, rate second).
+    kBeta,       ///< (1 + tanh(coordinate)) / 2 is Beta(first, second).
   };
 
   struct Density {
@@ -24,8 +24,9 @@ struct Prior {
   double first = 0;
   double second = 1;
 
-  /// Up to a constant. MAP maximizes the density of the hyperparameter itself, as Ax and BoTorch
-  /// do; sampling needs that of the coordinate, which includes the Jacobian.
+  /// Returns the log density, up to a constant, and its derivative. MAP maximizes the density of the
+  /// hyperparameter itself, as Ax and BoTorch do. Sampling needs that of the coordinate, which includes the
+  /// Jacobian.
   [[nodiscard]] Density density(double coordinate, bool jacobian) const;
 };
 
