@@ -18,14 +18,15 @@ constexpr int in_whole_blocks(int draws) { return (draws + kDrawBlock - 1) / kDr
 /// growing list of arms. The conditional variance is the same in every draw.
 class ConditionedDraws {
  public:
-  /// The conditional law at one point. Each thread needs its own.
+  /// Holds the conditional distribution at one point. Each thread needs its own.
   struct Law {
     virtual ~Law() = default;
 
-    /// One for each draw.
+    /// There is one conditional mean for each draw.
     std::vector<double> means;
     double sd = 0;
-    /// Inputs of add_gradient: the derivatives of some function in `means` and `sd`.
+    /// The caller of add_gradient sets these to the derivatives of its function with respect to `means` and
+    /// `sd`.
     std::vector<double> by_means;
     double by_sd = 0;
   };
@@ -34,13 +35,15 @@ class ConditionedDraws {
 
   [[nodiscard]] virtual std::unique_ptr<Law> make_law() const = 0;
   virtual void evaluate(Values point, Law& law) const = 0;
-  /// Adds the gradient in `point`, which `law` was last evaluated at.
+  /// Adds the gradient of the caller's function with respect to `point`. The last evaluation into the second
+  /// argument must have been at that point.
   virtual void add_gradient(Values point, Law& law, std::span<double> gradient) const = 0;
 
   /// Draws the value at `point` from one standard normal for each draw, conditions on it and returns it.
   virtual std::vector<double> add_arm(const Point& point, Values normals) = 0;
 
-  /// Names points that will be evaluated after every arm, which may then be cheaper. Call it once.
+  /// Registers points that will be evaluated after every added arm, which can make that cheaper. Call it
+  /// once.
   virtual void watch(const std::vector<Point>& points) = 0;
   virtual void evaluate_watched(int index, Law& law) const = 0;
 };

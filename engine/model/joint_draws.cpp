@@ -51,7 +51,8 @@ class JointDraws final : public ConditionedDraws {
   void evaluate_watched(int index, Law& law) const override { evaluate(watched_[index], law); }
 
  private:
-  // Gives the point's loading on each arm's normal.
+  // Writes the conditional distribution at `point`, and returns the point's loading on each arm's normal
+  // variate.
   std::vector<double> condition(const Point& point, Law& law) const {
     std::vector<Point> points = arms_;
     points.push_back(point);
@@ -82,11 +83,11 @@ class JointDraws final : public ConditionedDraws {
 
 }  // namespace
 
-// By a Cholesky factor that skips what earlier points already fix.
+// The Cholesky factorization skips any point that the earlier points all but determine.
 std::vector<std::vector<double>> draw_values(const JointPosterior& law, const std::vector<int>& points,
                                              int count, RandomStream random) {
   const std::size_t size = points.size();
-  // Both by columns, of which each point adds at most one.
+  // The factor and the normals are column-major, and each point adds at most one column to each.
   std::vector<double> factor;
   std::vector<double> normals;
   std::vector<double> column(size);

@@ -7,10 +7,11 @@
 
 namespace mtbo {
 
-/// Conditioned draws of any posterior, from its `joint` alone and with gradients by differences.
+/// Returns conditioned draws for any posterior, using only its `joint`. Gradients are finite differences.
 std::unique_ptr<ConditionedDraws> draws_from_joint(const Posterior& posterior, int num_draws);
 
-/// values[i][draw], of the entries points[i] of a law.
+/// Returns `count` joint samples of the entries that `points` indexes. The result is indexed by position in
+/// `points`, then by draw.
 std::vector<std::vector<double>> draw_values(const JointPosterior& law, const std::vector<int>& points,
                                              int count, RandomStream random);
 

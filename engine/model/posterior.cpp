@@ -109,7 +109,7 @@ double Posterior::result_noise(int task) const {
     if (data().tasks[row.task].shares_source(data().tasks[task]) && row.noise_variance >= 0)
       known.push_back(row.noise_variance);
   }
-  // The upper middle one, since the status quo is exact.
+  // The upper median is used, since the status quo's variance of 0 could be the lower one.
   std::ranges::sort(known);
   return known.empty() ? 0 : known[known.size() / 2];
 }
