@@ -18,15 +18,16 @@ struct TwoTaskPrior {
   double offline_noise_variance = 0;
 };
 
-/// Points of the unit cube.
+/// All the points of a design lie in the unit cube.
 struct Design {
   std::vector<Point> online;
   std::vector<Point> offline;
-  /// Where the variance is averaged.
+  /// The posterior variance is averaged over these points.
   std::vector<Point> targets;
 };
 
-/// Independent space-filling designs, of which smaller ones are the start of larger ones.
+/// Returns independent space-filling designs. With the same stream, a smaller design is a prefix of a larger
+/// one.
 std::vector<Design> draw_designs(int dimensions, int num_online, int num_offline, int count,
                                  RandomStream random);
 
@@ -34,11 +35,11 @@ std::vector<Design> draw_designs(int dimensions, int num_online, int num_offline
 /// k online ones, averaged over targets and designs.
 std::vector<double> expected_variance(const TwoTaskPrior& prior, const std::vector<Design>& designs);
 
-/// Chai's (2009) lower bound on that: rho^2 times the variance at rho = 1, each source with its
-/// own noise, plus 1 - rho^2 times the variance without offline points.
+/// Returns Chai's (2009) lower bound on expected_variance: rho^2 times the variance at rho = 1, where each
+/// source keeps its own noise, plus 1 - rho^2 times the variance without offline points.
 std::vector<double> chai_bound(const TwoTaskPrior& prior, const std::vector<Design>& designs);
 
-/// The limit of expected_variance when the simulator is known everywhere.
+/// Returns the limit of expected_variance when the simulator is known everywhere.
 std::vector<double> variance_with_known_simulator(const TwoTaskPrior& prior,
                                                   const std::vector<Design>& designs);
 

@@ -20,7 +20,7 @@ struct Score {
   double lengthscale = 0;
 };
 
-/// By curve, online count and offline count.
+/// Scores are keyed by curve name, online count and offline count.
 using Scores = std::map<std::tuple<std::string, int, int>, Score>;
 
 // One source's rows in the order of one draw: a fit gets the first few, and is scored on the rest.
@@ -100,7 +100,7 @@ Scores score_draw(const Dataset& pool, Values truth, const CurveGrid& grid, Infe
   return scores;
 }
 
-// Linear in the logarithm of the count, and flat beyond the measured ones.
+// Interpolates linearly in the logarithm of the count, and is constant beyond the measured counts.
 double interpolate(const std::map<int, double>& curve, int count) {
   const auto above = curve.lower_bound(count);
   if (above == curve.end()) return curve.rbegin()->second;

@@ -5,8 +5,8 @@
 
 namespace mtbo {
 
-/// The kernel and the offline noise that the offline rows of `data` imply, in units of their
-/// spread across arms. The correlation and the online noise are the caller's to set.
+/// Returns the kernel and noise fitted to the offline rows of `data`, with variances relative to the variance
+/// of those rows. The caller must set the correlation and the online noise.
 TwoTaskPrior prior_from_simulator(const Dataset& data, RandomStream random);
 
 }  // namespace mtbo
