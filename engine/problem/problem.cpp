@@ -13,7 +13,8 @@
 namespace mtbo {
 namespace {
 
-// Each integer owns a cell of equal width, so that designs reach the end values as often.
+// Each integer or step gets a cell of equal width, so that designs reach the end values as often as the
+// others.
 std::pair<double, double> unit_span(const Parameter& parameter) {
   const double margin = parameter.step > 0 ? parameter.step / 2 : parameter.integer ? 0.5 : 0;
   const double lower = parameter.lower - margin;
@@ -21,7 +22,7 @@ std::pair<double, double> unit_span(const Parameter& parameter) {
   return parameter.log_scale ? std::pair(std::log(lower), std::log(upper)) : std::pair(lower, upper);
 }
 
-// So does each value of a choice. Any other number lies in proportion between its neighbours.
+// Each value of a choice gets a cell of equal width. Any other number is interpolated between its neighbours.
 double unit_among(const std::vector<double>& values, double value) {
   if (values.size() == 1) return 0.5;
   const auto above = std::lower_bound(values.begin() + 1, values.end() - 1, value);
@@ -84,7 +85,7 @@ double Parameter::nearest(double value) const {
   if (step > 0) {
     value = lower +
             step * std::min(std::round((value - lower) / step), std::floor((upper - lower) / step + 1e-9));
-    // So that three steps of 0.1 are 0.3.
+    // Rounding to 13 digits makes three steps of 0.1 equal 0.3.
     const double digits =
         std::pow(10, 13 - std::ceil(std::log10(std::max(std::abs(lower), std::abs(upper)))));
     if (digits > 1 && digits < 1e22 && step * digits > 100)
@@ -105,7 +106,7 @@ bool ParameterConstraint::holds(const Point& arm, double tolerance) const {
     sum += weights[j] * arm.at(j);
     size += std::abs(weights[j] * arm[j]);
   }
-  // Sums of tiny values are held to their own scale.
+  // The tolerance shrinks for tiny terms, which would otherwise meet any constraint.
   tolerance = std::max(tolerance * std::min(1.0, 100 * size), 1e-14 * size);
   return sum >= at_least - tolerance && sum <= at_most + tolerance;
 }
