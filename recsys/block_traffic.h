@@ -1,6 +1,6 @@
 #pragma once
 
-/// The work of traffic.h on blocks of sessions.
+/// These SIMD routines do the work of traffic.h on blocks of sessions.
 
 #include <vector>
 
@@ -15,7 +15,7 @@ inline constexpr int kBlocksPerChunk = 16;
 
 struct Chunk {
   double weight = 0;
-  /// Each policy, then the status quo measured from zero.
+  /// There is an entry for each policy, and a last one for the status quo against a baseline of zero.
   std::vector<PerMetric<Moments>> sums;
 };
 

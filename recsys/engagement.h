@@ -7,14 +7,14 @@
 
 namespace mtbo::recsys {
 
-/// What each user of a block does with one slate, after cascade and satiation.
+/// Holds each user's expected response to one slate, after cascade and satiation, for one block of users.
 struct Engagement {
   PerEvent<Lanes> events;
   Lanes satisfaction;
 };
 
-/// What each block of users does online under the status quo. Every A/B test shares it, and for a
-/// single policy it would be half the work.
+/// Caches each block's online engagement under the status quo. Every A/B test shares it, which halves the
+/// work of testing a single policy.
 using Control = std::vector<Engagement>;
 
 }  // namespace mtbo::recsys

@@ -70,12 +70,12 @@ void EventModel::sum_item_logits(const std::vector<Features>& items, const std::
 // The intercepts' block of the Hessian is diagonal, so a Schur complement leaves a small system.
 void EventModel::newton_step(const std::vector<Features>& items, const ItemRows& rows,
                              std::vector<double>& intercepts) {
-  // Where a feature is among those of ItemDerivatives.
+  // Maps each feature to its index in ItemDerivatives. Features of the item share index 0 with the intercept.
   constexpr std::array<int, kNumFeatures> kPlace{1, 2, 3};
   const auto differentiate = MTBO_WIDE(differentiate_item);
   Features gradient = coefficients_;
   std::array<Features, kNumFeatures> hessian{};
-  // An intercept's step is its own one, less its coupling times the step of the coefficients.
+  // An intercept's step is its uncoupled Newton step, minus its coupling times the step of the coefficients.
   std::vector<double> own_steps(items.size());
   std::vector<Features> couplings(items.size());
   for (int i = 0; i < std::ssize(items); ++i) {

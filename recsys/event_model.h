@@ -28,12 +28,12 @@ class EventModel {
   [[nodiscard]] double freshness_coefficient() const { return coefficients_[kVarying]; }
 
  private:
-  /// The features of ItemRows come first, then those of the item.
+  /// The first three features vary between impressions, as in ItemRows. The others depend on the item alone.
   static constexpr int kVarying = 3;
   static constexpr int kNumFeatures = kVarying + 4 + kNumTypes;
   using Features = std::array<double, kNumFeatures>;
 
-  /// With 1 in place of those that vary.
+  /// Returns an item's features, with 1 in place of those that vary between impressions.
   static Features features_of(const Item& item);
   void fit(const std::vector<Features>& items, const ItemRows& rows);
   void newton_step(const std::vector<Features>& items, const ItemRows& rows, std::vector<double>& intercepts);

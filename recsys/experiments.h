@@ -14,16 +14,17 @@ struct Effect {
 
 using Effects = std::vector<PerMetric<Effect>>;
 
-/// An A/B test of each policy against its own control group, with `users` in each group.
-/// `control`, if given, is from walk_control with the same world and mechanisms.
+/// Runs an A/B test of each policy against its own control group, with `users` in each group. `control`, if
+/// given, must come from walk_control with the same platform and mechanisms.
 Effects ab_test(const Platform& platform, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
                 double users, const Control& control = {});
 
 struct ReplayOptions {
   PerMetric<double> blindness{1, 1, 1, 1, 1, 1, 1};
-  /// Replayed under both the policy and the status quo.
+  /// This many sessions are replayed under both the policy and the status quo.
   double sessions = 2000;
-  /// Whether effects are against the status quo of the undrifted window, not of the same one.
+  /// If this is true, effects are measured against the status quo of the undrifted window, not the replayed
+  /// one.
   bool stale_baseline = false;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
-/// A log, arranged for the Newton steps of the event models. Within an item only three features vary.
+/// The impression log is grouped by item for the Newton steps of the event models. Only three features vary
+/// within an item.
 
 #include <array>
 #include <vector>
@@ -13,16 +14,17 @@ namespace mtbo::recsys {
 inline constexpr int kRowBlock = 8;
 
 struct ItemRows {
-  /// Where each item's rows begin, and at last their end.
+  /// Item i has the rows from starts[i] up to starts[i + 1].
   std::vector<int> starts;
-  /// 0 in padding.
+  /// This is 1 in real rows, and 0 in padding.
   std::vector<double> present;
-  /// Affinity, tie and the user's propensity.
+  /// The features are affinity, tie strength and the user's propensity.
   std::array<std::vector<double>, 3> features;
   std::vector<double> happened;
 };
 
-/// Of the negative log likelihood of one item's rows, in its intercept and then the three slopes.
+/// Holds the derivatives of the negative log likelihood of one item's rows, with respect to its intercept and
+/// then the three slopes.
 struct ItemDerivatives {
   std::array<double, 4> gradient;
   std::array<std::array<double, 4>, 4> hessian;

@@ -14,7 +14,7 @@ template <typename Value>
 struct alignas(64) LanesOf : std::array<Value, kBlockSize> {};
 using Lanes = LanesOf<float>;
 
-/// exp to single precision, without branches or calls, so that loops over lanes vectorize.
+/// Returns exp(x) to single precision, without branches or calls, so that loops over lanes vectorize.
 [[gnu::always_inline]] inline float lane_exp(float x) {
   constexpr float kRounder = 0x1.8p23F;
   x = x < -60 ? -60 : x;

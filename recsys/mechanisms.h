@@ -4,11 +4,11 @@
 
 namespace mtbo::recsys {
 
-/// What users do that naive replay ignores. Zero switches a mechanism off.
+/// Holds the strengths of the user behaviours that naive replay ignores. Zero switches one off.
 struct Dynamics {
   /// Attention fades down the slate, faster after bait.
   double cascade = 0;
-  /// Repeated topics and types draw less.
+  /// Repeated topics and types draw less engagement.
   double satiation = 0;
   /// Events compete for a finite amount of time.
   double elasticity = 0;
@@ -21,7 +21,7 @@ struct Dynamics {
 };
 
 struct Mechanisms {
-  /// The weight of the trained logit, against the true one, in a prediction.
+  /// A predicted logit gives this weight to the trained model, and the rest to the true logit.
   double model_error = 0;
   Dynamics dynamics{};
 

@@ -15,7 +15,7 @@ double logistic(double logit) { return 1 / (1 + std::exp(-logit)); }
 
 using UsualScores = std::array<double, kUsualCandidates>;
 
-// Of each event, at each usual candidate of a session, from its logits.
+// Returns each event's probability for the first kUsualCandidates candidates of a session, from their logits.
 template <typename Logits>
 std::array<PerEvent<double>, kUsualCandidates> probabilities_of(const Session& session,
                                                                 const Logits& logits_of) {

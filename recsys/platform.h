@@ -13,16 +13,16 @@ struct PlatformOptions {
   int users = 4096;
   int training_sessions = 10000;
   PopulationOptions population{};
-  /// Of each event in metric 0.
+  /// Each event has this weight in the objective, which is metric 0.
   PerEvent<float> objective = kMetrics[0].weights;
 };
 
-/// The same candidate position in each session of a block.
+/// Holds the candidate at one index, for each session of a block.
 struct CandidateLanes {
   PerEvent<Lanes> true_logits;
   PerEvent<Lanes> fitted_logits;
   Lanes age, freshness, affinity, length;
-  /// How much attention the item costs, and how much it pleases.
+  /// Fatigue is how much attention the item costs, and satisfaction is how much it pleases.
   Lanes fatigue, satisfaction;
   LanesOf<int> tags;
 };
@@ -30,7 +30,7 @@ struct CandidateLanes {
 struct SessionBlock {
   std::array<CandidateLanes, kMaxCandidates> candidates;
   std::array<Lanes, 2> traits;
-  /// 0 in the lanes past the last user.
+  /// This is 1 in the lanes that hold a user, and 0 past the last user.
   Lanes present;
 };
 
@@ -42,10 +42,10 @@ class Platform {
 
   [[nodiscard]] const PlatformOptions& options() const { return options_; }
   [[nodiscard]] const std::vector<Item>& items() const { return items_; }
-  /// Drawn again on each call: `blocks` is what is stored.
+  /// Returns a user's session, which is drawn again on each call, since only the blocks are stored.
   [[nodiscard]] Session session(int user) const;
   [[nodiscard]] const PerEvent<EventModel>& models() const { return models_; }
-  /// Of each event's true probability, over the training candidates.
+  /// Returns the mean of each event's true probability over the training candidates.
   [[nodiscard]] const PerEvent<double>& mean_probabilities() const { return mean_probabilities_; }
   [[nodiscard]] const std::vector<SessionBlock>& blocks() const { return blocks_; }
 

@@ -66,7 +66,7 @@ Session draw_session(const PopulationOptions& options, const std::vector<Item>& 
 
 PerEvent<double> true_logits(const PopulationOptions& options, const Session& session,
                              const Candidate& candidate, const Item& item) {
-  // 1.5 tanh(affinity / 1.5), at a third of the cost.
+  // This equals 1.5 tanh(affinity / 1.5), at a third of the cost.
   const double saturated_affinity = 1.5 - 3 / (1 + std::exp(candidate.affinity * (2 / 1.5)));
   PerEvent<double> logits;
   for (int e = 0; e < kNumEvents; ++e) {

@@ -10,7 +10,7 @@ namespace mtbo::recsys {
 
 inline constexpr int kTasteDimensions = 8;
 inline constexpr int kSlateSize = 10;
-/// A session's usual candidates are its first ones; the rest serve windows with more inventory.
+/// A session normally uses only this many candidates. The rest serve windows with more inventory.
 inline constexpr int kUsualCandidates = 60;
 inline constexpr int kMaxCandidates = 96;
 
@@ -35,14 +35,14 @@ inline constexpr PerEvent<Behaviour> kBehaviour{{
 struct PopulationOptions {
   int num_items = 2000;
   int num_topics = 12;
-  /// Of an item's vector around its topic's centre.
+  /// Each coordinate of an item's vector has this sd around its topic's centre, before normalizing.
   double topic_spread = 0.2;
   std::array<double, kNumTypes> type_shares{0.3, 0.25, 0.25, 0.2};
-  /// Of an item's hidden appeal for each event, in logits.
+  /// An item's hidden appeal for each event has this sd, in logits.
   double appeal_spread = 0.5;
   /// Bait is max(0, 0.8 provocativeness + 0.6 noise + this).
   std::array<double, kNumTypes> bait_by_type{-0.3, 0, 0.2, -0.3};
-  /// How the second user trait moves each event; the first moves all alike.
+  /// The second user trait moves each event's propensity by this factor. The first moves all events alike.
   PerEvent<double> sociability{0, 1, 1, 0, -1, 0};
   PerEvent<Behaviour> behaviour = kBehaviour;
 };
@@ -55,9 +55,9 @@ struct Item {
   double provocativeness = 0;
   double length = 0;
   double age = 0;
-  /// exp(-age).
+  /// Freshness is exp(-age).
   double freshness = 0;
-  /// Hidden from the event models, as is `bait`.
+  /// Appeal and bait are hidden from the event models.
   PerEvent<double> appeal{};
   double bait = 0;
 };
@@ -69,7 +69,7 @@ struct Candidate {
   double tie = 0;
 };
 
-/// One user, who has one session.
+/// A session also stands for its user, since each user has exactly one.
 struct Session {
   std::array<double, 2> traits{};
   PerEvent<double> propensities{};
@@ -77,7 +77,7 @@ struct Session {
 };
 
 std::vector<Item> draw_items(const PopulationOptions& options, RandomStream random);
-/// With only its first `candidates`.
+/// Returns a session in which only the first `candidates` candidates are filled in.
 Session draw_session(const PopulationOptions& options, const std::vector<Item>& items, int candidates,
                      RandomStream random);
 

@@ -11,7 +11,7 @@ Product Product::draw(double diversity, int seed) {
   Product product;
   if (diversity == 0) return product;
   RandomStream random = RandomStream(seed).child("product");
-  // Uniform, so that no product is absurd.
+  // Departures are uniform, and so bounded, which keeps every product plausible.
   const auto departure = [&](double sd) {
     return diversity * sd * std::numbers::sqrt3 * (2 * random.uniform() - 1);
   };
@@ -33,7 +33,7 @@ Product Product::draw(double diversity, int seed) {
   product.dynamics = {factor(0.4), factor(0.4), factor(0.4), factor(1)};
   for (double& slack : product.slack) slack = factor(0.25);
   for (double& place : product.placement) place = departure(1 / std::numbers::sqrt3);
-  // Replay suits some products altogether, and fails others.
+  // One shared factor makes replay accurate for some products and poor for others.
   const double overall = factor(0.8);
   product.dynamics.habit *= overall;
   product.dynamics.cascade *= std::min(overall, 1.0);

@@ -14,10 +14,10 @@ using Policy = std::vector<double>;
 /// Weighted means over users, for one metric and policy; y is a user's total and y0 the same
 /// user's under the status quo.
 struct Moments {
-  /// y - y0.
+  /// This is the mean of y - y0.
   double change = 0;
   double squared_change = 0;
-  /// (y - y0) y0.
+  /// This is the mean of (y - y0) y0.
   double change_by_baseline = 0;
   /// The second moment of the observed total, if events are Poisson counts.
   double squared_count = 0;
@@ -43,11 +43,12 @@ Control walk_control(const Platform& platform, const Mechanisms& mechanisms);
 Traffic run_traffic(const Platform& platform, const Mechanisms& mechanisms, double blindness,
                     const Window& window, const std::vector<Policy>& policies, const Control& control = {});
 
-/// How far a policy strays from the logs, and what that costs the event models.
+/// Measures how far a policy strays from the logged slates, and how wrong the event models are there.
 struct SlateAudit {
-  /// The share of its shown items that the status quo shows too.
+  /// The status quo also shows this share of the items that the policy shows.
   double overlap = 0;
-  /// Of the predicted logits of its shown items, over all events.
+  /// The root mean squared error of the predicted logits, over all events and the items that the policy
+  /// shows.
   double logit_rmse = 0;
 };
 

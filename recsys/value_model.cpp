@@ -6,7 +6,7 @@
 namespace mtbo::recsys {
 
 ValueModel::ValueModel(std::span<const double> policy) : extended_(policy.size() > 10) {
-  // Parameters count from 1, as in the formula, and run from -1 to 1.
+  // Parameters are numbered from 1, as in docs/world.md, and are rescaled to run from -1 to 1.
   const auto u = [&](std::size_t number) {
     return number <= policy.size() ? static_cast<float>(2 * policy[number - 1] - 1) : 0.0F;
   };

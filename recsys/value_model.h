@@ -14,7 +14,7 @@ inline constexpr std::array<std::string_view, 20> kParameterNames{
     "photo_bonus",   "text_bonus",        "w_affinity", "low_quality_bonus", "w_length",
     "comment_bonus", "comment_threshold", "hide_bonus", "hide_threshold",    "viral_bonus"};
 
-/// Facts about a candidate, as bits; the topic lies above them.
+/// Tags store facts about a candidate as bits. The topic is stored in the bits above them.
 enum Tag : std::uint8_t {
   kIsPhoto = 1 << kPhoto,
   kIsVideo = 1 << kVideo,
@@ -26,9 +26,9 @@ enum Tag : std::uint8_t {
 inline constexpr int kTypeTags = kIsPhoto | kIsVideo | kIsLink | kIsText;
 inline constexpr int kTopicShift = 6;
 
-/// What the ranker knows of a candidate.
+/// Holds what the ranker knows of a candidate.
 struct Signals {
-  /// Predicted probabilities, each over the event's mean probability.
+  /// Each predicted probability is divided by the event's mean probability.
   float click, like, comment, share, long_view, hide;
   float freshness, affinity, length;
   int tags;
@@ -37,7 +37,8 @@ struct Signals {
 /// The weights and conditional rules that rank candidates. docs/world.md has the formula.
 class ValueModel {
  public:
-  /// A policy of 10 or 20 numbers in [0, 1]. The centre, or no numbers, is the status quo.
+  /// Takes a policy of 10 or 20 numbers in [0, 1]. The centre of the cube, or an empty policy, is the status
+  /// quo.
   explicit ValueModel(std::span<const double> policy = {});
 
   [[nodiscard]] bool extended() const { return extended_; }

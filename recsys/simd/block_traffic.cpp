@@ -87,7 +87,8 @@ Chunk run_chunk(const Platform& platform, const Mechanisms& mechanisms, double b
     const Lanes weights = user_weights(block, window);
     chunk.weight += lane_total(weights);
     for (int m = 0; m < kNumMetrics; ++m) accumulate(baseline[m], {}, weights, sums.back()[m]);
-    // The ranker's data and the users' do not fit the fastest cache together.
+    // All policies are ranked first, since the ranker's data and the users' do not fit in the L1 cache
+    // together.
     for (std::size_t p = 0; p < policies.size(); ++p) slates[p] = ranker.rank(policies[p]);
     for (std::size_t p = 0; p < policies.size(); ++p) {
       const PerMetric<UserTotals> totals =

@@ -9,7 +9,7 @@ namespace mtbo::recsys {
 MTBO_BEGIN_WIDE
 namespace {
 
-// One SIMD register.
+// Each of these types fills one SIMD register.
 using Keys = float __attribute__((vector_size(8 * MTBO_LANES)));
 using Bits = int __attribute__((vector_size(8 * MTBO_LANES)));
 constexpr int kRegisterLanes = sizeof(Keys) / sizeof(float);
@@ -27,8 +27,8 @@ constexpr int kGroupSize = 12;
 static_assert(kSlateSize < kGroupSize);
 using Group = Keys[kGroupSize];  // NOLINT(modernize-avoid-c-arrays): GCC spills a std::array.
 
-// Pairs of positions to put in order. The first network sorts any group, and the second one that falls and
-// then rises.
+// These sorting networks list pairs of positions to compare and swap. The first sorts any group, and the
+// second sorts a bitonic group, which falls and then rises.
 constexpr std::array kSorter{0, 8,  1,  7,  2, 6, 3, 11, 4, 10, 5, 9,  0, 1, 2, 5, 3, 4, 6, 9,
                              7, 8,  10, 11, 0, 2, 1, 6,  5, 10, 9, 11, 0, 3, 1, 2, 4, 6, 5, 7,
                              8, 11, 9,  10, 1, 4, 3, 5,  6, 8,  7, 10, 1, 3, 2, 5, 6, 9, 8, 10,
@@ -47,7 +47,7 @@ template <const auto& kNetwork>
   }
 }
 
-// A key is a score with the candidate in its last bits.
+// A key is a score whose lowest bits are replaced by the candidate's index.
 [[gnu::always_inline]] inline void sort_group(std::span<const Lanes> scores, int start, int lane,
                                               Group& keys) {
 #pragma GCC unroll 12
@@ -59,8 +59,8 @@ template <const auto& kNetwork>
   put_in_order<kSorter>(keys);
 }
 
-// Minima and maxima alone keep the best keys sorted in registers, for all lanes together. A lane in which the
-// candidates' bits decided is sorted again.
+// Selects the best candidates of all lanes together, using only minima and maxima in registers. A lane in
+// which the index bits decided the order is sorted again exactly.
 Slates select_best(std::span<const Lanes> scores) {
   Slates slates;
   for (int first = 0; first < kBlockSize; first += kRegisterLanes) {
@@ -91,7 +91,7 @@ Slates select_best(std::span<const Lanes> scores) {
   return slates;
 }
 
-// One policy alone is bound by memory, and the processor does not foresee these reads by itself.
+// Ranking a single policy is memory-bound, and the hardware prefetcher does not predict these reads.
 void prefetch(const CandidateLanes& candidate) {
   const auto* bytes = reinterpret_cast<const char*>(&candidate);
 #pragma GCC unroll 32

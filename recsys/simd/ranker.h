@@ -10,10 +10,10 @@
 namespace mtbo::recsys {  // NOLINT(modernize-concat-nested-namespaces): a macro opens the next.
 MTBO_BEGIN_WIDE
 
-/// For each position of the slate, the candidate shown in each session of a block.
+/// slates[k][u] is the candidate shown at position k in session u of a block.
 using Slates = std::array<LanesOf<int>, kSlateSize>;
 
-/// How an event's logit is formed: a blend of the true and the trained one, at a window's ages.
+/// Blends an event's true and trained logits, and adjusts them for the item ages of a window.
 struct LogitBlend {
   LogitBlend(const Platform& platform, double fitted_share);
 
@@ -34,11 +34,11 @@ class Ranker {
   Ranker(const Platform& platform, double model_error, const Window& window);
 
   void load(const SessionBlock& block);
-  /// Ties go to the earlier candidate.
+  /// Returns the best candidates of each session under `policy`. Ties go to the earlier candidate.
   [[nodiscard]] Slates rank(const ValueModel& policy) const;
   [[nodiscard]] const SessionBlock& block() const { return *block_; }
   [[nodiscard]] int num_candidates() const { return window_.num_candidates; }
-  /// At the window's ages.
+  /// Returns a candidate's freshness at the item ages of the window.
   [[nodiscard]] const Lanes& freshness(int candidate) const { return predictions_[candidate].freshness; }
 
  private:

@@ -8,7 +8,7 @@ constexpr float kFatigueRate = 0.06F;
 /// The time that each event takes, and how strongly each is held back by the lack of it.
 constexpr PerEvent<float> kTimeCost{1, 0.3F, 4, 2, 3, 0};
 constexpr PerEvent<float> kElasticity{0.6F, 0.8F, 1, 0.8F, 1.2F, 0};
-/// The share of that pressure which comes from the event itself, and not from total time.
+/// This share of the pressure on an event comes from its own count, and the rest from the total time spent.
 constexpr float kOwnPressure = 0.75F;
 
 Lanes time_spent(const Engagement& engagement) {
@@ -72,7 +72,7 @@ Engagement SessionWalk::walk(const Slates& slates) const {
   reach.fill(1);
   Lanes total_reach{};
   for (int k = 0; k < kSlateSize; ++k) {
-    // In halves.
+    // Repeats are counted in halves: an earlier item adds 2 for the same topic, and 1 for the same type.
     LanesOf<int> repeats{};
     for (int earlier = 0; earlier < k; ++earlier) {
 #pragma omp simd

@@ -7,7 +7,7 @@
 namespace mtbo::recsys {
 MTBO_BEGIN_WIDE
 
-/// What remains of engagement after elasticity and habit, which act on the change from the status quo.
+/// Holds the engagement that remains after elasticity and habit, which act on the change from the status quo.
 struct Outcome {
   PerEvent<Lanes> events;
   /// The steady-state probability of coming back.
@@ -19,16 +19,16 @@ class SessionWalk {
  public:
   SessionWalk(const LogitBlend& blend, const Dynamics& dynamics);
 
-  /// The block that `ranker` has loaded.
+  /// Computes the users' responses to the block that `ranker` has loaded.
   void load(const Ranker& ranker);
   [[nodiscard]] Engagement walk(const Slates& slates) const;
 
  private:
-  /// Of one user to one candidate, whatever the policy. Each lane shows another candidate, so these lie
-  /// together.
+  /// Holds one user's response to one candidate, which no policy changes. The fields are stored together
+  /// because each lane gathers a different candidate.
   struct alignas(32) Response {
     PerEvent<float> probabilities;
-    /// The share of attention that is left after it.
+    /// This share of the user's attention is left after the candidate.
     float persistence;
     float satisfaction;
   };
