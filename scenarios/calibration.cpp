@@ -11,7 +11,7 @@ namespace mtbo {
 
 double calibrate_dial(const std::function<double(double)>& signed_correlation, double highest,
                       double target_rho2, const std::string& dial) {
-  // Far below the sampling error of a correlation over some hundred policies.
+  // This tolerance is far below the sampling error of a correlation over a few hundred policies.
   constexpr double kTolerance = 0.002;
   const double target = std::sqrt(target_rho2);
   const auto miss = [&](double rho) {

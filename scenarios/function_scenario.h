@@ -16,7 +16,7 @@ struct NoisyFunction {
 /// A scenario given by formulas, without drift.
 class FunctionScenario final : public Scenario {
  public:
-  /// One function of each source for each of the description's metrics.
+  /// `online` and `offline` each have one function for each of the description's metrics.
   FunctionScenario(Description description, std::vector<NoisyFunction> online,
                    std::vector<NoisyFunction> offline)
       : description_(std::move(description)), online_(std::move(online)), offline_(std::move(offline)) {}
@@ -32,7 +32,7 @@ class FunctionScenario final : public Scenario {
   std::vector<NoisyFunction> offline_;
 };
 
-/// x1, x2, ... in [0, 1].
+/// Returns parameters named x1, x2 and so on, each in [0, 1].
 std::vector<Parameter> unit_parameters(int dimensions);
 
 inline Budget test_function_budget(int dimensions) {
@@ -48,7 +48,7 @@ inline Budget test_function_budget(int dimensions) {
 void centre_status_quo(Scenario::Description& description,
                        const std::function<double(const Point&)>& objective);
 
-/// Noise as a share of each source's spread over the box.
+/// Holds each source's noise sd, as a share of the sd of its values over the box.
 struct RelativeNoise {
   explicit RelativeNoise(OptionReader& reader)
       : online(reader.number("online_noise", 0.1, {0, 100})),
@@ -58,14 +58,14 @@ struct RelativeNoise {
   double offline;
 };
 
-/// `target_rho2`, where given, replaces a scenario's own simulator.
+/// Replaces a scenario's own simulator by a synthetic one, if the option `target_rho2` is given.
 class Bending {
  public:
   explicit Bending(OptionReader& reader)
       : target_rho2_(reader.optional_number("target_rho2", {0, 1})), simulator_(reader.simulator()) {}
 
-  /// `usual`; or the truth mixed with a smooth random function so that it has the target, and the truth's
-  /// mean and sd.
+  /// Returns `usual` if there is no target. Otherwise it returns the truth mixed with a smooth random
+  /// function, so that the mix has the target squared correlation, and the truth's mean and sd.
   [[nodiscard]] std::function<double(const Point&)> simulator_of(
       const std::function<double(const Point&)>& truth, std::function<double(const Point&)> usual,
       const Problem& problem, RandomStream random) const;

@@ -39,7 +39,7 @@ struct RecommenderOptions {
   bool calibrate_strength = false;
   double diversity = 0;
   double box_shift = 0.3;
-  /// Drawn for each world.
+  /// The product is drawn anew for each world.
   recsys::Product product;
 
   [[nodiscard]] recsys::Mechanisms mechanisms() const {
@@ -83,7 +83,8 @@ class Recommender final : public Scenario {
       status_quo.push_back(0.5 + options.box_shift * options.product.placement[j]);
     description_.penalty = kBuiltInPenalty;
     description_.unit = "% change";
-    // With stronger mechanisms, regressions stop about 1% short of what evolution finds.
+    // With stronger mechanisms, the quadratic search stops about 1% short of what the evolution strategy
+    // finds.
     description_.is_smooth = options.strength <= 1 && !options.habit && !options.elasticity;
     description_.facts = {{"strength", options.strength}, {"blindness", options.blindness}};
     replay_.sessions = options.replay_sessions;
@@ -115,7 +116,7 @@ class Recommender final : public Scenario {
   }
 
  private:
-  // The ranker has its status quo at the centre.
+  // Shifts the arms so that the status quo lies at the centre, where the ranker expects it.
   [[nodiscard]] std::vector<recsys::Policy> policies_of(std::vector<Point> arms) const {
     for (Point& arm : arms) {
       for (std::size_t j = 0; j < arm.size(); ++j) arm[j] -= (*description_.status_quo)[j] - 0.5;
@@ -140,13 +141,13 @@ class Recommender final : public Scenario {
   Description description_;
 };
 
-// Turns the chosen dial until the objective, which is metric 0, has the target correlation.
+// Adjusts strength or blindness until the objective, which is metric 0, has the target squared correlation.
 void calibrate(RecommenderOptions& options, double target,
                const std::shared_ptr<const recsys::Platform>& platform, BuildCache& cache) {
   double& dial = options.calibrate_strength ? options.strength : options.blindness;
   const std::vector<Point> arms = space_filling_design(Recommender(options, platform).description().problem,
                                                        512, RandomStream(0).child("calibration"));
-  // Cached, so that a sweep pays once for each setting that its targets have in common.
+  // Results are cached, so that a sweep computes each setting once for all its targets.
   const auto signed_correlation = [&](double setting) {
     dial = setting;
     const Recommender scenario(options, platform);

@@ -21,7 +21,7 @@ class SteadyScenario : public Scenario {
  protected:
   explicit SteadyScenario(Description description) : description_(std::move(description)) {}
 
-  /// Source 0 is online.
+  /// Source 0 is online, and source s + 1 is simulator s.
   [[nodiscard]] virtual Readings read(int source, const std::vector<Point>& arms) const = 0;
 
   Description description_;

@@ -19,7 +19,7 @@ struct TestFunction {
   double (*high_fidelity)(const Point&);
   double (*low_fidelity)(const Point&);
   double optimum;
-  /// About a fiftieth of what can be gained over the status quo.
+  /// The tolerated loss of score is about a fiftieth of what can be gained over the status quo.
   double margin;
 };
 
@@ -61,7 +61,7 @@ double currin_low(const Point& x) {
   return sum / 4;
 }
 
-// With x1 moved inside the root, where the usual form divides by it.
+// The usual form divides by x1, so x1 is moved inside the root to keep the function defined at 0.
 double park(const Point& x) {
   return (std::sqrt(square(x[0]) + (x[1] + square(x[2])) * x[3]) - x[0]) / 2 +
          (x[0] + 3 * x[3]) * std::exp(1 + std::sin(x[2]));

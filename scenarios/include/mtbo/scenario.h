@@ -22,34 +22,34 @@ struct Reading {
   bool operator==(const Reading&) const = default;
 };
 
-/// By arm, then by metric in the order of Scenario::Description::metrics.
+/// Readings are indexed by arm, then by metric in the order of Scenario::Description::metrics.
 using Readings = std::vector<std::vector<Reading>>;
 
-/// What a method is tried on. Immutable once built, so that threads share it. Arms are in the
-/// parameters' own units.
+/// A scenario is a benchmark problem that methods are run on. It is immutable once built, so threads may
+/// share it. Arms are in the parameters' own units.
 class Scenario {
  public:
   struct Description {
     Problem problem;
-    /// Those of the problem, and any others that studies may look at.
+    /// Lists the problem's metrics, and any others that studies may look at.
     std::vector<std::string> metrics;
-    /// Present exactly if the problem names one.
+    /// This must be set if and only if the problem names a status quo.
     std::optional<Point> status_quo{};
-    /// The objective's value that scores 0: the status quo's, if there is one.
+    /// This value of the objective scores 0. It is the status quo's value, if there is a status quo.
     double baseline = 0;
-    /// What a unit of constraint violation costs the score. If it is left as NaN, the study measures a
-    /// penalty that does not depend on the units of the constraints.
+    /// The score loses this much for each unit of constraint violation. If it is left as NaN, the study
+    /// measures a penalty that does not depend on the units of the constraints.
     double penalty = kNaN;
-    /// The objective's published optimum. Without one, the truth is searched.
+    /// The objective's published optimum. Without one, the study searches the noiseless values for it.
     std::optional<double> optimum{};
-    /// Of the metrics, for axis labels.
+    /// Names the unit of the metrics, for axis labels.
     std::string unit = "objective units";
-    /// Recorded in the manifest: what calibration found, for one.
+    /// These values, such as the results of calibration, are recorded in the manifest.
     std::vector<NamedValue> facts{};
-    /// If not empty, the only arms that can be tested.
+    /// If the pool is not empty, only its arms can be tested.
     std::vector<Point> pool{};
-    /// Whether the metrics are smooth, with few peaks, in up to about 20 continuous parameters. The search of
-    /// the truth then takes a fifth of the evaluations.
+    /// Set this if the metrics are smooth, with few peaks, in up to about 20 continuous parameters. The
+    /// search for the optimum then takes a fifth of the evaluations.
     bool is_smooth = false;
     /// The study fills in a weight for each constraint when it measures the penalty.
     std::vector<double> penalty_weights{};
@@ -59,22 +59,23 @@ class Scenario {
 
   [[nodiscard]] virtual const Description& description() const = 0;
   [[nodiscard]] virtual Readings online(const std::vector<Point>& arms) const = 0;
-  /// One simulator batch, drifted by `window`; undrifted without one.
+  /// Returns the readings of one simulator batch. `window` seeds the batch's drift; without it there is none.
   [[nodiscard]] virtual Readings offline(const std::vector<Point>& arms,
                                          std::optional<RandomStream> window) const = 0;
-  /// Anything else about an arm that explains the bias; the bias study records it.
+  /// Returns any other measurements of an arm that explain the simulator's bias. The bias study records them.
   [[nodiscard]] virtual std::vector<NamedValue> inspect(const Point& /*arm*/) const { return {}; }
-  /// As `offline`, which is simulator 0, for a problem with several.
+  /// Returns a batch from one of several simulators. Simulator 0 must agree with `offline`.
   [[nodiscard]] virtual Readings simulate(int /*simulator*/, const std::vector<Point>& arms,
                                           std::optional<RandomStream> window) const {
     return offline(arms, window);
   }
 };
 
-/// Costly parts that the scenarios of one study share. Scenarios are built one at a time.
+/// Caches costly parts that the scenarios of one study share. It needs no lock, since they are built one at a
+/// time.
 class BuildCache {
  public:
-  /// What `make` returned the first time that `key` was asked for.
+  /// Returns the value stored under `key`, calling `make` only the first time that the key is asked for.
   template <typename Value, typename Make>
   std::shared_ptr<const Value> get(const std::string& key, const Make& make) {
     std::shared_ptr<const void>& slot = parts_[key];
@@ -88,19 +89,20 @@ class BuildCache {
 
 /// A scenario whose options are read but whose world is not yet built.
 struct ScenarioRecipe {
-  /// May throw InputError.
+  /// Builds one world, and may throw InputError.
   std::function<std::shared_ptr<const Scenario>(int world_seed, BuildCache& cache)> build;
-  /// Rises when the model or its constants change, and not for rounding.
+  /// Raise this when the scenario's model or constants change, but not for changes in rounding.
   int version = 1;
   Budget budget{};
-  /// The loss of score that `mtbo compare` tolerates.
+  /// `mtbo compare` tolerates this much loss of score.
   double margin = 0.1;
-  /// Of one world. Recipes with the same nonempty `memory_key` share it.
+  /// One world takes this much memory. Recipes with the same nonempty `memory_key` share that memory.
   double megabytes = 0;
   std::string memory_key{};
   /// Recipes with the same nonempty key have the same problem and truth, and so one best value.
   std::string truth_key{};
-  /// Those of its problem, so that a budget is checked before a world is built.
+  /// These repeat the problem's simulators and costs, so that a budget can be checked before a world is
+  /// built.
   std::vector<Simulator> simulators{{"offline"}};
   double online_cost = 1;
 };
