@@ -30,7 +30,7 @@ std::string end_of(const std::string& text, std::size_t most) {
   return text.substr(text.size() - std::min(most, text.size()));
 }
 
-/// The process groups of living children; 0 is a free place.
+/// Holds the process groups of the living children; 0 marks a free slot.
 std::array<std::atomic<pid_t>, limits::kThreads + 1> groups;
 
 void replace_group(pid_t old_group, pid_t new_group) {
@@ -43,9 +43,9 @@ void replace_group(pid_t old_group, pid_t new_group) {
 
 struct Pipe {
   Pipe() {
-    // Close-on-exec, or another thread's child would hold this one's pipes open.
+    // Without close-on-exec, another thread's child would inherit these pipes and hold them open.
     if (pipe2(ends.data(), O_CLOEXEC) != 0) throw ChildError("cannot make a pipe: too many open files");
-    // If this process has no standard input, say, an end has taken its number.
+    // If a standard stream of this process is closed, a pipe end may have taken its number, and must move.
     for (int& end : ends) {
       if (end <= STDERR_FILENO) close(std::exchange(end, fcntl(end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)));
     }
@@ -76,13 +76,13 @@ struct Pipe {
 struct ChildProcess::State {
   Seconds timeout{};
   std::stop_token stop;
-  /// Both ends of `input` stay open here, so that writing to a child that has left raises no SIGPIPE.
+  /// Both ends of `input` stay open here, so that writing to a child that has exited raises no SIGPIPE.
   Pipe input, output, errors;
   pid_t group = 0;
   std::string unread, error_tail;
 
-  /// In the forked child, where only calls that are safe in a signal handler may be made. Writes errno to
-  /// `failure` if the program does not start.
+  /// Executes the program in the forked child, where only async-signal-safe calls are allowed. Writes errno
+  /// to `failure` if the program does not start.
   [[noreturn]] void become(char* const* words, char* const* variables, const char* folder, pid_t parent,
                            int failure) const {
     setpgid(0, 0);
@@ -96,7 +96,7 @@ struct ChildProcess::State {
     _exit(write(failure, &error, sizeof error) > 0 ? 126 : 127);
   }
 
-  /// One turn of moving bytes in all three pipes, so that none can block the child. False if
+  /// Polls all three pipes once and moves their bytes, so that none can block the child. Returns false if
   /// nothing was ready.
   bool pump(std::string_view& unsent, int milliseconds) {
     std::array<pollfd, 3> waits{{{output.ends[Pipe::kRead], POLLIN, 0},
@@ -113,7 +113,7 @@ struct ChildProcess::State {
     return true;
   }
 
-  /// Does not reap the child, so that the number of its group stays reserved.
+  /// Returns the child's exit status if it has ended. It is not reaped, so that its group id stays reserved.
   [[nodiscard]] std::optional<siginfo_t> ending() const {
     siginfo_t information{};
     // Where SIGCHLD is ignored the system reaps the child at once, and its status is lost.
@@ -124,12 +124,13 @@ struct ChildProcess::State {
     return information.si_pid == 0 ? std::nullopt : std::optional(information);
   }
 
-  /// Pumps until `done`; otherwise gives the cause.
+  /// Serves the pipes until `done` returns true. Returns the cause if the wait fails first.
   template <typename Done>
   std::optional<std::string> await(std::string_view& unsent, Seconds patience, const Done& done) {
     Seconds waited{};
     for (auto last = Clock::now(); !done();) {
-      // A turn takes milliseconds, unless this process was suspended meanwhile, which must not count.
+      // An iteration takes milliseconds. The cap keeps time spent suspended from counting towards the
+      // timeout.
       waited += std::min<Seconds>(Clock::now() - last, Seconds(0.25));
       last = Clock::now();
       if (stop.stop_requested()) return "was stopped";
@@ -137,7 +138,7 @@ struct ChildProcess::State {
         return "flooded its output, past the line limit of 1 MiB";
       if (waited > patience) return fmt::format("passed its timeout of {} s", patience.count());
       const auto ended = ending();
-      // What is awaited may be that very end, which came after `done` was asked.
+      // `done` is asked again, since it may be waiting for the exit that has only just happened.
       if (pump(unsent, ended ? 0 : 5) || !ended || done()) continue;
       return ended->si_code == CLD_EXITED
                  ? fmt::format("exited with status {}", ended->si_status)
@@ -169,7 +170,7 @@ ChildProcess::ChildProcess(std::vector<std::string> command, Seconds timeout, co
   variables.push_back(nullptr);
   Pipe failure;
   const pid_t parent = getpid();
-  // Not posix_spawn, which cannot ask for the child's death with its parent's.
+  // posix_spawn would not do, since it cannot have the child killed when its parent dies.
   state.group = fork();
   if (state.group == 0)
     state.become(words.data(), variables.data(), folder.c_str(), parent, failure.ends[Pipe::kWrite]);

@@ -25,7 +25,7 @@ bool needs_apostrophe(std::string_view field) {
 }  // namespace
 
 std::string csv_line(const Texts& fields, char separator) {
-  // All usual separators, since a spreadsheet may split at any of them.
+  // Any usual separator is quoted, since a spreadsheet may split at any of them.
   const std::string special = separator == ',' ? ",;\t\"\r\n" : ";\t\"\r\n";
   std::string line;
   for (const std::string& field : fields) {

@@ -10,30 +10,30 @@
 
 namespace mtbo {
 
-/// By file name, without the extension.
+/// Tables are keyed by file name, without the extension.
 using Tables = std::map<std::string, Table>;
 
-/// Text that a spreadsheet would take for a formula gets an apostrophe before it.
+/// Returns one line of CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it.
 std::string csv_line(const Texts& fields, char separator = ',');
-/// Without the header.
+/// Returns a table's rows as CSV, without the header.
 std::string csv_rows(const Table& table);
 std::string as_csv(const Table& table);
 
 struct CsvLine {
-  /// Of its first line in the file, from 1.
+  /// The record starts on this line of the file, counting from 1.
   int number = 0;
   Texts fields{};
-  /// As written, with its line break.
+  /// This is the record as it was written, with its line break.
   std::string_view text{};
 };
 
-/// Reads a text, which must outlive it, row by row. Undoes the apostrophe of csv_line.
+/// Reads CSV text row by row, removing the apostrophes that csv_line adds. The text must outlive the reader.
 class CsvReader {
  public:
   CsvReader(std::string_view text, char separator, std::string origin)
       : rest_(text), separator_(separator), origin_(std::move(origin)) {}
 
-  /// None at the end. Throws InputError for a quote that is not closed.
+  /// Returns the next record, or nullopt at the end. Throws InputError for a quote that is not closed.
   std::optional<CsvLine> next();
 
  private:
@@ -43,7 +43,7 @@ class CsvReader {
   int number_ = 1;
 };
 
-/// A table that this program wrote.
+/// Reads a CSV file that this program wrote. Throws InputError if it is malformed.
 Table read_table(const Path& path);
 
 }  // namespace mtbo

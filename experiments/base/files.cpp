@@ -22,7 +22,7 @@ constexpr std::string_view kLockName = ".lock";
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-// Keeps apart the unfinished files of threads, and of machines that share a folder.
+// Returns a tag that keeps apart the temporary files of threads, and of machines that share a folder.
 std::uint64_t next_tag() {
   static std::atomic<std::uint64_t> tag = std::uint64_t{std::random_device()()} << 16;
   return tag++;
@@ -34,7 +34,7 @@ std::string read_file(const Path& path, std::size_t most_bytes) {
   std::ifstream stream(path, std::ios::binary);
   if (!stream) throw InputError(fmt::format("{}: cannot be read: {}", path.string(), last_error()));
   std::string text;
-  // In blocks, since a pipe or a device has no size to check.
+  // The file is read in blocks, since a pipe or a device has no size to check in advance.
   std::array<char, 1 << 16> block;
   do {
     stream.read(block.data(), block.size());

@@ -14,10 +14,11 @@ using Path = std::filesystem::path;
 /// Throws InputError if the file cannot be read or is larger than the limit.
 std::string read_file(const Path& path, std::size_t most_bytes = limits::kStoredBytes);
 
-/// A file's bytes, read only as they are looked at. Replacing the file does not change them.
+/// Maps a file into memory, so that its bytes are read only on demand. Renaming another file over it does not
+/// change them.
 class MappedFile {
  public:
-  /// Throws InputError.
+  /// Throws InputError if the file cannot be read.
   explicit MappedFile(const Path& path);
   MappedFile(const MappedFile&) = delete;
   MappedFile& operator=(const MappedFile&) = delete;
@@ -29,10 +30,10 @@ class MappedFile {
   std::string_view text_;
 };
 
-/// A file that appears whole, on commit(), or not at all. Throws std::system_error.
+/// Writes a file that appears whole, on commit(), or not at all. Failures throw std::system_error.
 class AtomicFile {
  public:
-  /// Whether a killed process left this file behind.
+  /// Returns whether the path names an uncommitted file, such as a killed process leaves behind.
   static bool is_unfinished(const Path& path) { return path.extension() == kPartExtension; }
 
   explicit AtomicFile(Path path);
@@ -41,7 +42,7 @@ class AtomicFile {
   ~AtomicFile();
 
   void write(std::string_view text);
-  /// Ends the writing, and says where the text can be read until commit().
+  /// Ends the writing, and returns the temporary path at which the text can be read until commit().
   const Path& finish();
   void commit();
 
@@ -69,10 +70,10 @@ void make_folder(const Path& path);
 /// Throws InputError unless make_folder would succeed, and leaves no new folder behind.
 void require_writable(const Path& folder);
 
-/// Whether a folder is absent, or holds nothing but a lock and unfinished files.
+/// Returns whether a folder is absent, or holds nothing but a lock and unfinished files.
 bool is_unused(const Path& folder);
 
-/// Keeps other processes, which wait, from changing a folder's shared files.
+/// Locks a folder's shared files. Other processes that ask for the lock wait until it is released.
 class FolderLock {
  public:
   explicit FolderLock(const Path& folder);
@@ -84,9 +85,9 @@ class FolderLock {
   int descriptor_;
 };
 
-/// 16 hexadecimal digits. Detects change and damage, not forgery.
+/// Returns a hash of 16 hexadecimal digits. It detects change and damage, but not forgery.
 std::string digest_of(std::string_view bytes);
-/// The same, but blind to the style of line breaks, which git may change.
+/// Returns a hash that ignores the style of line breaks, which git may change.
 std::string digest_of_lines(std::string_view text);
 
 }  // namespace mtbo

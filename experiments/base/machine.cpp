@@ -10,7 +10,7 @@
 namespace mtbo {
 namespace {
 
-// A word of a file; unlimited if there is no such file, or it says "max" or -1.
+// Returns the limit in one word of a file. It is unlimited if the file is absent, or says "max" or -1.
 double limit_in(const Path& file, int word = 0) {
   std::ifstream stream(file);
   std::string text;
@@ -39,7 +39,7 @@ double soft_limit(Resource resource) {
 }  // namespace
 
 int Allowance::affordable_threads(int usable_cores) const {
-  // A stack, an arena of the allocator, and a run's matrices. A thread may also have a child process.
+  // Each thread needs a stack, an allocator arena and a run's matrices. It may also have a child process.
   constexpr double kThreadBytes = 160.0 * limits::kMebibyte;
   const double most = std::min(
       {address_bytes / kThreadBytes, std::max(1.0 * usable_cores, memory_bytes / kThreadBytes), tasks / 4});
@@ -50,7 +50,7 @@ Allowance read_allowance(const Path& root) {
   Allowance allowance{.address_bytes = std::min(soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA)),
                       .tasks = soft_limit(RLIMIT_NPROC)};
   std::ifstream memberships(root / "proc/self/cgroup");
-  // Each line is NUMBER:CONTROLLERS:PATH, and the limits of every group above apply too.
+  // Each line is NUMBER:CONTROLLERS:PATH, and the limits of every ancestor group apply too.
   for (std::string number, controllers, path; std::getline(memberships, number, ':') &&
                                               std::getline(memberships, controllers, ':') &&
                                               std::getline(memberships, path);) {

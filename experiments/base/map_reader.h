@@ -9,10 +9,11 @@
 
 namespace mtbo {
 
-/// The path of each file, by the name that the user gave.
+/// Maps the name that the user gave for a file to its path.
 using NamedFiles = std::map<std::string, std::string>;
 
-/// Reads the keys of one YAML map, and notes each value with its default filled in.
+/// Reads the keys of one YAML map, and records each value or its default in the Settings that `finish`
+/// returns.
 class MapReader final : public OptionReader {
  public:
   /// A null node is an empty map. `subject` names the map in messages.
@@ -35,22 +36,23 @@ class MapReader final : public OptionReader {
   void program_text(const std::string& name, const std::string& code) override;
   std::vector<NamedText> named_texts(const std::string& key) override;
 
-  /// A nonempty list without repeats.
+  /// Returns a list of integers, which must be nonempty and without repeats.
   std::vector<int> integers(const std::string& key, const std::vector<int>& fallback, Range range);
-  /// Short, nonempty text on one line. Required if there is no fallback. Not noted.
+  /// Returns a short, nonempty line of text, without recording it. The key is required if there is no
+  /// fallback.
   std::string name(const std::string& key, const std::optional<std::string>& fallback = std::nullopt);
-  /// The value as written, or nullptr. Not noted.
+  /// Returns the value as it was written, or nullptr if the key is absent, without recording it.
   const Node* node(const std::string& key);
-  /// The items of a list; none if the key is absent. Not noted.
+  /// Returns the items of a list, or none if the key is absent, without recording them.
   std::vector<Node> list(const std::string& key, std::size_t most);
 
-  /// Whether some call has asked for the key.
+  /// Returns whether some call has asked for the key.
   [[nodiscard]] bool declares(const std::string& key) const { return std::ranges::count(declared_, key) > 0; }
   void note_nested(const std::string& key, std::string json) {
     settings_.set({key, Setting::Nested{std::move(json)}});
   }
 
-  /// Refuses any key that was not asked for, and gives the noted values.
+  /// Refuses any key that was not asked for, and returns the recorded values.
   [[nodiscard]] Settings finish() const;
   [[nodiscard]] const Texts& warnings() const { return warnings_; }
   [[nodiscard]] const NamedFiles& input_files() const { return input_files_; }

@@ -18,7 +18,7 @@ const std::string& program_digest() {
     dladdr(reinterpret_cast<const void*>(&program_version), &home);
     if (Path(home.dli_fname).filename().string().find(".so") != std::string::npos)
       bytes += read_file(home.dli_fname);
-    // Another width rounds otherwise, as another program may.
+    // Another SIMD width rounds differently, so it counts as another program.
     return digest_of(bytes + std::to_string(vector_bits()));
   }();
   return digest;

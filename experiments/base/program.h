@@ -5,9 +5,9 @@
 namespace mtbo {
 
 std::string program_version();
-/// The compiler and the processor built for.
+/// Returns the compiler and the target processor of this build.
 std::string program_build();
-/// Of the running executable, and of the mtbo library if that is a file of its own.
+/// Returns a digest of the running executable, the mtbo shared library if there is one, and the SIMD width.
 const std::string& program_digest();
 
 }  // namespace mtbo

@@ -19,7 +19,7 @@ void Control::validate() const {
 
 Session::Session(Control control) : control_(std::move(control)) {
   control_.validate();
-  // A bad width is refused here, and not as the failure of each run.
+  // An invalid SIMD width is refused here, so that it does not fail each run in turn.
   vector_bits();
 }
 

@@ -11,13 +11,13 @@
 
 namespace mtbo {
 
-/// One call into the library, under its caller's Control. Safe from several threads.
+/// Applies the caller's Control to one call into the library. Several threads may use it at once.
 class Session {
  public:
-  /// Throws InputError.
+  /// Throws InputError if the Control or MTBO_VECTOR_BITS is invalid.
   explicit Session(Control control);
 
-  /// Calls `work` with the allowed threads, and gives its result.
+  /// Calls `work` with the allowed threads, and returns its result.
   template <typename Work>
   std::invoke_result_t<Work> perform(const Work& work) {
     std::optional<std::invoke_result_t<Work>> result;
@@ -26,7 +26,7 @@ class Session {
   }
   void with_allowed_threads(const std::function<void()>& work);
 
-  /// Each text is passed on once.
+  /// Passes a warning to the caller, unless the same text was passed before.
   void warn(const std::string& warning);
   void warn_of(const Texts& warnings);
   void begin(const std::string& stage, std::size_t total);

@@ -8,7 +8,7 @@ namespace mtbo {
 
 Texts texts_of(const std::vector<Field>& row);
 
-/// Aligned for a terminal.
+/// Returns the table with its columns aligned for a terminal.
 std::string as_plain_text(const Table& table);
 std::string as_markdown(const Table& table);
 

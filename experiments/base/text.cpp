@@ -28,7 +28,7 @@ std::size_t edit_distance(const std::string& from, const std::string& to) {
   return row.back();
 }
 
-/// The first bytes, without half a character at the end.
+/// Returns the first `bytes` bytes, dropping invalid UTF-8 such as a character that the cut has split.
 std::string beginning(std::string_view text, std::size_t bytes) {
   return boost::locale::conv::utf_to_utf<char>(std::string(text.substr(0, bytes)));
 }
@@ -107,7 +107,8 @@ std::string printable(std::string_view text) {
     const auto following = static_cast<unsigned char>(i + 1 < text.size() ? text[i + 1] : 0);
     if (letter == '\033' && following == '[') {
       i = std::min(text.find_first_not_of("0123456789;:?", i + 2), text.size());
-    } else if (letter == 0xc2 && following >= 0x80 && following < 0xa0) {  // The controls U+0080 to U+009F.
+    } else if (letter == 0xc2 && following >= 0x80 &&
+               following < 0xa0) {  // These bytes encode the controls U+0080 to U+009F.
       ++i;
     } else {
       result += std::iscntrl(letter) != 0 && letter != '\n' ? ' ' : text[i];

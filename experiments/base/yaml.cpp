@@ -25,7 +25,7 @@ std::size_t bytes_of(const Node& node) {
   return bytes;
 }
 
-/// Builds from the parser's events, since yaml-cpp's own tree accepts duplicate keys and has no
+/// Builds the tree from the parser's events, since yaml-cpp's own tree accepts duplicate keys and has no
 /// bound on aliases.
 class Builder final : public YAML::EventHandler {
  public:
@@ -109,7 +109,7 @@ class Builder final : public YAML::EventHandler {
     return merged(std::move(items));
   }
 
-  // `<<` brings in the keys of other maps. The map's own win, and then those of the earlier map.
+  // `<<` merges in the keys of other maps. The map's own keys take precedence, then those of earlier maps.
   static std::vector<Node> merged(std::vector<Node> items) {
     const auto found = std::ranges::find(items, "<<", &Node::key);
     if (found == items.end()) return items;
@@ -149,7 +149,7 @@ class Builder final : public YAML::EventHandler {
   std::map<YAML::anchor_t, Node> anchors_;
 };
 
-// yaml-cpp blames what follows a tab, or takes it for text.
+// Reports indentation by tabs, since yaml-cpp blames what follows the tab, or takes it for text.
 void refuse_tabs(const std::string& text, const std::string& origin) {
   std::istringstream lines(text);
   int number = 1;

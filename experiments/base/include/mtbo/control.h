@@ -8,24 +8,24 @@
 namespace mtbo {
 
 struct Progress {
-  /// What is counted: "worlds", "checks" or "runs".
+  /// The stage names what is being counted: "worlds", "checks" or "runs".
   std::string stage;
   std::size_t done = 0;
   std::size_t total = 0;
 };
 
-/// How long work shares the machine and speaks to its caller. The library itself prints nothing, and
-/// handles no signal. Callbacks come from any thread, but one at a time; an exception from one ends the
+/// Sets the threads, callbacks and cancellation of a long-running call. The library itself prints nothing,
+/// and handles no signal. Callbacks come from any thread, but one at a time; an exception from one ends the
 /// work and is passed on.
 struct Control {
-  /// 0 takes the cores that the process may use, within a container's quota.
+  /// With 0 threads, the work uses every core that the process may use, within a container's quota.
   int threads = 0;
   std::function<void(const Progress&)> on_progress{};
   std::function<void(const std::string&)> on_warning{};
-  /// Ends a study at the next step of each run. Finished runs are kept.
+  /// A stop request ends a study at the next step of each run. Finished runs are kept.
   std::stop_token stop{};
 
-  /// Throws InputError.
+  /// Throws InputError if `threads` is out of range.
   void validate() const;
 };
 

@@ -18,11 +18,12 @@ class Field {
   Field(int number) : value_(static_cast<double>(number)) {}
   Field(std::size_t number) : value_(static_cast<double>(number)) {}
 
-  /// A number as the shortest text that reads back exactly; empty if it is missing.
+  /// Returns the field as text. A number gets the shortest form that reads back exactly, and is empty if
+  /// missing.
   [[nodiscard]] std::string text() const;
-  /// NaN if it is missing; none for a text that is no number.
+  /// Returns the field as a number: NaN if it is missing, and nullopt if it is text that is not a number.
   [[nodiscard]] std::optional<double> number() const;
-  /// Whether the two are written alike.
+  /// Fields are equal if they are written alike.
   bool operator==(const Field& other) const;
 
  private:
@@ -35,7 +36,7 @@ using Texts = std::vector<std::string>;
 struct Table {
   Texts columns{};
   std::vector<std::vector<Field>> rows{};
-  /// The file, for messages.
+  /// Error messages name this file as the table's source.
   std::string origin{};
 
   void add(std::vector<Field> fields) { rows.push_back(std::move(fields)); }
@@ -44,12 +45,12 @@ struct Table {
   [[nodiscard]] bool has(const std::string& column) const;
   [[nodiscard]] std::size_t index(const std::string& column) const;
   [[nodiscard]] std::string text(const std::string& column, std::size_t row = 0) const;
-  /// NaN for a missing value, or for a row past the end.
+  /// Returns NaN for a missing value, or for a row past the end.
   [[nodiscard]] double number(const std::string& column, std::size_t row = 0) const;
   [[nodiscard]] std::vector<double> numbers(const std::string& column) const;
 
   [[nodiscard]] Table where(const std::string& column, const Field& value) const;
-  /// One table for each distinct value of the columns, in the order of first appearance.
+  /// Returns one table for each distinct combination of values in `keys`, in the order of first appearance.
   [[nodiscard]] std::vector<Table> split_by(const Texts& keys) const;
 };
 
