@@ -15,7 +15,7 @@ namespace mtbo {
 
 double rounding_of(const Parameter& parameter, double value) {
   const double range = parameter.upper - parameter.lower;
-  // Where the range is narrow beside the level, the last digits are what tells one arm from another.
+  // The tolerance is capped, since in a narrow range far from 0 only the last digits tell arms apart.
   const double most = range > 0 ? 1e-3 * (parameter.step > 0  ? parameter.step
                                           : parameter.integer ? 1
                                                               : range)
@@ -105,7 +105,7 @@ std::vector<NamedArm> read_arms(ProblemFile file, std::string_view text, const s
   ArmReader reader(file.problem, columns, sheet);
   std::vector<NamedArm> arms;
   std::set<std::string> names;
-  // By name: the line, and the parameter that it lacks. Another line of that arm may have it.
+  // Maps an arm's name to a line and the parameter that is blank there. Another line of that arm may have it.
   std::map<std::string, std::pair<int, std::string>> blanks;
   for (const Sheet::Line& line : sheet.lines()) {
     NamedArm arm = reader.read(line);

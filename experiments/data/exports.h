@@ -1,6 +1,6 @@
 #pragma once
 
-/// What is particular to the tables that Optuna and Ax export.
+/// These functions handle the particulars of the tables that Optuna and Ax export.
 
 #include "experiments/bench/problem_format.h"
 #include "experiments/data/sheet.h"

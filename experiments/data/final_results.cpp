@@ -14,7 +14,8 @@ namespace {
 auto trial_of(const DataRow& row) { return std::tuple(row.source, row.simulator, row.trial_index); }
 auto curve_of(const DataRow& row) { return std::tuple(trial_of(row), row.arm_name, row.metric_name); }
 
-// A column that merely counts the runs has no step that two arms share.
+// Keeps the last step of each learning curve. If no two arms share a step, the column merely counts runs, and
+// all rows stay.
 void keep_last_steps(UserData& data) {
   std::map<decltype(curve_of(DataRow())), std::set<double>> curves;
   std::map<double, std::set<std::string>> arms_at_step;
@@ -57,7 +58,7 @@ void keep_final_results(UserData& data) {
             (is_of_a_batch(row) && !measured_trials.contains(trial_of(row))));
   });
 
-  // An A/B test is read while it runs. The value of a lone run that has not ended is only a partial one.
+  // An A/B test can be read while it runs, but a single run that has not ended has only a partial value.
   std::vector<const DataRow*> used;
   std::vector<const DataRow*> left_out;
   for (DataRow& row : data.rows) {

@@ -55,8 +55,8 @@ Column first_found(const Sheet& sheet, const Texts& headers) {
   return std::nullopt;
 }
 
-// Online falls back on the problem's own map and on the metric's name. So do simulators, if rows name their
-// source.
+// Returns the result columns of one source. With `falls_back`, a metric that the source does not map is
+// looked up in the problem's `columns`, and then by its own name.
 std::vector<ResultColumns> result_columns(const ProblemFile& file, const Sheet& sheet,
                                           const std::string& source, bool falls_back) {
   NamedColumns mapped =
@@ -77,7 +77,8 @@ std::vector<ResultColumns> result_columns(const ProblemFile& file, const Sheet& 
   return results;
 }
 
-// An attribute with the objective's name may be the objective itself, or another quantity.
+// Warns if an Optuna attribute with the objective's name differs from the column read, since either may be
+// meant.
 void warn_of_attribute(const ProblemFile& file, const Sheet& sheet, Layout& layout) {
   const std::string& objective = file.problem.objective.metric;
   const Column attribute = sheet.find("user_attrs_" + objective);
@@ -149,7 +150,8 @@ std::optional<bool> truth_of(const std::string& cell) {
   return word == "false" || word == "no" || word == "0" ? std::optional(false) : std::nullopt;
 }
 
-// A header such as `state` may mean something else, so the cells decide.
+// Returns the column if it holds run states. A header such as `state` may mean something else, so the cells
+// decide.
 std::optional<StateColumn> as_states(const std::string& header, const Texts& cells, std::size_t column) {
   if (cells.empty()) return std::nullopt;
   if (std::ranges::all_of(cells, [](const std::string& cell) { return truth_of(cell).has_value(); })) {
@@ -167,8 +169,8 @@ std::optional<StateColumn> as_states(const std::string& header, const Texts& cel
   return is_so ? std::optional(StateColumn{column}) : std::nullopt;
 }
 
-// Ax puts a prefix before the name of a trial's property. Such a column may also hold one word that is no
-// source.
+// Finds the column of trial types, to whose name Ax may add a prefix. A prefixed column is ignored if it only
+// repeats one word that names no source.
 Column find_trial_types(const ProblemFile& file, const Sheet& sheet) {
   if (const Column own = sheet.find("trial_type")) return own;
   for (std::size_t column = 0; column < sheet.header().size(); ++column) {
@@ -183,7 +185,7 @@ Column find_trial_types(const ProblemFile& file, const Sheet& sheet) {
   return std::nullopt;
 }
 
-// A column that is absent has a meaning, so one under another header must not pass unnoticed.
+// A missing column implies a default, such as that all rows are online, so a misnamed one must be reported.
 void check_unread_column(const ProblemFile& file, const Sheet& sheet, std::size_t column, Layout& layout) {
   const std::string& header = sheet.header()[column];
   const std::string name = normalized(header);

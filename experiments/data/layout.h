@@ -12,20 +12,20 @@ namespace mtbo {
 
 using Column = std::optional<std::size_t>;
 
-/// The headers that tell a problem's table from the lines above it.
+/// Returns the headers by which a table's header line is told from any title lines above it.
 Texts known_headers(const ProblemFile& file);
 
-/// Where a sheet has an arm.
+/// Locates the columns that hold an arm's name and parameters.
 struct ArmColumns {
   /// Throws InputError if a parameter has no column, unless `only_names` says that the sheet has none.
   ArmColumns(const ProblemFile& file, const Sheet& sheet, bool only_names = false);
 
   Column name;
-  /// A fixed parameter needs none.
+  /// Each parameter has an entry, which may be empty for a fixed parameter.
   std::vector<Column> parameters;
 };
 
-/// Of one metric and source, in a wide table.
+/// Locates the results of one metric and source in a wide table.
 struct ResultColumns {
   std::string metric;
   std::size_t mean = 0;
@@ -41,7 +41,8 @@ struct StateColumn {
   [[nodiscard]] std::optional<RunState> state_of(const std::string& cell) const;
 };
 
-/// Where a sheet has its results. Throws InputError if it is neither long nor wide, or is ambiguous.
+/// Locates the results in a sheet, which is long (a row for each metric) or wide (a column for each metric).
+/// Throws InputError if it is neither, or is ambiguous.
 struct Layout {
   Layout(const ProblemFile& file, const Sheet& sheet, bool only_names);
 
@@ -55,22 +56,23 @@ struct Layout {
   Column step;
   /// This is Ax's verdict on constraints that the problem does not state.
   Column feasible;
-  /// Of a long table.
+  /// These three columns are set only for a long table.
   Column metric;
   Column mean;
   Column sem;
-  /// Of a wide table: for `online`, then for each simulator. Without a `source` column, one row holds them
-  /// all.
+  /// In a wide table, this has the result columns of the online source and then of each simulator. Without a
+  /// `source` column, one row holds the results of all sources.
   std::vector<std::vector<ResultColumns>> results;
-  /// Of columns that look meant, and are not read.
+  /// These warn of columns that look relevant, but are not read.
   Texts warnings;
 };
 
-/// 0 for `online`, and then each simulator's; none if it names no source.
+/// Returns 0 for `online`, s + 1 for simulator s, and nullopt if the name is not that of a source.
 std::optional<int> find_source(const Problem& problem, const std::string& name);
-/// Returns the same for a word in the data's column of trial types.
+/// Returns the source, numbered as by find_source, that a word in the data's column of trial types stands
+/// for.
 std::optional<int> source_of_trial_type(const ProblemFile& file, const std::string& word);
-/// "online or offline", for messages.
+/// Returns the sources' names for a message, such as "online or offline".
 std::string list_sources(const Problem& problem);
 
 }  // namespace mtbo

@@ -106,7 +106,7 @@ void check_bounds(UserData& data) {
                });
 }
 
-// For limits, for exact values that conflict, and for rows pasted twice.
+// Checks for too many rows, for exact values that conflict, and for rows that were pasted twice.
 void check_results(UserData& data) {
   const Space space(data.problem());
   const Sheet& sheet = data.sheet;

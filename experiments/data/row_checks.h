@@ -4,8 +4,8 @@
 
 namespace mtbo {
 
-/// Looks across the rows as they were read, in the file's order: for limits, conflicts, repeats and blanks.
-/// Takes out those that no model can place, with a warning. Throws InputError.
+/// Checks the rows, which must still be in the file's order, for limits, conflicts, repeats and blanks.
+/// Removes those that cannot be inputs of a model, with a warning. Throws InputError.
 void check_rows(UserData& data);
 
 }  // namespace mtbo

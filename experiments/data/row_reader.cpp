@@ -10,7 +10,7 @@
 namespace mtbo {
 namespace {
 
-// In a wide table such a row has a number under every column, and would pass for an arm.
+// In a wide table, a row of totals has a number under every column, and would pass for an arm.
 bool names_a_total(const std::string& name, bool is_last) {
   const std::string plain = normalized(name);
   return plain == "total" || plain == "totals" || plain == "subtotal" || plain == "grand_total" ||
@@ -57,7 +57,7 @@ void RowReader::read(const Sheet::Line& line) {
   if (marked == RunState::kFinished && objective != found.end() &&
       std::ranges::all_of(found, [&](const DataRow& one) { return !is_objective(one) || is_pending(one); }))
     objective->state = RunState::kBlank;
-  // Beside a result, a blank was not measured. Neither was one in a run that is said to be complete.
+  // A blank beside a result, or in a run marked complete, means "not measured" rather than pending.
   if (marked == RunState::kFinished || !std::ranges::all_of(found, is_pending))
     std::erase_if(found, is_pending);
 

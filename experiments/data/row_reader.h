@@ -7,7 +7,7 @@
 
 namespace mtbo {
 
-/// Turns the lines of a sheet into rows, one for each result. Every call throws InputError with the line.
+/// Turns the lines of a sheet into rows, one for each result. Bad input throws InputError with the line.
 class RowReader {
  public:
   /// `data` must have its layout, and must outlive this object. `arms` has the parameters of
@@ -18,7 +18,7 @@ class RowReader {
 
  private:
   [[nodiscard]] const std::string& cell(std::size_t column) const { return sheet_.text(*line_, column); }
-  /// A row may end before the columns that only describe its run.
+  /// Returns an empty string if the column is absent, or if the row ends before it.
   [[nodiscard]] std::string optional_cell(Column column) const;
   [[noreturn]] void refuse_cell(std::size_t column, const std::string& what) const;
   [[nodiscard]] int source_of_line() const;

@@ -6,7 +6,7 @@
 
 namespace mtbo {
 
-/// What became of a run.
+/// Says what became of a run. Where columns disagree, the state that is listed later wins.
 enum class RunState : std::uint8_t {
   kFinished,
   /// The run has a value and has not ended. Reading settles this as finished or pending.

@@ -16,7 +16,7 @@ namespace {
 
 constexpr int kMostLinesAboveHeader = 100;
 
-// Trims the cells and drops the empty ones at the end; false if none is left.
+// Trims the cells and drops the empty ones at the end. Returns false if none is left.
 bool tidy(Texts& cells) {
   for (std::string& cell : cells) {
     for (const char* space : {"\u00a0", "\u202f"}) boost::replace_all(cell, space, " ");
@@ -26,7 +26,7 @@ bool tidy(Texts& cells) {
   return !cells.empty();
 }
 
-// As in 1,476.65, 1.476,65, 1 476 or 1'476.
+// Returns whether a number has thousands separators, as in 1,476.65, 1.476,65, 1 476 or 1'476.
 bool has_thousands(std::string_view text) {
   constexpr std::string_view kDigits = "0123456789";
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);

@@ -10,13 +10,13 @@
 
 namespace mtbo {
 
-/// A table as a person or a spreadsheet saved it. Everything here throws InputError with the file,
-/// the line and the cause.
+/// Holds a table as a person or a spreadsheet saved it. Bad input throws InputError with the file, the line
+/// and the cause.
 class Sheet {
  public:
   struct Line {
     int number = 0;
-    /// Trimmed.
+    /// The cells have no surrounding whitespace.
     Texts cells;
   };
 
@@ -27,7 +27,7 @@ class Sheet {
   [[nodiscard]] const std::string& origin() const { return origin_; }
   [[nodiscard]] const Texts& header() const { return header_; }
   [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
-  /// Lines with text above the header.
+  /// Returns the number of nonempty lines above the header.
   [[nodiscard]] int num_skipped() const { return num_skipped_; }
   [[nodiscard]] char separator() const { return separator_; }
   [[nodiscard]] bool has_decimal_commas() const { return comma_line_ > 0; }
@@ -35,13 +35,14 @@ class Sheet {
   [[nodiscard]] std::optional<std::size_t> find(const std::string& column) const;
   [[nodiscard]] std::size_t index(const std::string& column) const;
   [[nodiscard]] const std::string& text(const Line& line, std::size_t column) const;
-  /// NaN for a blank cell, or one that reads NaN or NA.
+  /// Returns NaN for a blank cell, or one that reads NaN or NA.
   double number(const Line& line, std::size_t column) { return number(line, column, text(line, column)); }
   /// Reads a number from a part of a cell.
   double number(const Line& line, std::size_t column, const std::string& cell);
   /// Returns the cells of a column that are not blank.
   [[nodiscard]] Texts cells_under(std::size_t column) const;
-  /// After all numbers are read: refuses commas that could as well separate thousands.
+  /// Refuses mixed decimal marks, and commas that could as well separate thousands. Call it after reading all
+  /// numbers.
   void check_decimal_marks() const;
 
   [[noreturn]] void refuse(int line, const std::string& cause) const;
@@ -54,11 +55,11 @@ class Sheet {
   char separator_ = ',';
   int header_line_ = 0;
   int num_skipped_ = 0;
-  /// With any empty ones at its end.
+  /// Counts the header's cells as written, including empty ones at its end.
   std::size_t header_cells_ = 0;
   Texts header_;
   std::vector<Line> lines_;
-  /// The first line with each decimal mark, or 0.
+  /// These are the first lines with a decimal point and a decimal comma, or 0 if there is none.
   int point_line_ = 0;
   int comma_line_ = 0;
   bool comma_is_certain_ = false;

@@ -18,7 +18,7 @@
 namespace mtbo {
 namespace {
 
-// By source, then by metric: the mean of an arm's results, or NaN.
+// Holds the mean of an arm's results, or NaN, indexed by source and then by metric.
 using ArmValues = std::vector<std::vector<double>>;
 
 class TableScenario final : public SteadyScenario {
@@ -113,7 +113,8 @@ class TableScenario final : public SteadyScenario {
     return values;
   }
 
-  // A status quo outside the pool cannot be tested. It leaves the problem, and its values stay as levels.
+  // A status quo outside the pool cannot be tested, so it is removed from the problem. Its values still set
+  // the baseline, and turn relative constraints into absolute ones.
   void set_baseline(const UserData& data, const std::vector<const DataRow*>& control) {
     Problem& problem = description_.problem;
     const auto level_of = [&](const std::string& metric) {
@@ -164,7 +165,7 @@ ScenarioRecipe configure_table(OptionReader& reader) {
   if (data.lacks_parameters) reader.refuse("data", "a table needs a column for each parameter");
   level_trials(data);
   for (const std::string& warning : data.warnings) reader.warn("data", warning);
-  // The contents identify a table, wherever it lies.
+  // A table is identified by its contents, so its files may move.
   reader.exempt("problem");
   reader.exempt("data");
   for (const std::string& path : paths) reader.input_file(path);

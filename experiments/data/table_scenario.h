@@ -4,7 +4,7 @@
 
 namespace mtbo {
 
-/// A lookup in the results of a file that `fit` reads.
+/// Configures the `table` scenario, which looks results up in a data file of the kind that `fit` reads.
 ScenarioRecipe configure_table(OptionReader& reader);
 
 }  // namespace mtbo

@@ -56,7 +56,7 @@ std::vector<const Sheet::Line*> lines_of_one_run(UserData& data, const Texts& wh
     if (lines.empty())
       throw InputError(fmt::format("{}: no row is left by --where {}", sheet.origin(), filter));
   }
-  // Only a long table can be a study's. In a wide one, a seed is a repeat of the same arm.
+  // A study writes only long tables, so in a wide table different seeds are repeats and not separate runs.
   for (std::size_t column = 0; column < sheet.header().size(); ++column) {
     const std::string& name = sheet.header()[column];
     if (!names_a_run(name) || std::ranges::count(data.layout->arm.parameters, Column(column)) > 0 ||

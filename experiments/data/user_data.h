@@ -9,7 +9,7 @@
 
 namespace mtbo {
 
-/// An observation with where it comes from. Its mean is NaN unless it has finished.
+/// An observation with its line in the file. Its mean is NaN unless its run has finished.
 struct DataRow : Observation {
   int line = 0;
   RunState state = RunState::kFinished;
@@ -23,21 +23,22 @@ struct DataRow : Observation {
 
 /// A user's problem with its rows.
 struct UserData {
-  /// Its status quo is spelled as in the data.
+  /// The problem's status quo is respelled to match the data.
   ProblemFile file;
   Sheet sheet;
-  /// None if the text has no header.
+  /// There is no layout if the text has no header.
   std::optional<Layout> layout{};
-  /// Sorted, so that the order of a file's rows changes no result. A parameter is NaN in the rows of a
-  /// simulator that lacks it, and in those of a status quo that is a baseline.
+  /// The rows are sorted, so that their order in the file changes no result. A parameter is NaN in the rows
+  /// of a simulator that lacks it, and in those of a status quo that is a baseline.
   std::vector<DataRow> rows{};
-  /// Those of the problem, then the others that the data have.
+  /// Lists the problem's metrics, and then the others that the data have.
   Texts metrics{};
-  /// Whether the status quo has parameters that are blank or out of bounds, and so is no input of a model.
+  /// This is true if the status quo's parameters are blank or out of bounds, so that it is only a baseline
+  /// and not a point in a model.
   bool has_baseline = false;
-  /// What was left out or looks odd.
+  /// The warnings say what was left out or looks odd.
   Texts warnings{};
-  /// A row of the file with only the cells that pick this experiment, for rows to be appended.
+  /// This template for appended rows is blank, except for the cells that select this experiment.
   Texts blank_row{};
   /// This is true if the sheet names its arms and has no parameters.
   bool has_only_names = false;
@@ -48,19 +49,20 @@ struct UserData {
   [[nodiscard]] bool is_baseline(const DataRow& row) const {
     return has_baseline && row.arm_name == problem().status_quo;
   }
-  /// "FILE:LINE".
+  /// Returns "FILE:LINE".
   [[nodiscard]] std::string place_of(const DataRow& row) const;
 };
 
-/// `where` has COLUMN=VALUE filters, and `arms` any parameters that the text lacks. Throws InputError with
-/// the file, line and cause.
+/// Reads and checks a CSV text. `where` has COLUMN=VALUE filters, and `arms` has any parameters that the text
+/// lacks. Throws InputError with the file, line and cause.
 UserData read_user_data(ProblemFile file, std::string_view text, const std::string& origin,
                         const Texts& where, const std::vector<NamedArm>& arms = {});
 
-/// Whether an arm of the data may be recommended: the problem admits it, but for the rounding of a mixture.
+/// Returns whether an arm of the data is valid, and so may be recommended. Parameter constraints get room for
+/// rounding, which is 1% for an equality such as a mixture's sum.
 bool is_within(const Problem& problem, const Point& arm);
 
-/// "'a' (line 2), 'b' (line 5)", each arm once, and cut short.
+/// Returns a list such as "'a' (line 2), 'b' (line 5)", which names each arm once and is cut short if long.
 std::string list_arms(const std::vector<const DataRow*>& rows);
 
 }  // namespace mtbo
