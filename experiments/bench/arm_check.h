@@ -11,7 +11,8 @@ namespace mtbo {
 /// Throws InputError unless there are at most `count` arms and each can be tested.
 void check_arms(const Problem& problem, const std::vector<Point>& arms, int count);
 
-/// A pool's own arms may keep to a mixture only within rounding.
+/// With a pool, only the bounds are checked, since its arms may meet the parameter constraints only up to
+/// rounding.
 inline void check_arms(const Scenario::Description& world, const std::vector<Point>& arms, int count) {
   check_arms(world.pool.empty() ? world.problem : box_of(world.problem), arms, count);
 }

@@ -78,7 +78,8 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const 
             "online_per_round ({}) cannot exceed candidates ({}), from which the online arms are chosen",
             budget.online_per_round, budget.candidates));
   }
-  // Under a cost budget, a run that reaches the limit with cheap results ends there.
+  // Under a cost budget only online tests are counted, since a run that reaches the limit with cheap results
+  // simply ends there.
   const double designed = 1.0 * budget.initial_offline * static_cast<double>(sources.simulators.size());
   const double observations =
       budget.cost > 0 ? designed + budget.initial_online +

@@ -8,16 +8,16 @@
 
 namespace mtbo {
 
-/// Each layer, where not null, overrides those before it. `sources` needs only its costs. Throws InputError
-/// for an impossible budget.
+/// Returns `budget` overridden by each non-null layer in turn. Only the costs of `sources` are used. Throws
+/// InputError for an impossible budget.
 Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const Problem& sources);
 
-/// Of the initial design, in every source.
+/// Returns the cost of the initial design, summed over all sources.
 double initial_cost(const Budget& budget, const Problem& problem);
-/// Of one full round of the pattern, without anchors.
+/// Returns the cost of one round's online tests and first-simulator candidates, without anchors.
 double round_cost(const Budget& budget, const Problem& problem);
 
-/// Against the scenario's own budget, `usual`.
+/// Returns the budget's keys, and marks as defaults those that equal the scenario's own budget, `usual`.
 Settings settings_of(const Budget& budget, const Budget& usual = {});
 
 }  // namespace mtbo

@@ -72,8 +72,7 @@ class Client final : public Method {
   Problem problem_;
   bool chooses_sources_;
   std::unique_ptr<Channel> channel_;
-  /// The message `start` waits here for the first results, so that a client which is never used hears
-  /// nothing.
+  /// The `start` message is held back until the first results, so that an unused client is sent nothing.
   std::string introduction_;
   std::set<std::string> tested_;
 };

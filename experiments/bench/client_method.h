@@ -13,9 +13,9 @@ class Channel {
   virtual ~Channel() = default;
   virtual void send(std::string_view line) = 0;
   virtual std::string read_line() = 0;
-  /// Throws, with what the client did wrong.
+  /// Throws an exception that says what the client did wrong.
   [[noreturn]] virtual void fail(const std::string& cause) = 0;
-  /// After the last answer of a run. Throws nothing.
+  /// This is called after the last answer of a run, and must not throw.
   virtual void close() {}
 };
 

@@ -8,25 +8,25 @@ namespace mtbo {
 
 inline constexpr Range kAnyNumber{-1e100, 1e100};
 
-/// Finishes the reader. Throws InputError.
+/// Reads a parameter and calls the reader's `finish`. Throws InputError if the parameter is invalid.
 Parameter read_parameter(MapReader& reader, const Node& node);
 ParameterConstraint read_parameter_constraint(const Node& node, const std::vector<Parameter>& parameters);
 
-/// In the form of the problem file.
+/// Returns the parameter in the form that a problem file uses.
 Json parameter_as_json(const Parameter& parameter);
 Json parameter_constraint_as_json(const ParameterConstraint& constraint,
                                   const std::vector<Parameter>& parameters);
 
-/// A label, or else the number. NaN is missing.
+/// Returns the value's label if it has one, and otherwise the number. NaN gives a missing field.
 Field value_as_field(const Parameter& parameter, double value);
 /// Returns the value with the type that the user gave it.
 Json value_as_json(const Parameter& parameter, double value);
 
-/// The value of a label in any letter case, or of a number however it is written; none if there is no such
-/// label. A blank is the label None, which pandas writes so.
+/// Returns the value of the label that `text` names, ignoring letter case and how a number is written, or
+/// nullopt if there is none. A blank matches the label None, since pandas writes None as a blank.
 std::optional<double> find_label(const Parameter& parameter, const std::string& text);
 
-/// The header of a parameter whose own name is that of another column.
+/// Returns the header for a parameter whose own name is taken by another column.
 inline std::string qualified(const std::string& parameter) { return "parameter." + parameter; }
 
 }  // namespace mtbo

@@ -24,7 +24,7 @@ Objective read_objective(const Node& node) {
   return {reader.name("metric"), goal};
 }
 
-/// Two constraints if both bounds are given.
+/// Adds two constraints if the node gives both bounds.
 void add_constraints(const Node& node, std::vector<Constraint>& constraints) {
   MapReader reader(node, "a constraint");
   const auto at_least = reader.optional_number("at_least", kAnyNumber);
@@ -184,7 +184,7 @@ Problem problem_from_json(const Json& stored) {
 }
 
 std::string problem_as_yaml(const Problem& problem) {
-  // JSON values are YAML's flow style.
+  // JSON values are valid in YAML's flow style.
   const auto flow = [](const Json& value) {
     if (!value.is_object()) return value.dump();
     std::vector<std::string> parts;

@@ -9,7 +9,7 @@
 
 namespace mtbo {
 
-/// By the name in the problem: the header in a data file.
+/// Maps a name in the problem to its header in a data file.
 using NamedColumns = std::map<std::string, std::string>;
 
 /// A problem, with what its file says of the data's headers.
@@ -17,25 +17,25 @@ struct ProblemFile {
   Problem problem{};
   NamedColumns parameter_columns{};
   NamedColumns metric_columns{};
-  /// By source: those that it has of its own.
+  /// Maps a source's name to the metric columns that are specific to that source.
   std::map<std::string, NamedColumns> source_columns{};
-  /// Read from a wide table, and reported by the simulators of a `table` scenario.
+  /// These metrics are also read from a wide table, and reported by the simulators of a `table` scenario.
   Texts extra_metrics{};
-  /// What the data call a source in their column `trial_type`, where that is not its name.
+  /// Maps a source's name to the word for it in the data's column `trial_type`, if that differs.
   std::map<std::string, std::string> trial_types{};
 };
 
-/// Throws InputError.
+/// Throws InputError, with the location, if the node is not a valid problem.
 ProblemFile read_problem(const Node& node);
 
-/// Throws InputError unless it is above 0.
+/// Throws InputError unless the cost is above 0.
 double read_cost(MapReader& reader, const std::string& key, double fallback);
 
-/// In the form of the problem file.
+/// Returns the problem in the form that a problem file uses.
 Json problem_as_json(const Problem& problem);
 Json problem_as_json(const ProblemFile& file);
 Json sources_as_json(const Problem& problem);
-/// The reverse of problem_as_json, for a stored problem. Throws InputError.
+/// Reads a stored problem that problem_as_json wrote. Throws InputError if it is invalid.
 Problem problem_from_json(const Json& stored);
 std::string problem_as_yaml(const Problem& problem);
 

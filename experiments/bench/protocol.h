@@ -6,7 +6,7 @@
 
 #include "mtbo/method.h"
 
-/// The lines exchanged with an outside optimizer. Readers throw InputError.
+/// These functions write and read the lines exchanged with an external optimizer. Readers throw InputError.
 namespace mtbo::protocol {
 
 std::string start(const MethodContext& context);
@@ -16,9 +16,10 @@ std::string choose(const Offer& offer);
 inline constexpr std::string_view kRecommend = "{\"type\":\"recommend\"}\n";
 inline constexpr std::string_view kStop = "{\"type\":\"stop\"}\n";
 
-/// At most `count` arms, each within the problem's bounds.
+/// Returns the arms of an answer, after checking that there are at most `count` and that each is valid.
 std::vector<Point> read_arms(std::string_view line, const Problem& problem, int count);
-/// The same, with the source of each. None leaves the round to the budget's pattern.
+/// Returns the checked arms of an answer with their sources, or nullopt if the client leaves the round to
+/// `ask`.
 std::optional<std::vector<Choice>> read_choices(std::string_view line, const Problem& problem, int count);
 Recommendation read_recommendation(std::string_view line);
 

@@ -14,7 +14,7 @@
 namespace mtbo {
 namespace {
 
-// The truth of one scenario, with the simulator of each part.
+// Combines scenarios that have the same online values into one, to which each contributes a simulator.
 class Sourced final : public Scenario {
  public:
   Sourced(const Scenario& truth, std::vector<std::shared_ptr<const Scenario>> parts,

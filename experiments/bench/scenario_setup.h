@@ -5,9 +5,9 @@
 
 namespace mtbo {
 
-/// Reads a scenario's own keys from `reader`, which reads `node`, and then `offline_cost` and `simulators`,
-/// unless it has keys of those names itself. Each of `simulators` is the scenario with that entry's keys in
-/// place of its own. Throws InputError.
+/// Reads a scenario's own keys from `reader`, which must be a reader of `node`. It then reads `offline_cost`
+/// and `simulators`, unless the scenario declares those itself. Each entry of `simulators` configures a copy
+/// of the scenario, with the entry's keys overriding the scenario's. Throws InputError.
 ScenarioRecipe read_recipe(const ScenarioEntry& entry, MapReader& reader, const Node& node);
 
 }  // namespace mtbo

@@ -8,7 +8,7 @@
 
 namespace mtbo {
 
-/// Noiseless values of one metric at a few fixed policies.
+/// Holds the noiseless values of one metric at a few fixed arms.
 struct Effects {
   std::string metric;
   std::vector<double> online;
@@ -18,15 +18,15 @@ struct Effects {
   bool operator==(const Effects&) const = default;
 };
 
-/// What was measured on the built worlds of a scenario.
+/// Holds what was measured on the worlds of a scenario.
 struct Survey {
-  /// Of the first world, as `unit` and `effects` are.
+  /// The problem, the unit and the effects are those of the first world.
   Problem problem{};
   std::string unit{};
-  /// Empty until the survey is made.
+  /// There are no worlds until the survey is made.
   std::vector<WorldFacts> worlds{};
   std::vector<Effects> effects{};
-  /// Of the scenario; format version 1 does not have it.
+  /// The scenario's penalty for constraint violation. It is NaN in format version 1, which does not store it.
   double penalty = kNaN;
 
   [[nodiscard]] const WorldFacts& world_of(int seed) const { return worlds.at(seed % worlds.size()); }
