@@ -95,7 +95,7 @@ class _Walk:
                 self.value(variables[name], attributes)
 
     def value(self, value: Any, attributes: Iterable[str] = ()) -> None:
-        """Of a module, only the given attributes are followed."""
+        """Adds a value and all that it reaches. In a module, only the given attributes are followed."""
         if value is None or isinstance(value, (bool, int, float, complex, str, bytes, range)):
             self._parts.append(value)
         elif isinstance(value, ModuleType):
@@ -165,7 +165,7 @@ def digests_of(*roots: Any) -> dict[str, str]:
 
 
 def digests_of_loop(frame: FrameType | None) -> dict[str, str]:
-    """Returns the same for the user's loop that is running in this frame or in a caller of it."""
+    """Returns digests like `digests_of`, for the user's loop that is running in this frame or in a caller."""
     walk = _Walk(set())
     while frame is not None:
         code = frame.f_code
@@ -175,7 +175,7 @@ def digests_of_loop(frame: FrameType | None) -> dict[str, str]:
                 steps = [step for step in steps if step.offset < steps[0].argval]
             walk.module(frame.f_globals.get("__name__") or "__main__")
             walk.code(code, steps, {**frame.f_globals, **frame.f_locals})
-            # A generator only hands the runs on.
+            # A generator only passes the runs on, so the user's loop is in its caller.
             if not code.co_flags & inspect.CO_GENERATOR:
                 break
         frame = frame.f_back

@@ -18,12 +18,12 @@ Deliver = Callable[[Key, bytes], None]
 
 # Each thread of this process that has done a run has a worker here.
 _workers: dict[threading.Thread, Worker] = {}
-# This has the studies that this process leads, by their tokens.
+# This has a collector for each study that this process coordinates, by the study's token.
 _collectors: dict[str, _Collector] = {}
 
 
 class _Collector:
-    """Delivers each run once. It takes a run from a worker with other code only if that gives the same numbers."""
+    """Delivers each run once. A worker whose code differs is accepted only if it gives the same numbers."""
 
     def __init__(self, study: _core.Study, stamp: dict[str, str], keys: list[Key], deliver: Deliver) -> None:
         self._study, self._stamp, self._waiting, self._deliver = study, stamp, set(keys), deliver

@@ -10,7 +10,7 @@ import pandas as pd
 
 
 def _column_of(cells: Any) -> Any:
-    """Only numbers alone or texts alone get a type of pandas, since it would change any other value."""
+    """Returns the cells as a column. Mixed cells get the object dtype, since pandas would otherwise convert them."""
     if isinstance(cells, np.ndarray):
         return cells
     types = set(map(type, cells))

@@ -28,7 +28,7 @@ def _seeds(seeds: Any) -> Any:
 
 
 class Host:
-    """It pickles, so that another process can open the same study."""
+    """Holds a study's config and Python objects. It pickles, so that another process can open the same study."""
 
     def __init__(self, config: Mapping[str, Any] | PathLike | None, keys: Mapping[str, Any]) -> None:
         self.keeps_going = False
@@ -36,7 +36,7 @@ class Host:
         self.has_timeout = False
         # A worker sets this, to put a timeout on each answer of a client.
         self.guard: Callable[[Callable[[str], str], float], Callable[[str], str]] | None = None
-        # This has the digests of the user's code if the user keeps the loop.
+        # This has the digests of the user's code, if the user writes the loop with `runs`.
         self.loop_code: dict[str, str] | None = None
         self.token = uuid.uuid4().hex
         self._classes: dict[str, type[Method]] = {}
@@ -56,7 +56,7 @@ class Host:
             self.set(key, keys[key])
 
     def set(self, key: str, value: Any) -> None:
-        """As `--set`; but a budget's keys join those of the config."""
+        """Overrides a key as `--set` does, except that a budget's keys are merged with those of the config."""
         if key == "budget" and isinstance(value, Mapping):
             self._settings += [f"budget.{name}={as_json(entry)}" for name, entry in value.items()]
         else:
@@ -103,7 +103,7 @@ class Host:
             keys.update({"name": own.name, "problem": as_json(own.problem), **own.keys})
         return {key: _seeds(value) if key == "seeds" else value for key, value in keys.items()}
 
-    # The library calls the rest.
+    # The C++ library calls the methods below.
     def scenario_names(self) -> list[str]:
         return list(self._scenarios)
 

@@ -31,7 +31,7 @@ def digest_of(value: Any) -> str:
 
 @lru_cache(maxsize=None)
 def is_library(file: str) -> bool:
-    """Tells a file of Python, of an installed package or of mtbo from one of the user's."""
+    """Returns whether a file belongs to Python, an installed package or mtbo, and so is not the user's."""
     if file.startswith("<"):
         return file.startswith("<frozen")
     path = Path(file).resolve()
@@ -58,7 +58,7 @@ def imports_of(code: CodeType) -> set[str]:
 
 @dataclass
 class Source:
-    """What one file says. Comments and layout do not change its digest."""
+    """Summarizes one source file. Comments and layout do not change its digest."""
 
     digest: str
     imports: set[str] = field(default_factory=set)
@@ -87,7 +87,7 @@ def _parse(text: bytes) -> Source:
             if _ENTROPY.search(ast.unparse(node.value)):
                 source.drawn.add(name)
             continue
-        # An empty container is there to be filled.
+        # An empty container is not a constant, since the program will fill it.
         if stores[name] == 1 and value not in ([], {}, set()):
             source.constants[name] = value
     return source

@@ -1,4 +1,4 @@
-"""Python's values as the texts that the library reads."""
+"""Converts Python values to the text that the library reads."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from ._text import whole_number
 
 
 class _Bar:
-    """One bar at a time, for the stage under way."""
+    """Shows one progress bar at a time, for the current stage."""
 
     def __init__(self) -> None:
         self._stage = ""
@@ -36,7 +36,7 @@ class _Bar:
 
 @contextmanager
 def watching(threads: int | None = None, progress: bool | None = False) -> Iterator[_core.Watch]:
-    """With `progress=None`, a terminal or a notebook gets a bar."""
+    """Relays the library's progress and warnings. With `progress=None`, only a terminal or notebook gets a bar."""
     if progress is None:
         progress = sys.stderr.isatty() or "ipykernel" in sys.modules
     bar = _Bar()

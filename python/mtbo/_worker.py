@@ -43,7 +43,7 @@ def stamp_of(modules: tuple[str, ...]) -> dict[str, str]:
 
 
 class _Inside:
-    """The side of a worker that lives in its process."""
+    """Holds the part of a worker that runs in the child process."""
 
     study: _core.Study
     notes: Path
@@ -54,7 +54,7 @@ class _Inside:
         ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)
         if os.getppid() != parent:
             os._exit(1)
-        # The study's own process answers Ctrl-C.
+        # The parent process handles Ctrl-C.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         return os.getpid()
 

@@ -31,7 +31,7 @@ def _with_control(data: pd.DataFrame, control: pd.DataFrame) -> pd.DataFrame:
 
 
 def _table_text(name: str, table: Data | None) -> tuple[str | bytes, str]:
-    """Returns a table as the library reads it, with its name in messages."""
+    """Returns a table as CSV, together with the name by which messages refer to it."""
     if table is None or isinstance(table, pd.DataFrame):
         return "" if table is None else with_plain_columns(table).to_csv(index=False), f"the {name}"
     if isinstance(table, (str, os.PathLike)):
@@ -40,7 +40,7 @@ def _table_text(name: str, table: Data | None) -> tuple[str | bytes, str]:
 
 
 class Inputs:
-    """The texts of a problem and its data, which pickle."""
+    """Holds a problem and its data as text, so that they can be pickled."""
 
     def __init__(self, problem: ProblemLike, data: Data | None, where: Where = None, arms: Data | None = None) -> None:
         self._problem = problem_text(problem)
@@ -85,7 +85,7 @@ def _suggest(
 
 
 class Advice:
-    """What `fit` found.
+    """Holds the recommendation and the models that `fit` found.
 
     Attributes:
         recommendation: `arm_name` (None keeps the status quo), `parameters`, `probability_feasible` and `metrics`.
@@ -107,7 +107,8 @@ class Advice:
         self.warnings: list[str] = found["warnings"]
 
     def predict(self, arms: Arms | PathLike) -> pd.DataFrame:
-        """The online values, with the columns of predictions.csv: a row for each arm and metric."""
+        """Returns the predicted online values, with the columns of predictions.csv and a row for each arm and
+        metric."""
         with watching() as watch:
             return frame_of(self._core.predict(_arms_text(self.problem, arms), watch))
 
@@ -120,7 +121,7 @@ class Advice:
         with_controls: bool = False,
         method: str = "adaptive",
     ) -> pd.DataFrame:
-        """As `mtbo.suggest` on the same data."""
+        """Returns the next batch, as `mtbo.suggest` does on the same data."""
         return _suggest(self._inputs, count, source, pool, with_controls, method, self._seed)
 
     def __reduce__(self) -> tuple[type, tuple[Inputs, int, None]]:
@@ -160,7 +161,7 @@ def suggest(
     arms: Data | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """The next batch, as `mtbo suggest` gives it, with one row for each arm. `attrs["notes"]` has its notes.
+    """Returns the next batch as `mtbo suggest` does, with a row for each arm and any notes in `attrs["notes"]`.
 
     Args:
         source: a source's name, or "best" for the one that tells most for its cost.

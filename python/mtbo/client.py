@@ -48,7 +48,7 @@ def describe(kind: type[Method]) -> dict[str, Any]:
 
 
 def _value_of(text: str) -> Any:
-    """As a config reads flags and numbers."""
+    """Converts an option's text to a flag or a number as a config would, or else to JSON if it is valid JSON."""
     flags = {"true": True, "yes": True, "false": False, "no": False}
     for read in (lambda: flags[text.lower()], lambda: int(text), lambda: float(text), lambda: json.loads(text)):
         with contextlib.suppress(KeyError, ValueError):
@@ -57,7 +57,7 @@ def _value_of(text: str) -> Any:
 
 
 class Client:
-    """Gives the answer to each line of one run, or an empty text where none is due."""
+    """Returns the answer to each protocol line of one run, or an empty string if the line needs none."""
 
     def __init__(self, kind: type[Method], keywords: str) -> None:
         self._kind = kind

@@ -19,7 +19,7 @@ Function = Callable[[dict[str, Any]], Union[Mapping[str, float], float]]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scenario:
-    """What `scenario` gives. It goes wherever a scenario's name does."""
+    """A scenario made by `scenario` from your functions. It is accepted wherever a scenario's name is."""
 
     name: str
     problem: Problem
@@ -31,7 +31,7 @@ class Scenario:
         return f"<Scenario {self.name}: {self.problem!r}>"
 
     def _read(self, source: int, arms: Any) -> tuple[list[list[float]], float]:
-        """The noiseless value of each arm and metric, and the source's noise."""
+        """Returns the noiseless value of each arm and metric, and the sd of the source's noise."""
         rows = self.problem._dicts(np.array(arms, dtype=float).reshape(-1, len(self.problem.names)))
         return [self._values(source, arm) for arm in rows], self.noise_sds[source]
 

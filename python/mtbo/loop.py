@@ -1,4 +1,4 @@
-"""Runs whose loop you keep."""
+"""Benchmark runs for which you write the optimization loop yourself."""
 
 from __future__ import annotations
 
@@ -47,17 +47,17 @@ class Run:
 
     @property
     def observations(self) -> pd.DataFrame:
-        """Every result so far, from the initial design on, in the long layout."""
+        """Returns every result so far, from the initial design on, with a row for each arm and metric."""
         self._rows += json.loads(self._live.observations(len(self._rows)))["observations"]
         return self.problem._long_frame(self._rows)
 
     @property
     def remaining(self) -> float:
-        """Of the budget's cost."""
+        """Returns the part of the cost budget that is still unspent."""
         return float(f"{self._live.remaining():.12g}")
 
     def test(self, arms: Arms, source: str = "online") -> pd.DataFrame:
-        """Runs the arms as one round, charges them, and gives `observations`. Overspending is a ValueError."""
+        """Runs the arms as one round, charges for them, and returns `observations`. Overspending raises ValueError."""
         before = self.remaining
         matrix = self.problem._matrix(arms)
         self._live.test(matrix, source, self._watch)
@@ -78,7 +78,7 @@ class Run:
 
 
 class Runs(Iterator[Run]):
-    """What `runs` gives. A run is stored when the next is asked for, so one that `break` leaves is not."""
+    """Iterates over the runs of `runs`. Each is stored when the next is asked for, so `break` discards one."""
 
     def __init__(self, host: Host, out: PathLike | None, threads: int | None, progress: bool | None) -> None:
         # The generator must not hold this object, or a `break` would not close it at once.
@@ -90,7 +90,7 @@ class Runs(Iterator[Run]):
 
     @property
     def results(self) -> Results:
-        """Of the loop that has ended."""
+        """Returns the results of all runs. Raises ValueError if the loop has not ended."""
         if not self._finished:
             raise ValueError("there are no results before the loop has ended")
         return self._finished[0]
@@ -140,7 +140,7 @@ def runs(
     uses_simulators: bool = True,
     **keys: Any,
 ) -> Runs:
-    """Gives a `Run` for each scenario and seed, with the worlds, designs and noise that any method gets.
+    """Yields a `Run` for each scenario and seed, with the worlds, designs and noise that any method gets.
 
     It takes the arguments of `run`, but no methods. Without a `cost` in the budget, a run has what its rounds would
     cost. With `out`, runs that the folder has are skipped, and `run` can add other methods to it. If your code has

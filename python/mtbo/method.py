@@ -24,7 +24,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Offer:
-    """A round under a cost budget: up to `count` pairs of arm and source, for the `remaining` money."""
+    """Asks for up to `count` pairs of an arm and a source, within the `remaining` part of the cost budget."""
 
     count: int
     round: int
@@ -61,18 +61,18 @@ class Method:
         """Takes new results, in the long layout: a row for each arm and metric, with a column for each parameter."""
 
     def ask(self, request: Request) -> Arms | None:
-        """Gives up to `request.count` arms within the bounds. None or an empty list runs nothing."""
+        """Returns up to `request.count` arms within the bounds. None or an empty list runs nothing."""
         raise TypeError(f"{type(self).__name__} needs an ask(self, request)")
 
     def choose(self, offer: Offer) -> Iterable[tuple[Any, str]] | None:
-        """Under a cost budget, gives pairs of an arm and a source's name. An empty list ends the run.
+        """Returns pairs of an arm and a source's name to run under a cost budget. An empty list ends the run.
 
         None leaves the round to `ask`.
         """
         return None
 
     def recommend(self) -> str | None:
-        """Names an arm that was tested online, or gives None to keep the status quo.
+        """Returns the name of an arm that was tested online, or None to keep the status quo.
 
         Unless overridden, this is the rule of the built-in methods on a multi-task GP.
         """
@@ -80,7 +80,7 @@ class Method:
 
     @property
     def observations(self) -> pd.DataFrame:
-        """All that was told so far. A subclass may keep its own under this name."""
+        """Returns all results told so far. A subclass may assign its own value to this attribute."""
         if "observations" in self.__dict__:
             return self.__dict__["observations"]
         return pd.concat(self._told, ignore_index=True)
@@ -90,5 +90,5 @@ class Method:
         self.__dict__["observations"] = own
 
     def model(self, **options: Any) -> Model:
-        """The multi-task GP of all that was told so far."""
+        """Returns a multi-task GP fitted to all results told so far."""
         return Model(self.problem, pd.concat(self._told, ignore_index=True), threads=1, **options)

@@ -40,25 +40,25 @@ class Model:
 
     @property
     def correlation(self) -> float:
-        """Of the objective, between online and the first simulator. NaN without offline results."""
+        """Returns the objective's correlation between online and the first simulator, or NaN without offline data."""
         return self._core.correlation()
 
     def predict(self, arms: Arms, metric: str | None = None, source: str = "online") -> Prediction:
-        """The posterior mean and sd of each arm."""
+        """Returns the posterior mean and sd of each arm."""
         return Prediction(*self._core.predict(self.problem._matrix(arms), metric or self.problem.metrics[0], source).T)
 
     def covariance(self, arms: Arms, metric: str | None = None, source: str | Sequence[str] = "online") -> np.ndarray:
-        """The posterior covariance between the arms, in one source or each in its own."""
+        """Returns the posterior covariance between the arms. `source` is one name for all, or one for each arm."""
         matrix = self.problem._matrix(arms)
         sources = [source] * len(matrix) if isinstance(source, str) else list(source)
         return self._core.covariance(matrix, metric or self.problem.metrics[0], sources)
 
     def feasibility(self, arms: Arms) -> np.ndarray:
-        """The probability that each arm meets every constraint."""
+        """Returns the probability that each arm meets every constraint."""
         return np.array(self._core.feasibility(self.problem._matrix(arms)))
 
     def recommend(self) -> str | None:
-        """The arm, tested online, with the highest mean improvement times feasibility."""
+        """Returns the name of the arm, tested online, with the highest mean improvement times feasibility."""
         return self._core.recommend()
 
     def __getstate__(self) -> tuple[Inputs, str, int]:

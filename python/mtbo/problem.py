@@ -25,7 +25,7 @@ LONG_LAYOUT = ("arm_name", "trial_type", "trial_index", "metric_name", "mean", "
 
 @dataclass(frozen=True)
 class Parameter:
-    """A choice or a fixed parameter has its `values`; unless those are all numbers, the bounds are NaN."""
+    """Describes one parameter. A choice or fixed one has `values`, and NaN bounds unless those are all numbers."""
 
     name: str
     lower: float = math.nan
@@ -49,7 +49,8 @@ class Parameter:
         return int(number) if is_whole and number.is_integer() else number
 
     def _number_of(self, label: Any) -> int:
-        """Returns the place of a label. Text that is no value may stand for one, as it would in a file."""
+        """Returns a label's index in `values`. Without an exact match, it compares text in any case, as a file
+        does."""
         label = label.item() if isinstance(label, np.generic) else label
         label = None if np.ndim(label) == 0 and pd.isna(label) else label
         views: list[Callable[[Any], Any]] = [
@@ -64,7 +65,7 @@ class Parameter:
 
     @property
     def column(self) -> str:
-        """Its header among observations."""
+        """Returns the header of this parameter's column in a table of observations."""
         return f"parameter.{self.name}" if self.name in LONG_LAYOUT else self.name
 
 
@@ -75,7 +76,7 @@ class Objective:
 
     @property
     def sign(self) -> int:
-        """The factor that makes higher better."""
+        """Returns the factor, 1 or -1, that makes higher values better."""
         return 1 if self.goal == "maximize" else -1
 
 
@@ -95,7 +96,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Budget:
-    """`cost` is None under a schedule of rounds."""
+    """Sets how much a run may test. `cost` is None if the run has a fixed number of rounds instead."""
 
     initial_online: int
     initial_offline: int
@@ -153,15 +154,15 @@ class Problem:
         self.names = [parameter.name for parameter in self.parameters]
         self.metrics = list(dict.fromkeys([self.objective.metric, *(bound.metric for bound in self.constraints)]))
         self.extra_metrics: list[str] = keys.get("extra_metrics", [])
-        # Of a world's problem: the exact results of the status quo, which every method is told too.
+        # A world's problem keeps the exact results of the status quo here, since every method is told them too.
         self._control: pd.DataFrame | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        """With the keys of a problem file."""
+        """Returns the problem as a dict with the keys of a problem file."""
         return json.loads(self._text)
 
     def design(self, count: int, seed: int | np.random.Generator = 0) -> pd.DataFrame:
-        """`count` space-filling arms that keep to the problem. A generator gives others at each call."""
+        """Returns `count` valid space-filling arms. A generator as the seed gives different arms at each call."""
         number = int(seed.integers(10**9)) if isinstance(seed, np.random.Generator) else whole_number("seed", seed)
         return self._frame(_core.design(self._text, whole_number("count", count), number))
 
@@ -205,7 +206,7 @@ class Problem:
 
     def _row(self, arm: Any) -> Any:
         if isinstance(arm, pd.Series) or hasattr(arm, "_asdict"):
-            # A row of a DataFrame, which may have further columns.
+            # The arm is a row of a DataFrame, which may have further columns.
             cells = arm.to_dict() if isinstance(arm, pd.Series) else arm._asdict()
             named = {p.name: cells[header] for p in self.parameters if (header := self._header_among(p, cells))}
             # In a named tuple, a column such as "c-d" is known only by its position.
@@ -225,7 +226,7 @@ class Problem:
         return [arm[p.name] if p.name in arm else p.values[0] for p in self.parameters]
 
     def _matrix(self, arms: Arms) -> np.ndarray:
-        """As the library holds arms: a label is its place among the values."""
+        """Returns the arms as the library's (n, d) array, in which a label becomes its index in `values`."""
         columns = []
         for parameter, column in zip(self.parameters, self._columns(arms)):
             if parameter.has_labels:
@@ -257,7 +258,7 @@ class Problem:
         return [dict(zip(self.names, row)) for row in zip(*self._values(matrix).values())]
 
     def _long_frame(self, rows: list[dict[str, Any]]) -> pd.DataFrame:
-        """Of the protocol's observations."""
+        """Returns the protocol's observations as a DataFrame in the long layout."""
         columns = {name: [row[name] for row in rows] for name in LONG_LAYOUT}
         columns.update({p.column: [row["parameters"][p.name] for row in rows] for p in self.parameters})
         return frame_of(columns)
@@ -267,7 +268,7 @@ ProblemLike = Union[Problem, Mapping[str, Any], PathLike]
 
 
 def problem_text(problem: ProblemLike) -> tuple[str | bytes, str]:
-    """With its name in messages."""
+    """Returns a problem as text, together with the name by which messages refer to it."""
     if isinstance(problem, (str, os.PathLike)):
         return read_bytes(problem), os.fspath(problem)
     if isinstance(problem, (Problem, Mapping)):

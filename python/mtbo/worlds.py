@@ -18,7 +18,9 @@ from .problem import Arms, Budget, Problem
 
 
 class World:
-    """What `world` gives. It has `problem`, `budget`, `metrics`, `penalty`, `penalty_weights`, `pool`, `status_quo`."""
+    """One world of a scenario, as `world` builds it.
+
+    It has `problem`, `budget`, `metrics`, `penalty`, `penalty_weights`, `pool` and `status_quo`."""
 
     def __init__(self, scenario: str | Scenario, keys: dict[str, Any]) -> None:
         self._arguments = scenario, keys
@@ -38,12 +40,12 @@ class World:
             self.problem._control = self.test(self.status_quo).assign(mean=exact, sem=0.0)
 
     def truth(self, arms: Arms, source: str = "online") -> pd.DataFrame:
-        """The values without noise or drift: a row for each arm, and a column for each metric."""
+        """Returns the values without noise or drift, with a row for each arm and a column for each metric."""
         values = self._study.truth(self.problem._matrix(arms), source)
         return pd.DataFrame(values, columns=self.metrics, index=arms.index if isinstance(arms, pd.DataFrame) else None)
 
     def test(self, arms: Arms, source: str = "online", seed: int = 0) -> pd.DataFrame:
-        """One noisy trial, in the long layout that `fit` reads. The seed and the arms set the noise.
+        """Returns one noisy trial, in the long layout that `fit` reads. The seed and the arms set the noise.
 
         Arms are named by their parameters, and trials numbered by seed and source, so several calls can be joined.
         """
@@ -57,7 +59,7 @@ class World:
         return self.problem._long_frame(rows)
 
     def score(self, arms: Arms) -> np.ndarray:
-        """What each arm would score as a recommendation: its true gain less the penalty, and at least 0."""
+        """Returns the score of recommending each arm: its true gain less the penalty, and at least 0."""
         return np.array(self._study.score(self.problem._matrix(arms)))
 
     @cached_property
@@ -66,12 +68,12 @@ class World:
 
     @property
     def best_score(self) -> float:
-        """Of the best known feasible arm. The first use searches for it."""
+        """Returns the score of the best known feasible arm. The first use searches for that arm."""
         return self._survey[0]
 
     @property
     def rho(self) -> float:
-        """The correlation of the objective between the truth and the first simulator."""
+        """Returns the correlation of the objective between the truth and the first simulator."""
         return self._survey[1]
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
