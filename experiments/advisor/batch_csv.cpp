@@ -1,4 +1,4 @@
-// A suggested batch as rows to append to a user's file.
+// Formats a suggested batch as rows to append to a user's file.
 #include <algorithm>
 #include <cmath>
 
@@ -21,7 +21,8 @@ UserData without_rows(const ProblemFile& file) {
   return read_user_data(file, csv_line(header), "", {});
 }
 
-// A baseline keeps the cells that the file has for it.
+// Returns an arm's row. A status quo that is only a baseline keeps the parameter cells that the file has for
+// it.
 Texts row_of(const UserData& user, const NamedArm& arm) {
   const ArmColumns& columns = user.layout->arm;
   const auto earlier = std::ranges::find_if(

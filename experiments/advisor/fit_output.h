@@ -6,16 +6,16 @@
 
 namespace mtbo {
 
-/// With its simulator's name, unless that is the most useful one.
+/// Returns a model's name, followed by its simulator's unless that is the most useful simulator.
 std::string name_of(const Contender& contender, const ModelAverage& average, const Problem& problem);
 
-/// By parameter, but for fixed ones. A choice has the shortest of its labels'.
+/// Returns a lengthscale for each parameter that is not fixed. A choice gets the shortest among its labels.
 std::vector<NamedValue> lengthscales_of(const MetricAnalysis& metric, const Space& space);
 
-/// The content of arms.csv.
+/// Returns the content of arms.csv.
 Table arms_table(const Analysis& analysis);
 
-/// The content of fit.json.
+/// Returns the content of fit.json.
 Json analysis_as_json(const Analysis& analysis);
 Page analysis_page(const Analysis& analysis);
 

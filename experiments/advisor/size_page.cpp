@@ -12,7 +12,7 @@ namespace mtbo {
 namespace {
 
 constexpr int kMostOnline = 512;
-// With fewer, the online mean and scale cannot be learned, whatever a known kernel would allow.
+// With fewer tests, the online mean and scale cannot be learned, even if the kernel is known.
 constexpr int kLeastOnline = 2;
 constexpr int kPointsOfLargeDesign = 2000;
 

@@ -6,7 +6,8 @@
 
 namespace mtbo {
 
-/// The expected error at several offline counts around `num_offline`, which the user has now.
+/// Returns the expected error at several offline counts around `num_offline`, the count that the user has
+/// now.
 Sizing size_for(const std::string& metric, const TwoTaskPrior& prior, int num_offline, double target,
                 RandomStream random);
 

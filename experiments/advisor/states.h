@@ -3,17 +3,17 @@
 #include "experiments/advisor/analysis.h"
 #include "experiments/plot/page.h"
 
-/// What the public types of the advisor keep out of their header.
+/// These structs hold the private state of the advisor's public types.
 namespace mtbo {
 
 struct Experiment::State {
   UserData data;
-  /// Of the two texts.
+  /// The digest covers the problem's text and the data's.
   std::string digest;
 };
 
 struct Advice::State {
-  /// The analysis points into its rows.
+  /// The experiment is kept alive here, since the analysis points into its rows.
   Experiment experiment;
   Analysis analysis;
   int threads = 0;

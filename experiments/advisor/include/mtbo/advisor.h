@@ -19,9 +19,9 @@
 namespace mtbo {
 
 struct DataOptions {
-  /// COLUMN=VALUE filters on the rows.
+  /// Only rows that match all these COLUMN=VALUE filters are read.
   Texts where{};
-  /// Name the two texts of Experiment::parse in messages.
+  /// Messages refer to the two texts of Experiment::parse by these names.
   std::string problem_origin = "the problem";
   std::string data_origin = "the data";
   /// A CSV text with the parameters of each `arm_name`, for data that have only the names.
@@ -34,17 +34,17 @@ class Experiment {
  public:
   struct State;
 
-  /// From the files of docs/own-data.md. An empty `data` is an experiment that has not begun.
+  /// Reads the files that docs/own-data.md describes. An empty `data` is an experiment that has not begun.
   static Experiment load(const std::filesystem::path& problem, const std::filesystem::path& data,
                          const DataOptions& options = {});
-  /// From the texts of those files.
+  /// Reads the same formats as `load`, from strings.
   static Experiment parse(const std::string& problem, const std::string& data,
                           const DataOptions& options = {});
 
   [[nodiscard]] const Problem& problem() const;
-  /// The results and the pending arms. A parameter that a simulator or a baseline lacks is NaN.
+  /// Returns the results and the pending arms. A parameter that a simulator or a baseline lacks is NaN.
   [[nodiscard]] std::vector<Observation> observations() const;
-  /// The arms of a CSV text with a column for each parameter, as `--predict` and `--pool` read them.
+  /// Reads arms from a CSV text with a column for each parameter, as `--predict` and `--pool` do.
   [[nodiscard]] std::vector<NamedArm> parse_arms(const std::string& text,
                                                  const std::string& origin = "the arms") const;
   [[nodiscard]] const State& state() const { return *state_; }
@@ -62,7 +62,7 @@ struct AdviceOptions {
   void validate() const;
 };
 
-/// What one metric's offline results are worth: those of the most useful simulator, if there are several.
+/// Says how useful one metric's simulator is. With several simulators, it describes the most useful one.
 struct MetricAdvice {
   enum class Simulator : std::uint8_t { kNoOfflineData, kTooFewPoints, kHelps, kDoesNotHelp };
 
@@ -70,28 +70,27 @@ struct MetricAdvice {
   Simulator simulator = Simulator::kNoOfflineData;
   int num_online = 0;
   int num_offline = 0;
-  /// How alike the simulator and the truth change between nearby tested arms. Over the whole space their
-  /// correlation can be
-  /// much higher.
+  /// The correlation between simulated and online changes among nearby tested arms. Over the whole space, the
+  /// correlation can be much higher.
   Estimate rho{};
   /// The online change that goes with one unit of offline change.
   double slope = kNaN;
-  /// The name of that simulator.
+  /// Names the simulator that is described.
   std::string source{};
-  /// The results that are left out as wild.
+  /// These results are left out as outliers.
   std::vector<Observation> doubted{};
 };
 
-/// Of the recommended arm on one metric.
+/// Describes the recommended arm's effect on one metric.
 struct Effect {
   std::string metric;
   /// The mean of the arm's online rows.
   double observed = kNaN;
   Prediction predicted{};
-  /// The arm minus the status quo, if there is one.
+  /// The change is the arm's value minus the status quo's, or NaN if there is no status quo.
   Prediction change{kNaN, kNaN};
   double percent_change = kNaN;
-  /// With 95% intervals: of the noiseless value, and of a new result.
+  /// These are the 95% intervals of the noiseless value, and of a new noisy result.
   Estimate interval{};
   Estimate new_result{};
 };
@@ -100,17 +99,18 @@ struct TestedArm {
   std::string name{};
   Point parameters{};
   Prediction objective{};
-  /// The probability that it meets every constraint.
+  /// The probability that the arm meets every constraint.
   double feasibility = kNaN;
-  /// Why it is never recommended: `out of bounds`, `doubted`, `infeasible` or `failed`. Empty if it may be.
+  /// Says why the arm is never recommended: `out of bounds`, `doubted` (an outlier), `infeasible` or
+  /// `failed`. It is empty if the arm may be recommended.
   std::string obstacle{};
 };
 
 struct AdvisedArm {
-  /// None keeps the status quo, or says that nothing is feasible.
+  /// An empty name means that the status quo should stay, or that no arm is feasible.
   std::optional<std::string> arm_name{};
   Point parameters{};
-  /// The probability that it meets every constraint.
+  /// The probability that the arm meets every constraint.
   double feasibility = kNaN;
   bool any_feasible = false;
   std::vector<Effect> effects{};
@@ -122,32 +122,32 @@ struct Advice {
   AdvisedArm recommendation{};
   std::vector<MetricAdvice> metrics{};
   Texts warnings{};
-  /// Each that was tested online, but for the status quo.
+  /// Lists every arm that was tested online, except the status quo.
   std::vector<TestedArm> tested{};
-  /// The library's own.
+  /// The state is internal to the library.
   std::shared_ptr<const State> state{};
 
-  /// With the columns of predictions.csv.
+  /// Returns the predicted online values of the arms, with the columns of predictions.csv.
   [[nodiscard]] Table predict(const std::vector<NamedArm>& arms) const;
-  /// What `mtbo fit` prints.
+  /// Returns the summary that `mtbo fit` prints.
   [[nodiscard]] std::string text() const;
 };
 
-/// The problem's metrics must have online results.
+/// Fits models to the results and recommends an arm. The problem's metrics must have online results.
 Advice fit(const Experiment& experiment, const AdviceOptions& options = {});
 
 struct SuggestOptions {
-  /// The name of the source that the batch is for. `best`, unless a source has that name, is the one that
-  /// tells most for its cost.
+  /// Names the source that the batch is for. `best` picks the source that is most informative for its cost,
+  /// unless a source has that name.
   std::string source = "online";
   int count = 1;
   int seed = 0;
   Control control{};
   /// Adds the status quo, or a simulator's anchors, so that drift can be told from effects.
   bool with_controls = false;
-  /// If not empty, the only arms to choose from.
+  /// If the pool is not empty, arms are chosen only from it.
   std::vector<NamedArm> pool{};
-  /// Whose model and search it takes: `adaptive` or `auto`.
+  /// The batch uses the model and search of this method, which is `adaptive` or `auto`.
   std::string method = "adaptive";
 
   void validate() const;
@@ -157,26 +157,26 @@ struct NextBatch {
   std::string source{};
   int trial_index = 0;
   std::vector<NamedArm> arms{};
-  /// Earlier arms to run again with them.
+  /// These earlier arms should be run again with the batch.
   std::vector<NamedArm> controls{};
-  /// For the user, beside the rows.
+  /// These notes are for showing to the user beside the rows.
   Texts notes{};
-  /// A header, then pending rows in the layout of the experiment's data.
+  /// The CSV text has a header, and then pending rows in the layout of the experiment's data.
   std::string csv{};
 };
 
-/// Space-filling until there are results to model. Throws InputError if the parameters do not allow that many
-/// new arms.
+/// Returns the next arms to run, which are space-filling until there are results to model. Throws InputError
+/// if the parameters do not allow that many new arms.
 NextBatch suggest(const Experiment& experiment, const SuggestOptions& options);
 
 struct SizeOptions {
   /// The squared correlation that is expected of the simulator.
   double rho2 = kNaN;
-  /// An online test's standard error, over the metric's sd across arms.
+  /// An online test's standard error, divided by the metric's sd across arms.
   double online_noise = kNaN;
-  /// The error to reach, over the metric's variance across arms.
+  /// The mean squared error to reach, divided by the metric's variance across arms.
   double target_mse = kNaN;
-  /// Empty is the objective. The first simulator that has it is taken.
+  /// An empty name means the objective. The first simulator with results for the metric is used.
   std::string metric{};
   int seed = 0;
   Control control{};
@@ -187,15 +187,15 @@ struct SizeOptions {
 struct Sizing {
   struct State;
 
-  /// With the offline runs that there are; none if 512 do not meet the target.
+  /// This many online tests meet the target, given the existing offline runs. It is empty if 512 do not.
   std::optional<int> online_tests{};
-  /// num_online, num_offline, mse and bound.
+  /// The table has the columns num_online, num_offline, mse and bound.
   Table table{};
-  /// The library's own.
+  /// The state is internal to the library.
   std::shared_ptr<const State> state{};
 };
 
-/// From offline results alone.
+/// Estimates, from offline results alone, how many online tests reach the target error.
 Sizing size_experiment(const Experiment& experiment, const SizeOptions& options);
 
 }  // namespace mtbo
