@@ -38,8 +38,7 @@ Effects replay(const Platform& platform, const Mechanisms& mechanisms, const std
       for (std::size_t p = 0; p < policies.size(); ++p) {
         const Moments& moments = traffic.policies[p][m];
         const double lift = moments.change / control.mean;
-        // This is the variance of y - (1 + lift) y0, where y is a user's total and y0 that under the status
-        // quo.
+        // This is the variance of y - (1 + lift) y0, with y a user's total and y0 that under the status quo.
         const double variance =
             moments.squared_change - 2 * lift * moments.change_by_baseline + square(lift) * control.squared;
         effects[p][m] = {100 * (control.mean - divisor + moments.change) / divisor,

@@ -23,8 +23,7 @@ struct ReplayOptions {
   PerMetric<double> blindness{1, 1, 1, 1, 1, 1, 1};
   /// This many sessions are replayed under both the policy and the status quo.
   double sessions = 2000;
-  /// If this is true, effects are measured against the status quo of the undrifted window, not the replayed
-  /// one.
+  /// If this is true, effects are measured against the status quo of the undrifted window.
   bool stale_baseline = false;
 };
 

@@ -47,8 +47,7 @@ Traffic run_traffic(const Platform& platform, const Mechanisms& mechanisms, doub
 struct SlateAudit {
   /// The status quo also shows this share of the items that the policy shows.
   double overlap = 0;
-  /// The root mean squared error of the predicted logits, over all events and the items that the policy
-  /// shows.
+  /// The predicted logits have this RMS error, over all events and the items that the policy shows.
   double logit_rmse = 0;
 };
 

@@ -37,8 +37,7 @@ struct Signals {
 /// The weights and conditional rules that rank candidates. docs/world.md has the formula.
 class ValueModel {
  public:
-  /// Takes a policy of 10 or 20 numbers in [0, 1]. The centre of the cube, or an empty policy, is the status
-  /// quo.
+  /// Takes a policy of 10 or 20 numbers in [0, 1]. The centre, or an empty policy, is the status quo.
   explicit ValueModel(std::span<const double> policy = {});
 
   [[nodiscard]] bool extended() const { return extended_; }

@@ -51,8 +51,7 @@ std::function<double(const Point&)> Bending::simulator_of(const std::function<do
     truths.push_back(truth(arm));
     bends.push_back(bend(problem.to_unit(arm)));
   }
-  // Regressing the truth out of the random function leaves the two uncorrelated, so the mixing weights are
-  // exact.
+  // Regressing the truth out of the random function makes them uncorrelated, so the weights have a formula.
   const Line explained = fit_line(truths, bends);
   const double rest = standard_deviation(bends) * std::sqrt(1 - square(correlation(truths, bends)));
   return [=, rho2 = *target_rho2_, centre = mean_of(truths),

@@ -83,8 +83,7 @@ class Recommender final : public Scenario {
       status_quo.push_back(0.5 + options.box_shift * options.product.placement[j]);
     description_.penalty = kBuiltInPenalty;
     description_.unit = "% change";
-    // With stronger mechanisms, the quadratic search stops about 1% short of what the evolution strategy
-    // finds.
+    // With stronger mechanisms, the quadratic search stops about 1% short of the evolution strategy.
     description_.is_smooth = options.strength <= 1 && !options.habit && !options.elasticity;
     description_.facts = {{"strength", options.strength}, {"blindness", options.blindness}};
     replay_.sessions = options.replay_sessions;

@@ -26,8 +26,7 @@ struct Design {
   std::vector<Point> targets;
 };
 
-/// Returns independent space-filling designs. With the same stream, a smaller design is a prefix of a larger
-/// one.
+/// Returns independent space-filling designs. From one stream, a smaller design is a prefix of a larger one.
 std::vector<Design> draw_designs(int dimensions, int num_online, int num_offline, int count,
                                  RandomStream random);
 

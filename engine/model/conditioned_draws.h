@@ -25,8 +25,7 @@ class ConditionedDraws {
     /// There is one conditional mean for each draw.
     std::vector<double> means;
     double sd = 0;
-    /// The caller of add_gradient sets these to the derivatives of its function with respect to `means` and
-    /// `sd`.
+    /// Before add_gradient, set these to the derivatives of your function with respect to `means` and `sd`.
     std::vector<double> by_means;
     double by_sd = 0;
   };
@@ -42,8 +41,7 @@ class ConditionedDraws {
   /// Draws the value at `point` from one standard normal for each draw, conditions on it and returns it.
   virtual std::vector<double> add_arm(const Point& point, Values normals) = 0;
 
-  /// Registers points that will be evaluated after every added arm, which can make that cheaper. Call it
-  /// once.
+  /// Registers points to be evaluated after every added arm, which can make that cheaper. Call it once.
   virtual void watch(const std::vector<Point>& points) = 0;
   virtual void evaluate_watched(int index, Law& law) const = 0;
 };

@@ -51,8 +51,7 @@ class JointDraws final : public ConditionedDraws {
   void evaluate_watched(int index, Law& law) const override { evaluate(watched_[index], law); }
 
  private:
-  // Writes the conditional distribution at `point`, and returns the point's loading on each arm's normal
-  // variate.
+  // Writes the conditional distribution at `point`, and returns its loading on each arm's normal variate.
   std::vector<double> condition(const Point& point, Law& law) const {
     std::vector<Point> points = arms_;
     points.push_back(point);

@@ -31,8 +31,7 @@ class Posterior : public std::enable_shared_from_this<Posterior> {
   [[nodiscard]] virtual Prediction predict_task(const Point& point, int task) const;
   /// Returns the marginal posterior of the online value at each point.
   [[nodiscard]] virtual std::vector<Prediction> predict_each(const std::vector<Point>& points) const;
-  /// Returns the posterior after one more result, of any task and with a known noise variance. Nothing is
-  /// refitted.
+  /// Returns the posterior after one more result, without refitting. The result's noise must be known.
   [[nodiscard]] virtual std::shared_ptr<const Posterior> conditioned_on(const Row& result) const;
   /// Returns a posterior with the same mean, and every sd multiplied by `factor`.
   [[nodiscard]] virtual std::shared_ptr<const Posterior> with_sd_scaled(double factor) const;

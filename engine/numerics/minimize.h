@@ -34,8 +34,7 @@ struct Minimum {
   Ending ending = Ending::kConverged;
 };
 
-/// Runs bounded L-BFGS from `start`, and continues with SLSQP if that breaks down. Returns the best point
-/// seen.
+/// Runs bounded L-BFGS from `start`, and then SLSQP if that breaks down. Returns the best point seen.
 Minimum minimize(const SmoothFunction& function, std::vector<double> start, const Box& box,
                  const MinimizeOptions& options);
 

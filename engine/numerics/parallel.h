@@ -21,8 +21,7 @@ class Stopped : public std::runtime_error {
 /// Once a stop is requested, every loop nested in `work` throws Stopped in place of its next step.
 void with_stop(const std::stop_token& stop, const std::function<void()>& work);
 
-/// Returns the thread count of the enclosing with_threads, or else the number of cores that the process may
-/// use.
+/// Returns the thread count of the enclosing with_threads, or else the number of usable cores.
 int available_threads();
 
 }  // namespace mtbo

@@ -13,8 +13,7 @@
 namespace mtbo {
 namespace {
 
-// Each integer or step gets a cell of equal width, so that designs reach the end values as often as the
-// others.
+// Each integer or step gets a cell of equal width, so that designs do not undersample the end values.
 std::pair<double, double> unit_span(const Parameter& parameter) {
   const double margin = parameter.step > 0 ? parameter.step / 2 : parameter.integer ? 0.5 : 0;
   const double lower = parameter.lower - margin;

@@ -21,8 +21,7 @@ UserData without_rows(const ProblemFile& file) {
   return read_user_data(file, csv_line(header), "", {});
 }
 
-// Returns an arm's row. A status quo that is only a baseline keeps the parameter cells that the file has for
-// it.
+// Returns an arm's row. A status quo that is only a baseline keeps its parameter cells from the file.
 Texts row_of(const UserData& user, const NamedArm& arm) {
   const ArmColumns& columns = user.layout->arm;
   const auto earlier = std::ranges::find_if(

@@ -6,8 +6,7 @@
 
 namespace mtbo {
 
-/// Returns the expected error at several offline counts around `num_offline`, the count that the user has
-/// now.
+/// Returns the expected error at several offline counts around the user's current count, `num_offline`.
 Sizing size_for(const std::string& metric, const TwoTaskPrior& prior, int num_offline, double target,
                 RandomStream random);
 

@@ -8,7 +8,7 @@ namespace mtbo {
 
 struct Experiment::State {
   UserData data;
-  /// The digest covers the problem's text and the data's.
+  /// The digest covers the texts of the problem, the data and any table of arms.
   std::string digest;
 };
 

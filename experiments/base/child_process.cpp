@@ -129,8 +129,7 @@ struct ChildProcess::State {
   std::optional<std::string> await(std::string_view& unsent, Seconds patience, const Done& done) {
     Seconds waited{};
     for (auto last = Clock::now(); !done();) {
-      // An iteration takes milliseconds. The cap keeps time spent suspended from counting towards the
-      // timeout.
+      // An iteration takes milliseconds. The cap keeps a suspension from counting towards the timeout.
       waited += std::min<Seconds>(Clock::now() - last, Seconds(0.25));
       last = Clock::now();
       if (stop.stop_requested()) return "was stopped";

@@ -12,8 +12,7 @@ namespace mtbo {
 /// Maps the name that the user gave for a file to its path.
 using NamedFiles = std::map<std::string, std::string>;
 
-/// Reads the keys of one YAML map, and records each value or its default in the Settings that `finish`
-/// returns.
+/// Reads the keys of one YAML map, and records each value or its default for `finish` to return.
 class MapReader final : public OptionReader {
  public:
   /// A null node is an empty map. `subject` names the map in messages.
@@ -38,8 +37,7 @@ class MapReader final : public OptionReader {
 
   /// Returns a list of integers, which must be nonempty and without repeats.
   std::vector<int> integers(const std::string& key, const std::vector<int>& fallback, Range range);
-  /// Returns a short, nonempty line of text, without recording it. The key is required if there is no
-  /// fallback.
+  /// Returns a short, nonempty line of text, without recording it. With no fallback, the key is required.
   std::string name(const std::string& key, const std::optional<std::string>& fallback = std::nullopt);
   /// Returns the value as it was written, or nullptr if the key is absent, without recording it.
   const Node* node(const std::string& key);

@@ -21,8 +21,7 @@ std::string format_duration(double seconds);
 
 std::string trimmed(std::string_view text);
 std::string lower_case(std::string text);
-/// Returns the name trimmed and in lower case, with each run of spaces, hyphens and underscores as one
-/// underscore.
+/// Returns the name in lower case, with each run of spaces, hyphens and underscores as one underscore.
 std::string normalized(std::string_view name);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
 /// Removes terminal escape sequences and control characters, but keeps line breaks.

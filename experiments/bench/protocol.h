@@ -18,8 +18,7 @@ inline constexpr std::string_view kStop = "{\"type\":\"stop\"}\n";
 
 /// Returns the arms of an answer, after checking that there are at most `count` and that each is valid.
 std::vector<Point> read_arms(std::string_view line, const Problem& problem, int count);
-/// Returns the checked arms of an answer with their sources, or nullopt if the client leaves the round to
-/// `ask`.
+/// Returns an answer's checked arms and their sources, or nullopt if the client leaves the round to `ask`.
 std::optional<std::vector<Choice>> read_choices(std::string_view line, const Problem& problem, int count);
 Recommendation read_recommendation(std::string_view line);
 

@@ -77,8 +77,7 @@ std::vector<ResultColumns> result_columns(const ProblemFile& file, const Sheet& 
   return results;
 }
 
-// Warns if an Optuna attribute with the objective's name differs from the column read, since either may be
-// meant.
+// Warns if an Optuna attribute named like the objective differs from the column that is read.
 void warn_of_attribute(const ProblemFile& file, const Sheet& sheet, Layout& layout) {
   const std::string& objective = file.problem.objective.metric;
   const Column attribute = sheet.find("user_attrs_" + objective);
@@ -150,8 +149,7 @@ std::optional<bool> truth_of(const std::string& cell) {
   return word == "false" || word == "no" || word == "0" ? std::optional(false) : std::nullopt;
 }
 
-// Returns the column if it holds run states. A header such as `state` may mean something else, so the cells
-// decide.
+// Returns the column if its cells are run states. A header such as `state` alone may mean something else.
 std::optional<StateColumn> as_states(const std::string& header, const Texts& cells, std::size_t column) {
   if (cells.empty()) return std::nullopt;
   if (std::ranges::all_of(cells, [](const std::string& cell) { return truth_of(cell).has_value(); })) {

@@ -69,8 +69,7 @@ struct Layout {
 
 /// Returns 0 for `online`, s + 1 for simulator s, and nullopt if the name is not that of a source.
 std::optional<int> find_source(const Problem& problem, const std::string& name);
-/// Returns the source, numbered as by find_source, that a word in the data's column of trial types stands
-/// for.
+/// Returns the source, numbered as by find_source, for a word in the data's column of trial types.
 std::optional<int> source_of_trial_type(const ProblemFile& file, const std::string& word);
 /// Returns the sources' names for a message, such as "online or offline".
 std::string list_sources(const Problem& problem);

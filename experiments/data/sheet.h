@@ -41,8 +41,7 @@ class Sheet {
   double number(const Line& line, std::size_t column, const std::string& cell);
   /// Returns the cells of a column that are not blank.
   [[nodiscard]] Texts cells_under(std::size_t column) const;
-  /// Refuses mixed decimal marks, and commas that could as well separate thousands. Call it after reading all
-  /// numbers.
+  /// Refuses mixed decimal marks, and commas that might separate thousands. Call it after reading numbers.
   void check_decimal_marks() const;
 
   [[noreturn]] void refuse(int line, const std::string& cause) const;

@@ -107,8 +107,7 @@ class Advice:
         self.warnings: list[str] = found["warnings"]
 
     def predict(self, arms: Arms | PathLike) -> pd.DataFrame:
-        """Returns the predicted online values, with the columns of predictions.csv and a row for each arm and
-        metric."""
+        """Returns the predicted online values as in predictions.csv, with a row for each arm and metric."""
         with watching() as watch:
             return frame_of(self._core.predict(_arms_text(self.problem, arms), watch))
 

@@ -87,8 +87,7 @@ Chunk run_chunk(const Platform& platform, const Mechanisms& mechanisms, double b
     const Lanes weights = user_weights(block, window);
     chunk.weight += lane_total(weights);
     for (int m = 0; m < kNumMetrics; ++m) accumulate(baseline[m], {}, weights, sums.back()[m]);
-    // All policies are ranked first, since the ranker's data and the users' do not fit in the L1 cache
-    // together.
+    // All policies are ranked first, since the ranker's data and the users' do not both fit in the L1 cache.
     for (std::size_t p = 0; p < policies.size(); ++p) slates[p] = ranker.rank(policies[p]);
     for (std::size_t p = 0; p < policies.size(); ++p) {
       const PerMetric<UserTotals> totals =

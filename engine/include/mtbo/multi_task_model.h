@@ -23,8 +23,7 @@ class MultiTaskModel {
   MultiTaskModel(const Problem& problem, const std::vector<Observation>& observations,
                  const std::string& metric, RandomStream random);
 
-  /// Returns the posterior of the noiseless online value at each point. Points are in the parameters' own
-  /// units.
+  /// Returns the posterior of the noiseless online value at each point, given in the parameters' own units.
   [[nodiscard]] std::vector<Prediction> predict(const std::vector<Point>& points) const;
   /// Returns the correlation between online and offline values, or NaN without offline observations.
   [[nodiscard]] double correlation() const;

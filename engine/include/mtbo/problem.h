@@ -26,8 +26,7 @@ struct Parameter {
   bool integer = false;
   /// If the step is above 0, the only values are `lower` plus multiples of the step.
   double step = 0;
-  /// A choice parameter takes only these values, which rise from `lower` to `upper`. A fixed parameter has
-  /// one.
+  /// A choice parameter takes only these values, rising from `lower` to `upper`. A fixed parameter has one.
   std::vector<double> values{};
   /// In a choice among strings, these name the values 0, 1, 2 and so on.
   std::vector<std::string> labels{};

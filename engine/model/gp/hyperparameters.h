@@ -29,8 +29,7 @@ struct TaskTerms {
   /// This is added to the noise variance of every row.
   double extra_noise = 0;
 
-  /// Returns the total noise variance of a row that gives the variance `known`, which is NaN if it gives
-  /// none.
+  /// Returns a row's total noise variance. `known` is the variance that the row gives, or NaN.
   [[nodiscard]] double noise_variance(double known) const {
     return extra_noise + (std::isnan(known) ? unknown_noise : known);
   }

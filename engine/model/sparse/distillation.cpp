@@ -43,8 +43,7 @@ Distilled distil(const Dataset& data, Kernel kernel, int most, RandomStream rand
       .model = Model::kOnlineOnly, .kernel = kernel, .prior = LengthscalePrior::kLogNormal, .restarts = 1};
   for (const Task& source : cheap_sources(result.small)) {
     if (alone(result.small, source).size() <= (is_one_source ? kMostExactRows : kRowsOfEach)) continue;
-    // A kernel fitted to a plain sample gives a first summary, and a fit to that summary gives a better
-    // kernel.
+    // A kernel fitted to a plain sample gives a first summary, which in turn gives a better kernel.
     const FitResult first =
         fit_surrogate(alone(with_sample_of(result.small, source, kRowsOfEach), source), options, random);
     const double noise = first.process().hyperparameters().tasks[0].unknown_noise;

@@ -71,8 +71,7 @@ class Scenario {
   }
 };
 
-/// Caches costly parts that the scenarios of one study share. It needs no lock, since they are built one at a
-/// time.
+/// Caches costly parts that the scenarios of one study share. Scenarios are built one at a time.
 class BuildCache {
  public:
   /// Returns the value stored under `key`, calling `make` only the first time that the key is asked for.
@@ -101,8 +100,7 @@ struct ScenarioRecipe {
   std::string memory_key{};
   /// Recipes with the same nonempty key have the same problem and truth, and so one best value.
   std::string truth_key{};
-  /// These repeat the problem's simulators and costs, so that a budget can be checked before a world is
-  /// built.
+  /// These repeat the problem's simulators and costs, so that a budget is checked before a world is built.
   std::vector<Simulator> simulators{{"offline"}};
   double online_cost = 1;
 };

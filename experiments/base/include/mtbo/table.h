@@ -18,8 +18,7 @@ class Field {
   Field(int number) : value_(static_cast<double>(number)) {}
   Field(std::size_t number) : value_(static_cast<double>(number)) {}
 
-  /// Returns the field as text. A number gets the shortest form that reads back exactly, and is empty if
-  /// missing.
+  /// Returns the text, which for a number is the shortest that reads back exactly, or empty if missing.
   [[nodiscard]] std::string text() const;
   /// Returns the field as a number: NaN if it is missing, and nullopt if it is text that is not a number.
   [[nodiscard]] std::optional<double> number() const;
