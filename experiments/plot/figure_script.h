@@ -1,10 +1,10 @@
 #pragma once
 
-#include "experiments/plot/looks.h"
+#include "experiments/plot/chart.h"
 
 namespace mtbo {
 
-/// The gnuplot commands that write NAME.svg and NAME.pdf into the current folder.
-std::string script_of(const Figure& figure, const Looks& looks, const PageStyle& style);
+/// Returns the gnuplot commands that write NAME.svg and NAME.pdf into the current folder.
+std::string script_of(const Chart& chart, const PageStyle& style);
 
 }  // namespace mtbo

@@ -35,7 +35,7 @@ std::map<std::string, std::string> draw_figures(const Page& page, const Path& fo
   for (const Section& section : page.sections) {
     for (const Figure& figure : section.figures) {
       names.push_back(figure.name);
-      scripts.push_back(script_of(figure, looks, page.style));
+      scripts.push_back(script_of(chart_of(figure, looks), page.style));
     }
   }
   const int count = static_cast<int>(names.size());

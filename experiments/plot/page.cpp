@@ -62,11 +62,9 @@ std::string as_plain_text(const Page& page) {
   return text;
 }
 
-std::optional<std::string> write_report(Page page, const Path& folder, const std::string& redraw) {
-  make_folder(folder / "figures");
+void prepare_figures(Page& page) {
   std::set<std::string> names;
   for (Section& section : page.sections) {
-    if (section.command.empty()) section.command = redraw;
     for (Figure& figure : section.figures) {
       for (Series& series : figure.series) {
         std::erase_if(series.marks, [](const Mark& mark) {
@@ -81,15 +79,26 @@ std::optional<std::string> write_report(Page page, const Path& folder, const std
       const std::string stem = figure.name = slug(figure.name);
       for (int copy = 2; !names.insert(figure.name).second; ++copy)
         figure.name = fmt::format("{}_{}", stem, copy);
-      write_file(folder / "figures" / (figure.name + ".csv"), as_csv(numbers_of(figure)));
     }
+  }
+}
+
+std::optional<std::string> write_report(Page page, const Path& folder, const std::string& redraw) {
+  make_folder(folder / "figures");
+  prepare_figures(page);
+  std::size_t num_figures = 0;
+  for (Section& section : page.sections) {
+    if (section.command.empty()) section.command = redraw;
+    num_figures += section.figures.size();
+    for (const Figure& figure : section.figures)
+      write_file(folder / "figures" / (figure.name + ".csv"), as_csv(numbers_of(figure)));
   }
   std::optional<std::string> warning;
   if (const auto failures = draw_figures(page, folder / "figures"); !failures.empty()) {
-    const std::string lost = failures.size() == names.size()
+    const std::string lost = failures.size() == num_figures
                                  ? "drew no figures"
                                  : fmt::format("failed on {} of {} figures, first {}", failures.size(),
-                                               names.size(), failures.begin()->first);
+                                               num_figures, failures.begin()->first);
     warning = fmt::format("gnuplot {}: {}. The tables are complete. Once gnuplot works, redraw with: {}",
                           lost, failures.begin()->second, redraw);
     for (Section& section : page.sections)

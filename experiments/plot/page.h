@@ -121,6 +121,10 @@ inline std::string format_estimate(const Estimate& estimate) {
 /// The tables and notes, for a terminal.
 std::string as_plain_text(const Page& page);
 
+/// Drops the marks that are not finite, and the series and figures that this leaves empty. Each remaining
+/// figure gets a name that is safe for a file and unique on the page.
+void prepare_figures(Page& page);
+
 /// Writes figures/, the .tex files and report.html. If figures cannot be drawn, writes the page without those
 /// and gives a warning, with `redraw` as the command to repeat.
 [[nodiscard]] std::optional<std::string> write_report(Page page, const Path& folder,

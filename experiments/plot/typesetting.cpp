@@ -74,36 +74,48 @@ std::string with_letters(const std::string& text, const std::function<std::strin
   return result;
 }
 
-Axis::Axis(const std::vector<double>& values, bool is_logarithmic)
-    : is_logarithmic_(is_logarithmic), least_(kInfinity), most_(-kInfinity) {
+Scale Scale::around(const std::vector<double>& values, bool is_logarithmic) {
+  double least = kInfinity;
+  double most = -kInfinity;
   for (const double given : values) {
     const double value = is_logarithmic ? std::log10(given) : given;
     if (!std::isfinite(value)) continue;
-    least_ = std::min(least_, value);
-    most_ = std::max(most_, value);
+    least = std::min(least, value);
+    most = std::max(most, value);
   }
-  if (least_ > most_) least_ = most_ = 0;
-  const double room = most_ - least_ > 1e-14 * std::abs(most_) ? 0.05 * (most_ - least_)
-                      : most_ == 0 || is_logarithmic           ? 0.5
-                                                               : 0.1 * std::abs(most_);
-  least_ -= room;
-  most_ += room;
+  if (least > most) least = most = 0;
+  const double room = most - least > 1e-14 * std::abs(most) ? 0.05 * (most - least)
+                      : most == 0 || is_logarithmic         ? 0.5
+                                                            : 0.1 * std::abs(most);
+  return {least - room, most + room, is_logarithmic};
 }
 
-double Axis::place_of(double value) const {
-  const double place =
-      ((is_logarithmic_ ? std::log10(std::max(value, 0.0)) : value) - least_) / (most_ - least_);
+std::array<double, 2> Scale::limits() const {
+  return is_logarithmic ? std::array{std::pow(10, least), std::pow(10, most)} : std::array{least, most};
+}
+
+double Scale::clamped(double value) const {
+  const auto [lowest, highest] = limits();
+  return std::clamp(value, lowest, highest);
+}
+
+double Scale::moved(double value, double share) const {
+  const double distance = share * (most - least);
+  return is_logarithmic ? clamped(value) * std::pow(10, distance) : value + distance;
+}
+
+double Scale::place_of(double value) const {
+  const double place = ((is_logarithmic ? std::log10(std::max(value, 0.0)) : value) - least) / (most - least);
   return std::clamp(place, 0.0, 1.0);
 }
 
-std::vector<Tic> Axis::about(int count) const {
+std::vector<Tic> Scale::about(int count) const {
   std::vector<Tic> tics;
-  const double lowest = is_logarithmic_ ? std::pow(10, least_) : least_;
-  const double highest = is_logarithmic_ ? std::pow(10, most_) : most_;
-  if (is_logarithmic_ && most_ - least_ > 0.8) {
-    const bool is_fine = 3 * (most_ - least_) <= count + 1;
-    const int decades = static_cast<int>(std::ceil((most_ - least_) / count));
-    for (int power = static_cast<int>(std::floor(least_)); power <= most_; power += decades) {
+  const auto [lowest, highest] = limits();
+  if (is_logarithmic && most - least > 0.8) {
+    const bool is_fine = 3 * (most - least) <= count + 1;
+    const int decades = static_cast<int>(std::ceil((most - least) / count));
+    for (int power = static_cast<int>(std::floor(least)); power <= most; power += decades) {
       for (const double factor : is_fine ? std::vector{1.0, 2.0, 5.0} : std::vector{1.0}) {
         const double value = factor * std::pow(10, power);
         if (value >= lowest && value <= highest)
@@ -122,7 +134,7 @@ std::vector<Tic> Axis::about(int count) const {
   return tics;
 }
 
-std::vector<Tic> Axis::tics(double length, bool is_horizontal) const {
+std::vector<Tic> Scale::tics(double length, bool is_horizontal) const {
   for (int count = 7;; --count) {
     std::vector<Tic> found = about(count);
     const auto touch = [&](const Tic& first, const Tic& second) {

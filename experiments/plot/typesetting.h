@@ -2,6 +2,7 @@
 
 /// Where text and tics go. Widths are in units of the font's size.
 
+#include <array>
 #include <functional>
 
 #include "mtbo/table.h"
@@ -24,22 +25,25 @@ struct Tic {
   std::string label;
 };
 
-/// Places values between 0 and 1, so that gnuplot never meets a range that it cannot resolve.
-class Axis {
- public:
-  /// With some room around the finite ones among `values`.
-  Axis(const std::vector<double>& values, bool is_logarithmic);
+/// A scale maps values to places from 0 to 1, so that gnuplot never meets a range that it cannot resolve.
+struct Scale {
+  /// These are the ends of the axis, or their decimal logarithms on a logarithmic scale.
+  double least = 0, most = 1;
+  bool is_logarithmic = false;
 
+  /// Returns a scale with some room around the finite ones among `values`.
+  static Scale around(const std::vector<double>& values, bool is_logarithmic);
+
+  [[nodiscard]] std::array<double, 2> limits() const;
+  [[nodiscard]] double clamped(double value) const;
+  /// Returns the value that lies `share` of the axis further on.
+  [[nodiscard]] double moved(double value, double share) const;
   [[nodiscard]] double place_of(double value) const;
-  /// At round numbers, whose labels do not touch on an axis of this length.
+  /// Returns tics at round numbers, whose labels do not touch on an axis of this length.
   [[nodiscard]] std::vector<Tic> tics(double length, bool is_horizontal) const;
 
  private:
   [[nodiscard]] std::vector<Tic> about(int count) const;
-
-  bool is_logarithmic_;
-  double least_;
-  double most_;
 };
 
 }  // namespace mtbo
