@@ -34,12 +34,12 @@ struct Settings {
   [[nodiscard]] std::string text(const std::string& key) const;
   /// NaN if the key is absent or no number.
   [[nodiscard]] double number(const std::string& key) const;
-  /// The same for all settings that give the same results, even after a release adds an option.
+  /// Returns a text that identifies the settings. It omits defaults, so a new option does not change it.
   [[nodiscard]] std::string identity() const;
 };
 
-/// The first setting that makes results differ, as "KEY is 1 in FIRST and 2 in SECOND". A key that one side
-/// lacks agrees with the other side's default, since a new option's default is the behaviour before it.
+/// Returns the first setting that differs, as "KEY is 1 in FIRST and 2 in SECOND". A key that one side lacks
+/// agrees with the other side's default. Versions and repeated runs show whether the behaviour is the same.
 std::optional<std::string> difference(const Settings& first, const Settings& second,
                                       const std::string& first_name, const std::string& second_name);
 

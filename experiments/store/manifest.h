@@ -53,6 +53,8 @@ struct StoredMethod {
   bool uses_simulators = true;
 
   [[nodiscard]] std::string name() const { return settings.text("name"); }
+  /// Returns whether the method starts a program, whose behaviour can change without a trace in the stamp.
+  [[nodiscard]] bool runs_a_command() const { return settings.find("command") != nullptr; }
 };
 
 /// One scenario at one point of the sweep.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "experiments/base/csv.h"
+#include "experiments/bench/parameter_format.h"
 #include "experiments/store/stored_tables.h"
 #include "mtbo/errors.h"
 
@@ -81,6 +82,20 @@ void recover_best_scores(const Path& folder, Manifest& manifest) {
     }
   } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): without a trace, `run` measures them again.
   }
+}
+
+// Version 1 has only the first world's problem, and version 2 may lack the best scores.
+bool has_whole_survey(const Manifest& manifest, const StoredCell& cell) {
+  return manifest.format_version > (cell.survey.problem.simulators.empty() ? 2 : 1);
+}
+
+// Up to version 2, a parameter named `round` kept that header, and the round was then headed `run.round`.
+Texts migrate_columns(const std::string& table, Texts columns) {
+  if (table != "observations") return columns;
+  const auto parameters = std::ranges::find(columns, "true_value");
+  std::ranges::replace(parameters, columns.end(), "round", qualified("round"));
+  std::ranges::replace(columns.begin(), parameters, "run.round", "round");
+  return columns;
 }
 
 }  // namespace mtbo

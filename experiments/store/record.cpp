@@ -7,6 +7,7 @@
 #include "experiments/base/files.h"
 #include "experiments/base/json.h"
 #include "experiments/base/table_text.h"
+#include "experiments/store/migrations.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
@@ -52,7 +53,8 @@ std::optional<RunRecord> decode_record(std::string_view text) {
     if (body.contains("seed")) record.seed = body["seed"].get<int>();
     if (body.contains("failure")) record.failure = body["failure"].get<std::string>();
     for (const auto& item : body.at("tables").items()) {
-      Table& table = record.output.tables[item.key()] = {item.value().at("columns"), {}, "a run record"};
+      Table& table = record.output.tables[item.key()] = {
+          migrate_columns(item.key(), item.value().at("columns")), {}, "a run record"};
       for (const Json& row : item.value().at("rows")) {
         if (row.size() != table.columns.size()) return std::nullopt;
         table.add(row.get<Texts>(), {});

@@ -20,9 +20,6 @@ struct TableSchema {
   int seed_position = 0;
 };
 
-/// The measures of summary.csv that format version 1 did not have.
-inline const Texts kLaterMeasures{"cost", "normalized_score", "online_regret"};
-
 /// The columns that a table has in every format version. Any other may be absent from a record or a stored
 /// table, and then reads as missing. Empty for a table that version 1 did not have.
 Texts frozen_columns(const std::string& table);

@@ -7,6 +7,7 @@
 
 #include "experiments/base/csv.h"
 #include "experiments/base/text.h"
+#include "experiments/store/migrations.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
@@ -57,7 +58,8 @@ void TableIndex::index(const std::string& name, const Manifest& manifest, Indexe
     text = text.substr(0, text.rfind('\n') + 1);
   }
   CsvReader reader(text, ',', origin);
-  if (const std::optional<CsvLine> header = reader.next()) table.header = header->fields;
+  if (const std::optional<CsvLine> header = reader.next())
+    table.header = migrate_columns(name, header->fields);
   if (table.header.empty()) return;
   const Table head{table.header, {}, origin};
   for (const std::string& column : frozen_columns(name)) static_cast<void>(head.index(column));

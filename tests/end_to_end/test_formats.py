@@ -17,6 +17,9 @@ class Formats(Case):
             with open(table, newline="", encoding="utf-8") as file:
                 stored = list(csv.DictReader(file))
             written = self.rows(f"{copy}/{table.name}")
+            if stored and "run.round" in stored[0]:
+                renamed = {"run.round": "round", "round": "parameter.round"}
+                stored = [{renamed.get(column, column): value for column, value in row.items()} for row in stored]
             if table.name == "summary.csv":
                 written = [row for row in written if row["measure"] in {old["measure"] for old in stored}]
             self.assertEqual(len(written), len(stored), table)

@@ -67,7 +67,7 @@ void require_same_code(const Part& first, const Part& second, const Extensions& 
     probes.push_back({{0, 0, *record->seed}, std::move(*record), doubt});
   }
   // A folder may come from anyone, so a command in its manifest is never started.
-  if (!first.method.stamp.files.empty() || first.method.settings.find("command") != nullptr ||
+  if (!first.method.stamp.files.empty() || first.method.runs_a_command() ||
       names_a_class(first.method.name())) {
     throw InputError(
         fmt::format("{}: {}. Repeat `mtbo run` into each of them, which checks one run, and merge again",

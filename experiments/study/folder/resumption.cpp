@@ -9,6 +9,7 @@
 #include "experiments/base/text.h"
 #include "experiments/store/manifest_file.h"
 #include "experiments/store/manifest_union.h"
+#include "experiments/store/migrations.h"
 #include "experiments/study/folder/tables.h"
 
 namespace mtbo {
@@ -26,6 +27,15 @@ std::optional<Manifest> readable_manifest(const Path& folder) {
 std::optional<std::string> change_of_scenario(const StoredCell& stored, const StoredCell& planned) {
   if (stored.files.empty() && !planned.files.empty()) return "the folder does not record the scenario's code";
   return change_between(stored.files, planned.files);
+}
+
+// The default of a new option need not be the earlier behaviour, so a repeated run has to show that it is.
+std::optional<std::string> change_of_method(const StoredMethod& stored, const StoredMethod& planned) {
+  if (auto change = change_between(stored.stamp, planned.stamp)) return change;
+  for (const Setting& setting : planned.settings.entries) {
+    if (stored.settings.find(setting.key) == nullptr) return "it has the new option " + excerpt(setting.key);
+  }
+  return std::nullopt;
 }
 
 std::size_t count_of(const std::vector<SeedRange>& ranges) {
@@ -48,10 +58,8 @@ Resumption::Resumption(Path folder, Manifest& planned, Session& session)
   Manifest both = united_with(*stored);
   for (StoredCell& cell : planned_.cells) {
     StoredCell& known = *std::ranges::find(both.cells, cell.key(), &StoredCell::key);
-    // Version 1 has no digest of a survey, and only the first world's problem.
     const auto old_cell = std::ranges::find(stored->cells, cell.key(), &StoredCell::key);
-    const bool is_lost = stored->format_version < 3 && known.survey.problem.simulators.empty();
-    if (old_cell != stored->cells.end() && !known.survey_altered && stored->format_version > 1 && !is_lost &&
+    if (old_cell != stored->cells.end() && !known.survey_altered && has_whole_survey(*stored, known) &&
         !change_of_scenario(*old_cell, cell))
       cell.survey = known.survey;
     if (std::exchange(known.survey_altered, false))
@@ -85,8 +93,8 @@ void Resumption::choose_checks(int cell, const StoredCell& stored, std::set<std:
     const StoredMethod& method = planned.methods[m];
     const StoredMethod* old = stored.find(method.label);
     if (old == nullptr) continue;
-    const auto change = scenario_change ? scenario_change : change_between(old->stamp, method.stamp);
-    if (!change && method.name() != "external") continue;
+    const auto change = scenario_change ? scenario_change : change_of_method(*old, method);
+    if (!change && !method.runs_a_command()) continue;
     const std::string identity =
         Json{old->label, method.settings.identity(), old->stamp.program, old->stamp.files}.dump();
     if (covered.contains(identity) && !worlds_in_doubt && !scenario_change) continue;

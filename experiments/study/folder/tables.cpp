@@ -7,36 +7,31 @@
 
 #include "experiments/base/csv.h"
 #include "experiments/store/manifest_file.h"
+#include "experiments/store/migrations.h"
 
 namespace mtbo {
 namespace {
 
-Texts header_in(std::string_view text) {
+struct TableShape {
+  Texts columns{};
+  std::size_t num_rows = 0;
+  /// The number of fields that are not blank.
+  std::size_t num_values = 0;
+};
+
+// Returns the shape of as much of a table as can be read.
+TableShape shape_of(const std::string& name, const MappedFile& file) {
+  TableShape shape;
+  CsvReader reader(file.text(), ',', name);
   try {
-    return CsvReader(text, ',', "").next().value_or(CsvLine()).fields;
-  } catch (const InputError&) {
-    return {};
+    shape.columns = migrate_columns(name, reader.next().value_or(CsvLine()).fields);
+    while (const std::optional<CsvLine> line = reader.next()) {
+      ++shape.num_rows;
+      shape.num_values += line->fields.size() - std::ranges::count(line->fields, "");
+    }
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the digest or the index reports the damage.
   }
-}
-
-std::ptrdiff_t lines_in(std::string_view text) { return std::ranges::count(text, '\n'); }
-
-std::ptrdiff_t lines_in_version_1(std::string_view text) {
-  std::ptrdiff_t count = lines_in(text);
-  for (const std::string& measure : kLaterMeasures) {
-    const std::string field = "," + measure + ",";
-    for (std::size_t at = text.find(field, text.find('\n')); at != std::string_view::npos;
-         at = text.find(field, at + 1))
-      --count;
-  }
-  return count;
-}
-
-std::size_t filled_fields_in(std::string_view text) {
-  std::size_t count = 0;
-  for (std::size_t i = 1; i < text.size(); ++i)
-    count += static_cast<std::size_t>((text[i] == ',' || text[i] == '\n') && text[i - 1] != ',');
-  return count;
+  return shape;
 }
 
 // Writes every table beside its old self, and then decides which of the two stays.
@@ -56,9 +51,7 @@ class TableWriter {
     if (!std::filesystem::exists(path_of(name))) return;
     const MappedFile before(path_of(name));
     if (keep_if_same(name, before.text(), now.text())) return;
-    runs_changed_ |= lines_in(before.text()) != lines_in(now.text());
-    if (altered || index_.with_strays().contains(name) || holds_more(name, before.text(), now.text()))
-      set_aside(name);
+    if (altered || index_.with_strays().contains(name) || holds_more(name, before, now)) set_aside(name);
   }
 
   /// `degraded` says that the runs may no longer give all that the old table has.
@@ -67,11 +60,9 @@ class TableWriter {
     const std::string_view text = now.text();
     if (std::filesystem::exists(path_of(name))) {
       const MappedFile before(path_of(name));
-      const bool altered =
-          fails_digest(manifest_, name, before.text()) ||
-          (!runs_changed_ && lines_in(before.text()) < lines_in_version_1(text) && !has_digest(name));
+      const bool altered = fails_digest(manifest_, name, before.text());
       if (!keep_if_same(name, before.text(), text)) {
-        if (degraded && filled_fields_in(before.text()) > filled_fields_in(text)) {
+        if (degraded && shape_of(name, before).num_values > shape_of(name, now).num_values) {
           session_.warn(path_of(name).string() +
                         ": is left as it is, since the runs behind it are incomplete");
           files_.erase(name);
@@ -95,7 +86,6 @@ class TableWriter {
 
  private:
   [[nodiscard]] Path path_of(const std::string& name) const { return folder_ / (name + ".csv"); }
-  [[nodiscard]] bool has_digest(const std::string& name) const { return had_digests_.contains(name); }
 
   bool keep_if_same(const std::string& name, std::string_view before, std::string_view now) {
     const bool same = digest_of_lines(before) == digest_of_lines(now);
@@ -103,16 +93,19 @@ class TableWriter {
     return same;
   }
 
-  // For a table that has no digest to tell by. A retried run leaves failures.csv, and takes another time.
-  [[nodiscard]] bool holds_more(const std::string& name, std::string_view before,
-                                std::string_view now) const {
-    const Texts old_header = header_in(before);
-    const Table head{header_in(now)};
-    if (!std::ranges::all_of(old_header, [&](const std::string& column) { return head.has(column); }))
+  // Returns whether an old table, which differs from the new one, may hold something that the runs do not.
+  [[nodiscard]] bool holds_more(const std::string& name, const MappedFile& old_file,
+                                const MappedFile& new_file) const {
+    const TableShape before = shape_of(name, old_file);
+    const TableShape now = shape_of(name, new_file);
+    const Table head{now.columns};
+    if (!std::ranges::all_of(before.columns, [&](const std::string& column) { return head.has(column); }))
       return true;
+    // A run that is tried again leaves failures.csv, and takes another time.
     if (name == "failures" || name == "timings") return false;
-    return lines_in(before) > lines_in(now) ||
-           (!has_digest(name) && old_header == head.columns && lines_in(before) == lines_in(now));
+    // Without a digest, other values in a table of the same shape are the only sign of an edit.
+    return before.num_rows > now.num_rows ||
+           (!had_digests_.contains(name) && before.columns == now.columns && before.num_rows == now.num_rows);
   }
 
   void note_digest(const std::string& name, std::string_view text) {
@@ -136,7 +129,6 @@ class TableWriter {
   const std::map<std::string, Texts> had_digests_ = manifest_.table_digests;
   std::map<std::string, AtomicFile> files_;
   Texts noted_;
-  bool runs_changed_ = false;
 };
 
 }  // namespace

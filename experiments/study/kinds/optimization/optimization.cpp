@@ -48,7 +48,7 @@ StudyRecipe configure_optimization(MapReader& /*reader*/, const Budget& /*budget
 
 // The header of a parameter in observations.csv.
 std::string parameter_column(const Manifest& manifest, const std::string& name) {
-  const bool taken = Table{manifest.columns({"method", "seed"})}.has(name) ||
+  const bool taken = Table{manifest.columns({"method", "seed", "round"})}.has(name) ||
                      Table{frozen_columns("observations")}.has(name);
   return taken ? qualified(name) : name;
 }
@@ -70,17 +70,15 @@ Texts parameter_columns(const Manifest& manifest) {
   return head.columns;
 }
 
-// A parameter named `round` keeps that header.
 void add_columns(const Manifest& manifest, const std::string& table, Texts& columns) {
   if (table == "trace")
     columns.insert(columns.end(), {"regret", "cost", "normalized_score", "online_regret"});
   if (table != "observations") return;
-  const Table parameters{parameter_columns(manifest)};
-  columns.insert(std::ranges::find(columns, "arm_name"), parameters.has("round") ? kRoundColumn : "round");
-  columns.insert(columns.end(), parameters.columns.begin(), parameters.columns.end());
+  columns.insert(std::ranges::find(columns, "arm_name"), "round");
+  std::ranges::copy(parameter_columns(manifest), std::back_inserter(columns));
 }
 
-// A record of version 1 has the parameters' bare names, after the table's own columns.
+// The parameters follow the table's own columns. Their stored names may be bare or qualified.
 void name_parameter_columns(const Manifest& manifest, const Problem& problem, Table& observations) {
   if (observations.columns.empty()) return;
   for (std::size_t i = observations.index("true_value") + 1; i < observations.columns.size(); ++i) {
@@ -118,8 +116,6 @@ std::vector<TracePoint> interpret_run(const Manifest& manifest, const RunAddress
   if (last_round < 0 || last_round != run.cell.last_round(run.method).value_or(last_round))
     throw InputError("a round is missing");
   add_spending(problem, run, observations, points);
-  if (!observations.has("round") && !Table{parameter_columns(manifest)}.has("round"))
-    observations.columns[observations.index(kRoundColumn)] = "round";
   for (const Measure measure : {kRegret, kCost, kNormalizedScore, kOnlineRegret}) {
     if (!trace.has(kMeasureNames[measure])) trace.columns.emplace_back(kMeasureNames[measure]);
     const std::size_t column = trace.index(kMeasureNames[measure]);

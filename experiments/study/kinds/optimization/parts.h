@@ -38,9 +38,6 @@ inline double measure_of(const TracePoint& point, Measure measure) {
                     point.online_regret}[measure];
 }
 
-/// The round of an observation, under a name that no parameter has.
-inline constexpr const char* kRoundColumn = "run.round";
-
 /// Gives the trace its costs and online regret, and the observations their rounds.
 void add_spending(const Problem& problem, const RunAddress& run, Table& observations,
                   std::vector<TracePoint>& trace);

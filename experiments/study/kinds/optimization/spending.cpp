@@ -55,8 +55,8 @@ void add_spending(const Problem& problem, const RunAddress& run, Table& observat
     }
     throw InputError("observations are missing");
   };
-  if (!observations.has(kRoundColumn)) observations.columns.emplace_back(kRoundColumn);
-  const std::size_t round_column = observations.index(kRoundColumn);
+  if (!observations.has("round")) observations.columns.emplace_back("round");
+  const std::size_t round_column = observations.index("round");
   for (std::vector<Field>& row : observations.rows) row.resize(observations.columns.size());
   Account account(problem, run.method.uses_simulators);
   double regret = 0;
