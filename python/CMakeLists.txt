@@ -1,7 +1,7 @@
 # The package `mtbo`, laid out under python/ of the build folder so that it imports from there.
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 Python_add_library(mtbo_python MODULE WITH_SOABI ${sources})
-target_link_libraries(mtbo_python PRIVATE mtbo_cli pybind11::headers)
+target_link_libraries(mtbo_python PRIVATE mtbo_embedding mtbo_cli pybind11::headers)
 target_compile_options(mtbo_python PRIVATE -O1)
 # Another package's copy of Eigen or pybind11 must never replace this one's.
 target_link_options(mtbo_python PRIVATE LINKER:--exclude-libs,ALL)

@@ -69,7 +69,9 @@ bool names_a_script(const std::string& word) {
   return word.find_first_of(" =") == std::string::npos && extensions.contains(Path(word).extension());
 }
 
-MethodFactory configure_class(OptionReader& reader, const std::string& name) {
+}  // namespace
+
+MethodFactory configure_child_class(OptionReader& reader, const std::string& name) {
   ClassOptions options(reader);
   const char* chosen = std::getenv("MTBO_PYTHON");
   std::vector<std::string> command{chosen == nullptr ? "python3" : chosen, "-m", "mtbo.client", name};
@@ -86,8 +88,6 @@ MethodFactory configure_class(OptionReader& reader, const std::string& name) {
   command.push_back(options.keywords);
   return child_factory(command, options.timeout, options.knows_sources);
 }
-
-}  // namespace
 
 MethodFactory configure_external(OptionReader& reader) {
   const std::vector<std::string> command = reader.texts("command");
@@ -128,10 +128,6 @@ void ClassOptions::take_description(OptionReader& reader, const std::string& des
   for (const auto& part : described.at("code").items()) reader.program_text(part.key(), part.value());
   knows_sources = described.at("knows_sources");
   reader.flag("uses_simulators", described.at("uses_simulators"));
-}
-
-MethodEntry python_class_entry(const std::string& name) {
-  return {name, kPythonClass, [name](OptionReader& reader) { return configure_class(reader, name); }};
 }
 
 }  // namespace mtbo

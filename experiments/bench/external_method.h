@@ -12,9 +12,6 @@ MethodFactory configure_external(OptionReader& reader);
 /// Whether a method's name is `module:Class`.
 inline bool names_a_class(const std::string& name) { return name.find(':') != std::string::npos; }
 
-/// The summary of an entry that runs one.
-inline constexpr const char* kPythonClass = "a Python class";
-
 /// The keys of a Python class.
 struct ClassOptions {
   explicit ClassOptions(OptionReader& reader);
@@ -30,6 +27,6 @@ struct ClassOptions {
 };
 
 /// Runs the class in the Python that MTBO_PYTHON names, or else in python3.
-MethodEntry python_class_entry(const std::string& name);
+MethodFactory configure_child_class(OptionReader& reader, const std::string& name);
 
 }  // namespace mtbo

@@ -16,7 +16,8 @@ namespace mtbo {
 namespace {
 
 template <typename Entry>
-void extend(std::vector<Entry>& entries, const std::vector<Entry>& more, std::set<std::string> taken) {
+void extend(std::vector<Entry>& entries, const std::vector<Entry>& more) {
+  std::set<std::string> taken;
   for (const Entry& entry : more) {
     if (!taken.insert(entry.name).second)
       throw InputError(fmt::format("the name {} is taken", excerpt(entry.name)));
@@ -28,28 +29,27 @@ void extend(std::vector<Entry>& entries, const std::vector<Entry>& more, std::se
 }  // namespace
 
 Extensions registry_with(const std::vector<ScenarioEntry>& more_scenarios, const Extensions& extensions) {
-  Extensions known{built_in_methods(), built_in_scenarios()};
+  Extensions known{built_in_methods(), built_in_scenarios(),
+                   extensions.configure_class ? extensions.configure_class : configure_child_class};
   known.methods.push_back(
       {"external", "any program that speaks the JSON-lines protocol", configure_external});
   std::ranges::copy(more_scenarios, std::back_inserter(known.scenarios));
-  // The names of release 1.0. Extensions may have taken any other, so these lists never grow.
-  extend(known.methods, extensions.methods,
-         {"adaptive", "mtbo", "mtbo_2019", "online_only", "simulator_only", "sobol", "external"});
-  extend(known.scenarios, extensions.scenarios,
-         {"recommender", "hartmann6", "gp_sample", "forrester", "currin", "park", "borehole"});
+  extend(known.methods, extensions.methods);
+  extend(known.scenarios, extensions.scenarios);
   return known;
 }
 
 Entrant read_entrant(MapReader& reader, const Extensions& known) {
   const std::string name = reader.name("name");
+  const bool is_python =
+      names_a_class(name) && std::ranges::count(known.methods, name, &MethodEntry::name) == 0;
   const MethodEntry method =
-      names_a_class(name) && std::ranges::count(known.methods, name, &MethodEntry::name) == 0
-          ? python_class_entry(name)
-          : choose_entry(reader, "name", name, known.methods);
-  const bool is_python = method.summary == kPythonClass;
+      is_python ? MethodEntry{name, "", [&](OptionReader& own) { return known.configure_class(own, name); }}
+                : choose_entry(reader, "name", name, known.methods);
   Entrant entrant{
       .label = reader.name("label", is_python ? name.substr(name.find_last_of(":.") + 1) : method.name),
-      .factory = method.configure(reader)};
+      .factory = method.configure(reader),
+      .is_python_class = is_python};
   entrant.method_seed = reader.integer("method_seed", 0, {0, limits::kSeed});
   if (!reader.declares("offline_metrics"))
     entrant.all_offline_metrics =

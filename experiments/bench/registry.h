@@ -9,8 +9,8 @@
 
 namespace mtbo {
 
-/// The built-in methods and scenarios, with `more_scenarios` from layers above, then the extensions. Throws
-/// InputError for a name that is taken.
+/// Returns the built-in methods and scenarios, with `more_scenarios` from higher layers, and the extensions,
+/// which replace built-in entries of the same name. Throws InputError if two extensions share a name.
 Extensions registry_with(const std::vector<ScenarioEntry>& more_scenarios, const Extensions& extensions);
 
 /// The entry that `key` names.
@@ -38,6 +38,7 @@ struct Entrant {
   /// The digest of each piece of code that was given as text.
   std::map<std::string, std::string> program_digests{};
   bool uses_simulators = true;
+  bool is_python_class = false;
 };
 
 /// Throws InputError.

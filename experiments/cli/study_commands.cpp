@@ -21,11 +21,23 @@
 namespace mtbo {
 namespace {
 
-Plan plan_from(Node config, const Texts& settings, const Arguments& arguments) {
+Plan plan_from(Node config, const Texts& settings, const Arguments& arguments, const Extensions& extensions) {
   for (const std::string& setting : settings) apply_setting(config, setting);
   if (arguments.has("seeds"))
     set_key(config, "seeds", {Node::Kind::kScalar, "--seeds", arguments.text("seeds")});
-  return make_plan(config, arguments.extensions);
+  return make_plan(config, extensions);
+}
+
+// The paper's claims are about the built-in methods and scenarios, so no extension may replace them there.
+Extensions without_replacements(Extensions extensions) {
+  const Extensions built_in = catalogue({});
+  std::erase_if(extensions.methods, [&](const MethodEntry& entry) {
+    return std::ranges::count(built_in.methods, entry.name, &MethodEntry::name) > 0;
+  });
+  std::erase_if(extensions.scenarios, [&](const ScenarioEntry& entry) {
+    return std::ranges::count(built_in.scenarios, entry.name, &ScenarioEntry::name) > 0;
+  });
+  return extensions;
 }
 
 void read_shard(const std::string& text, RunOptions& options) {
@@ -95,7 +107,7 @@ ExitStatus resumable(const std::function<ExitStatus()>& work) {
 
 ExitStatus command_run(const Arguments& arguments) {
   const Plan plan = plan_from(load_config(arguments.positional.empty() ? "default" : arguments.positional[0]),
-                              arguments.all("set"), arguments);
+                              arguments.all("set"), arguments, arguments.extensions);
   RunOptions options{.control = arguments.control};
   if (arguments.has("shard")) read_shard(arguments.text("shard"), options);
   if (arguments.has("dry-run")) {
@@ -129,7 +141,8 @@ ExitStatus command_reproduce(const Arguments& arguments) {
         std::ranges::none_of(only, [&](const std::string& name) { return study.belongs_to(name); }))
       continue;
     const Texts settings = study.settings_from(arguments.all("set"));
-    plans.emplace_back(study.name, plan_from(parse_config(study.text, study.name), settings, arguments));
+    plans.emplace_back(study.name, plan_from(parse_config(study.text, study.name), settings, arguments,
+                                             without_replacements(arguments.extensions)));
   }
   for (const std::string& name : only) {
     if (std::ranges::count(names, name) == 0)

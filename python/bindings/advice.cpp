@@ -1,26 +1,10 @@
-// fit and suggest.
-#include "experiments/advisor/fit_output.h"
-#include "experiments/advisor/states.h"
-#include "experiments/bench/parameter_format.h"
-#include "experiments/bench/problem_format.h"
+// This file binds `fit` and `suggest`.
+#include "experiments/embedding/advice.h"
+
 #include "python/bindings/watch.h"
 
 namespace mtbo::python {
 namespace {
-
-py::dict columns_of_batch(const NextBatch& batch, const Problem& problem) {
-  Table table{{"arm_name", "trial_type", "trial_index"}};
-  for (const Parameter& parameter : problem.parameters)
-    table.columns.push_back(table.has(parameter.name) ? qualified(parameter.name) : parameter.name);
-  for (const auto* arms : {&batch.arms, &batch.controls}) {
-    for (const NamedArm& arm : *arms) {
-      std::vector<Field> row{arm.name, batch.source, batch.trial_index};
-      std::ranges::transform(problem.parameters, arm.parameters, std::back_inserter(row), value_as_field);
-      table.add(std::move(row));
-    }
-  }
-  return columns_of(table, problem.parameters);
-}
 
 std::pair<py::dict, Texts> next_batch(const Experiment& experiment, const std::string& source, int count,
                                       int seed, bool with_controls, const std::string& method,
@@ -31,7 +15,7 @@ std::pair<py::dict, Texts> next_batch(const Experiment& experiment, const std::s
         {source, count, seed, watch.control(), with_controls,
          pool.empty() ? std::vector<NamedArm>() : experiment.parse_arms(pool, "the pool"), method});
   });
-  return {columns_of_batch(batch, experiment.problem()), batch.notes};
+  return {dict_of(embedding::arms_of(batch, experiment.problem())), batch.notes};
 }
 
 }  // namespace
@@ -43,19 +27,17 @@ void bind_advice(py::module_& module) {
                        const std::string& arms_origin) {
         return Experiment::parse(problem, data, {where, problem_origin, data_origin, arms, arms_origin});
       }))
-      .def("problem",
-           [](const Experiment& experiment) { return problem_as_json(experiment.state().data.file).dump(); })
+      .def("problem", embedding::problem_json)
       .def("suggest", next_batch);
   py::class_<Advice>(module, "Advice")
       .def(py::init([](const Experiment& experiment, int seed, Watch& watch) {
         return watch.compute([&] { return fit(experiment, {seed, watch.control()}); });
       }))
       .def("text", &Advice::text)
-      .def("json", [](const Advice& advice) { return analysis_as_json(advice.state->analysis).dump(); })
-      .def("arms", [](const Advice& advice) { return columns_of(arms_table(advice.state->analysis)); })
+      .def("json", embedding::advice_json)
+      .def("arms", [](const Advice& advice) { return dict_of(embedding::arms_of(advice)); })
       .def("predict", [](const Advice& advice, const std::string& arms, Watch& watch) {
-        return columns_of(
-            watch.compute([&] { return advice.predict(advice.state->experiment.parse_arms(arms)); }));
+        return dict_of(watch.compute([&] { return embedding::predictions_of(advice, arms); }));
       });
 }
 

@@ -1,11 +1,9 @@
-// Arms and tables, as NumPy arrays and Python lists.
+// This file converts arms and tables to and from NumPy arrays and Python lists.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 
-#include "experiments/bench/parameter_format.h"
 #include "mtbo/errors.h"
 #include "python/bindings/bindings.h"
 
@@ -16,54 +14,6 @@ py::buffer array_of(const std::vector<double>& values, const py::tuple& shape) {
   py::buffer array = py::module_::import("numpy").attr("empty")(shape);
   std::ranges::copy(values, static_cast<double*>(array.request(true).ptr));
   return array;
-}
-
-bool is_continuous(const Parameter& parameter) {
-  return parameter.values.empty() && !parameter.integer && parameter.step == 0;
-}
-
-// Several scenarios may each have a parameter of one name, so the first that has the value decides.
-py::object typed_value(const Field& field, const std::vector<const Parameter*>& parameters) {
-  const double number = field.number().value_or(kNaN);
-  for (const Parameter* parameter : parameters) {
-    const auto label = std::ranges::find(parameter->labels, field.text());
-    if (parameter->labels.empty() ? std::isnan(number) : label == parameter->labels.end()) continue;
-    const Json value = value_as_json(
-        *parameter,
-        parameter->labels.empty() ? number : static_cast<double>(label - parameter->labels.begin()));
-    if (value.is_string()) return py::str(value.get<std::string>());
-    if (value.is_boolean()) return py::bool_(value.get<bool>());
-    if (value.is_number_integer()) return py::int_(value.get<std::int64_t>());
-    return value.is_null() ? py::none() : py::object(py::float_(number));
-  }
-  return py::float_(number);
-}
-
-// A column of whole numbers becomes integers, as in pandas.read_csv, unless it is a continuous parameter's.
-py::object column_of(const Table& table, std::size_t column,
-                     const std::vector<const Parameter*>& parameters) {
-  static const Texts text_columns{"scenario",   "method", "versus",      "arm_name",
-                                  "trial_type", "source", "metric_name", "message"};
-  py::list values;
-  if (std::ranges::any_of(parameters, [](const Parameter* one) { return !is_continuous(*one); })) {
-    for (const std::vector<Field>& row : table.rows) values.append(typed_value(row[column], parameters));
-    return values;
-  }
-  const bool is_text = parameters.empty() && std::ranges::count(text_columns, table.columns[column]) > 0;
-  std::vector<double> numbers;
-  for (const std::vector<Field>& row : table.rows) {
-    const std::optional<double> number = is_text ? std::nullopt : row[column].number();
-    if (!number) break;
-    numbers.push_back(*number);
-  }
-  if (numbers.size() < table.rows.size()) {
-    for (const std::vector<Field>& row : table.rows) values.append(row[column].text());
-    return values;
-  }
-  const py::object array = array_of(numbers, py::make_tuple(numbers.size()));
-  const bool is_whole = std::ranges::all_of(
-      numbers, [](double number) { return number == std::round(number) && std::abs(number) < 1e15; });
-  return is_whole && parameters.empty() ? array.attr("astype")("int64") : array;
 }
 
 }  // namespace
@@ -89,17 +39,17 @@ Matrix matrix_of(const std::vector<std::vector<double>>& rows, std::size_t colum
   return array_of(values, py::make_tuple(rows.size(), columns));
 }
 
-py::dict columns_of(const Table& table, const std::vector<Parameter>& parameters) {
-  py::dict columns;
-  for (std::size_t c = 0; c < table.columns.size(); ++c) {
-    std::vector<const Parameter*> own;
-    for (const Parameter& parameter : parameters) {
-      const std::string header = qualified(parameter.name);
-      if (table.columns[c] == (table.has(header) ? header : parameter.name)) own.push_back(&parameter);
+py::dict dict_of(const embedding::Columns& columns) {
+  py::dict all;
+  for (const auto& [name, values, has_integers] : columns) {
+    if (const auto* numbers = std::get_if<std::vector<double>>(&values)) {
+      const py::object array = array_of(*numbers, py::make_tuple(numbers->size()));
+      all[py::str(name)] = has_integers ? array.attr("astype")("int64") : array;
+    } else {
+      all[py::str(name)] = py::cast(values);
     }
-    columns[py::str(table.columns[c])] = column_of(table, c, own);
   }
-  return columns;
+  return all;
 }
 
 }  // namespace mtbo::python

@@ -5,16 +5,14 @@
 #include <mutex>
 #include <utility>
 
-#include "engine/numerics/parallel.h"
-#include "experiments/base/session.h"
 #include "python/bindings/bindings.h"
 
 namespace mtbo::python {
 
-/// Lets long work run without the GIL, while Python's own thread shows its progress and hears Ctrl-C.
+/// A watch lets long work run without the GIL, while Python's own thread shows its progress and hears Ctrl-C.
 class Watch {
  public:
-  /// `show` is None, or takes a stage, and how much of it is done out of how much.
+  /// `show` is None, or a function of a stage's name, its finished steps and its total steps.
   Watch(int threads, py::object show) : threads_(threads), show_(std::move(show)) { control().validate(); }
 
   [[nodiscard]] Control control() {
@@ -30,14 +28,16 @@ class Watch {
             stop_.get_token()};
   }
 
-  [[nodiscard]] int threads() {
-    return Session(control()).perform([] { return available_threads(); });
-  }
+  [[nodiscard]] int threads() { return embedding::allowed_threads(control()); }
 
-  /// Gives the result of `work`. An interrupt or a failure stops it, and is thrown once it has ended.
+  /// Returns the result of `work`. An interrupt or a failure stops it, and is thrown once it has ended.
   template <typename Work>
   std::invoke_result_t<Work> wait_for(const Work& work) {
-    auto future = std::async(std::launch::async, [&] { return Session(control()).perform(work); });
+    auto future = std::async(std::launch::async, [&] {
+      std::optional<std::invoke_result_t<Work>> result;
+      embedding::perform(control(), [&] { result.emplace(work()); });
+      return std::move(*result);
+    });
     for (bool is_done = false; !is_done;) {
       {
         const py::gil_scoped_release release;
@@ -54,24 +54,24 @@ class Watch {
     return future.get();
   }
 
-  /// The same for work that leaves nothing behind, and so may be cut short anywhere.
+  /// Returns the result of work that leaves nothing behind, and so may be cut short anywhere.
   template <typename Work>
   std::invoke_result_t<Work> compute(const Work& work) {
     return wait_for([&] {
       std::optional<std::invoke_result_t<Work>> result;
-      with_stop(stop_.get_token(), [&] { result.emplace(work()); });
+      embedding::interruptibly(stop_.get_token(), [&] { result.emplace(work()); });
       return std::move(*result);
     });
   }
 
-  /// From any thread. The first failure is the one that is thrown.
+  /// Any thread may report a failure, which stops the work. Only the first one is thrown.
   void fail(const std::exception_ptr& error) {
     const std::scoped_lock lock(mutex_);
     if (!failure_) failure_ = error;
     stop_.request_stop();
   }
 
-  /// The watch then serves again, though a control from before stays stopped.
+  /// After it has thrown, the watch can be used again, though an earlier Control stays stopped.
   void throw_any_failure() {
     const std::scoped_lock lock(mutex_);
     if (!failure_) return;
@@ -79,7 +79,7 @@ class Watch {
     std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
-  /// Needs the GIL.
+  /// The caller must hold the GIL.
   void show() {
     std::unique_lock lock(mutex_);
     const Progress progress = progress_;

@@ -1,10 +1,11 @@
-"""Draws the report's figures, whose numbers the library gives, with matplotlib."""
+"""Draws the charts of a report with matplotlib. The library decides what they hold, in experiments/plot/chart.h."""
 
 from __future__ import annotations
 
 import base64
 import io
 import math
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,10 +15,12 @@ Figure = dict[str, Any]
 Section = tuple[str, dict[str, Any], list[str], list[Figure]]
 
 _MOST_PANELS = 12
+# These are matplotlib's markers for gnuplot's point types from 1 on. The even ones from 4 on are hollow.
+_MARKERS = ["+", "x", (6, 2, 0), "s", "s", "o", "o", "^", "^", "v", "v", "D", "D", "p", "p"]
 
 
 def choose(sections: Sequence[Section], name: str | None) -> list[Figure]:
-    """The first of each section, or else all whose names start so."""
+    """Returns the figures whose names start with `name`, or without one the first figure of each section."""
     drawn = [figures for title, _, _, figures in sections if figures and (name or title != "Across scenarios")]
     if name is None:
         return [figures[0] for figures in drawn][:_MOST_PANELS]
@@ -33,35 +36,74 @@ def _text(label: str) -> str:
     return ("\u200b" if label.startswith("_") else "") + label.replace("$", r"\$")
 
 
-def _draw(figure: Figure, axes: Any) -> None:
-    categories = figure["categories"]
-    for label, is_line, marks, (colour, dashes) in figure["series"]:
-        x, y, low, high = marks.T
-        errors = np.maximum(0, np.nan_to_num([y - low, high - y]))
-        look = {"label": _text(label), "color": colour, "markersize": 4}
-        if categories:
-            axes.errorbar(y, x, xerr=errors, fmt="o", **look)
-        elif is_line and len(x) > 1:
-            axes.plot(x, y, marker="o" if len(x) < 15 else None, linestyle=(0, dashes) if dashes else "-", **look)
-            axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
-        else:
-            axes.errorbar(x, y, yerr=errors, fmt="o", **look)
-    if math.isfinite(figure["rule"]):
-        (axes.axvline if categories else axes.axhline)(figure["rule"], color="grey", linestyle=":")
-    axes.set_title(_text(figure["title"]))
-    if categories:
-        axes.set_yticks(range(len(categories)), map(_text, categories))
-        axes.set(xlabel=_text(figure["y_label"]), ylim=(len(categories) - 0.5, -0.5))
-    else:
-        axes.set(xlabel=_text(figure["x_label"]), ylabel=_text(figure["y_label"]))
-    if figure["series"] and figure["series"][0][0] not in categories:
-        axes.legend(frameon=False)
+def _wrapped(label: str) -> str:
+    return _text(textwrap.fill(label, 40))
+
+
+def _line(stroke: dict[str, Any]) -> dict[str, Any]:
+    dashes = stroke["dashes"]
+    return {"color": stroke["colour"], "linewidth": stroke["width"], "linestyle": (0, dashes) if dashes else "-"}
+
+
+def _draw_layer(layer: dict[str, Any], has_rows: bool, axes: Any) -> Any:
+    """Returns the artist that stands for the layer in a legend."""
+    positions, values, lows, highs = (layer[key] for key in ("positions", "values", "lows", "highs"))
+    style = _line(layer["stroke"])
+    if layer["has_band"]:
+        axes.fill_between(positions, lows, highs, color=style["color"], alpha=0.16, linewidth=0)
+    if layer["has_error_bars"]:
+        (axes.hlines if has_rows else axes.vlines)(positions, lows, highs, color=style["color"], linewidth=1)
+    if not layer["has_line"]:
+        style["linestyle"] = "none"
+    if marker := layer["marker"]:
+        style["marker"], style["markersize"] = _MARKERS[marker - 1], 4.5 * layer["marker_scale"]
+        style["fillstyle"] = "none" if marker % 2 == 0 else "full"
+        style["markevery"] = (layer["first_marker"], layer["marker_step"])
+    points = (values, positions) if has_rows else (positions, values)
+    return axes.plot(*points, label=_text(layer["label"]), **style)[0]
+
+
+def _draw_tiles(chart: Figure, axes: Any) -> None:
+    from matplotlib.colors import LinearSegmentedColormap
+
+    shades = np.full((len(chart["y"]["names"]), len(chart["x"]["names"])), np.nan)
+    for tile in chart["tiles"]:
+        shades[int(tile["y"]), int(tile["x"])] = tile["shade"]
+        axes.text(tile["x"], tile["y"], tile["text"], ha="center", va="center", fontsize="small")
+    palette = LinearSegmentedColormap.from_list("shades", chart["palette"])
+    axes.imshow(shades, cmap=palette, vmin=-1, vmax=1, origin="lower", aspect="auto")
+
+
+def _draw(chart: Figure, axes: Any) -> None:
+    from matplotlib.collections import LineCollection
+
+    if chart["palette"]:
+        _draw_tiles(chart, axes)
+    for rule in chart["rules"]:
+        ends = list(zip(rule["x"], rule["y"]))
+        axes.add_collection(LineCollection([ends], zorder=3 if rule["is_in_front"] else 1, **_line(rule["stroke"])))
+    artists = [_draw_layer(layer, chart["has_rows"], axes) for layer in chart["layers"]]
+    for key, drawn in (("x", axes.xaxis), ("y", axes.yaxis)):
+        axis = chart[key]
+        if axis["is_logarithmic"]:
+            axes.set(**{f"{key}scale": "log"})
+        if axis["names"]:
+            drawn.set_ticks(range(len(axis["names"])), [_text(name) for name in axis["names"]])
+        if axis["has_grid"]:
+            drawn.grid(color="#dddddd", linewidth=0.5)
+        limits = axis["limits"][::-1] if key == "y" and chart["has_rows"] else axis["limits"]
+        axes.set(**{f"{key}lim": limits, f"{key}label": _wrapped(axis["label"])})
+    axes.set(title=_wrapped(chart["title"]), axisbelow=True)
+    if chart["has_legend"]:
+        axes.legend(handles=artists, fontsize="small", edgecolor="none")
 
 
 def _panels(figures: list[Figure], make: Any) -> Any:
     columns = max(1, min(len(figures), 3))
     rows = max(1, math.ceil(len(figures) / columns))
-    page = make(figsize=(4.4 * columns, 3.3 * rows), constrained_layout=True)
+    # A unit of a row's height is a font of 10 points.
+    row_inches = [len(chart["y"]["names"]) * chart["row_height"] / 7.2 for chart in figures if chart["has_rows"]]
+    page = make(figsize=(4.4 * columns, (1 + max([2.3, *row_inches])) * rows), constrained_layout=True)
     for place, figure in enumerate(figures):
         _draw(figure, page.add_subplot(rows, columns, place + 1))
     return page

@@ -68,7 +68,8 @@ class Results:
 
     def _sections(self) -> Sequence[_figures.Section]:
         with watching() as watch:
-            return self._core.sections(watch)
+            sections = self._core.sections(watch)
+        return [(title, table, notes, json.loads(charts)) for title, table, notes, charts in sections]
 
     def __repr__(self) -> str:
         with watching() as watch:

@@ -22,6 +22,7 @@ BELOW = {
     "experiments/data": ["experiments/bench"],
     "experiments/study": ["experiments/store", "experiments/plot", "experiments/data"],
     "experiments/advisor": ["experiments/plot", "experiments/data"],
+    "experiments/embedding": ["experiments/study", "experiments/advisor"],
     "experiments/cli": ["experiments/study", "experiments/advisor"],
     "engine": [],
 }
@@ -60,6 +61,18 @@ class Layers(unittest.TestCase):
         for name in PUBLIC.values():
             self.assertLessEqual(set(INCLUDES[name]), set(PUBLIC.values()), name)
             self.assertNotRegex(FILES[name], r"#include <.*[./].*>", name)
+
+    def test_the_bindings_need_only_the_embedding_layer_and_the_public_headers(self):
+        for path in (SOURCE / "python/bindings").iterdir():
+            if path.name == "model.cpp":
+                continue
+            headers = re.findall(r'^#include "(?!python/bindings/)(.*)"', path.read_text(), re.MULTILINE)
+            while headers:
+                if (header := headers.pop()) not in PUBLIC:
+                    self.assertRegex(header, "^experiments/embedding/", path.name)
+                    headers += re.findall(r'^#include "(.*)"', FILES[header], re.MULTILINE)
+        for name, text in FILES.items():
+            self.assertNotRegex(text, r"#include <(pybind11|Python)", name)
 
     def test_vector_types_stay_out_of_the_engines_interfaces(self):
         for name, headers in INCLUDES.items():

@@ -136,16 +136,18 @@ TEST_CASE("A relative constraint is scored against the status quo, in percentage
 
 TEST_CASE("A parameter that bears the name of another column keeps its values") {
   const Scratch scratch;
-  const Study study = slope_study(slope_with({"seed", "method", "scenario", "mean"}));
+  const Study study = slope_study(slope_with({"seed", "method", "scenario", "mean", "round"}));
   run(study, {scratch / "out"});
   std::filesystem::remove_all(scratch / "out" / "runs");
   const Table rows =
       run(study, {scratch / "out"}).table("observations").where("seed", 1).where("trial_index", 1);
-  for (const char* column : {"parameter.seed", "parameter.method", "parameter.scenario", "parameter.mean"})
+  for (const char* column :
+       {"parameter.seed", "parameter.method", "parameter.scenario", "parameter.mean", "parameter.round"})
     CHECK(rows.number(column) == 0.4);
+  CHECK(rows.number("round") == 1);
   const Experiment read =
       Experiment::load(scratch / "out/problems/slope.yaml", scratch / "out/observations.csv", {{"seed=1"}});
-  CHECK(read.observations().back().parameters == Point(4, 0.4));
+  CHECK(read.observations().back().parameters == Point(5, 0.4));
 }
 
 TEST_CASE("Whatever a method throws fails its run alone, and an impossible problem is refused") {
@@ -168,6 +170,27 @@ TEST_CASE("A folder takes an option that a release adds, at its default, and ref
                     has_text("novel"));
   extensions.methods[0].version = 2;
   CHECK_THROWS_WITH(run(slope_study(extensions), {scratch / "out"}), has_text("version"));
+}
+
+TEST_CASE("A folder refuses a new option whose default changes the stored runs") {
+  const Scratch scratch;
+  run(slope_study(slope_with({"x"})), {scratch / "out"});
+  Extensions changed = slope_with({"x"}, 0.1);
+  changed.methods[0].configure = [older = changed.methods[0].configure](OptionReader& reader) {
+    reader.flag("novel", true);
+    return older(reader);
+  };
+  CHECK_THROWS_WITH(run(slope_study(changed), {scratch / "out"}), has_text("now gives other results"));
+}
+
+TEST_CASE("An extension replaces a built-in entry of its name, but not another extension") {
+  Extensions extensions = slope_with({"x"});
+  extensions.methods[0].name = "sobol";
+  extensions.scenarios[0].name = "forrester";
+  const std::string config = "{seeds: 1, scenario: forrester, methods: [sobol]}";
+  CHECK_THAT(run(Study::parse(config, extensions)).cells[0].methods[0].scores().at(0), WithinAbs(0.4, 1e-9));
+  extensions.methods.push_back(extensions.methods[0]);
+  CHECK_THROWS_WITH(Study::parse(config, extensions).validate(), has_text("is taken"));
 }
 
 TEST_CASE("The advisor gives typed advice, and warns through its Control") {

@@ -9,6 +9,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import pyplot
 from conftest import QUICK, program, tables_of
 
 import mtbo
@@ -207,6 +208,20 @@ def test_results_pickle_and_draw():
     first, _ = copy.plot()
     scores = results.summary.query("scenario == 'forrester' and method == 'sobol' and measure == 'score'")
     assert first.lines[0].get_ydata().tolist() == scores["mean"].tolist() and len(first.get_legend().texts) == 2
+
+
+def test_matplotlib_draws_every_figure_of_the_report():
+    sweep = {"scenario.target_rho2": [0.3, 0.9], "scenario.offline_cost": [0.1, 0.5]}
+    results = mtbo.run(scenario="currin", methods=["sobol", "online_only"], seeds=2, budget={"cost": 12}, sweep=sweep)
+    results.save("out")
+    names = [path.stem for path in pathlib.Path("out/figures").glob("*.svg")]
+    maps = 0
+    for name in names:
+        drawn = np.ravel(results.plot(name))
+        assert len(drawn) == sum(other.startswith(name) for other in names)
+        maps += len(drawn[0].images)
+        pyplot.close(drawn[0].figure)
+    assert maps > 0
 
 
 def test_a_kept_loop_scores_as_a_method_with_its_choices():

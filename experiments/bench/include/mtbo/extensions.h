@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <string>
 #include <vector>
 
 #include "mtbo/method.h"
@@ -7,11 +9,14 @@
 
 namespace mtbo {
 
-/// Methods and scenarios that configs may name, besides the built-in ones. One of these wins over a built-in
-/// one of the same name that release 1.0 did not have.
+/// These are the methods and scenarios that configs may name, besides the built-in ones. Each of them
+/// replaces a built-in one of the same name.
 struct Extensions {
   std::vector<MethodEntry> methods{};
   std::vector<ScenarioEntry> scenarios{};
+  /// This reads the options of a Python class, which a config names as `module:Class`. If it is empty, the
+  /// class runs in a child process.
+  std::function<MethodFactory(OptionReader&, const std::string& name)> configure_class{};
 };
 
 }  // namespace mtbo

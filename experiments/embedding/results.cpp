@@ -1,0 +1,85 @@
+#include "experiments/embedding/results.h"
+
+#include <algorithm>
+
+#include "experiments/plot/chart.h"
+#include "experiments/store/manifest_file.h"
+#include "experiments/study/collection.h"
+#include "experiments/study/gate/formats.h"
+#include "experiments/study/joint_report.h"
+#include "experiments/study/study_page.h"
+
+namespace mtbo::embedding {
+namespace {
+
+template <typename Visit>
+void for_each_run(const Manifest& manifest, const Visit& visit) {
+  for (const StoredCell& cell : manifest.cells) {
+    for (const StoredMethod& method : cell.methods) {
+      for (const int seed : seeds_in(method.seeds)) visit(RunAddress{cell, method, seed});
+    }
+  }
+}
+
+}  // namespace
+
+PackedResults pack(const Results& results) {
+  const Results::State& state = state_of(results);
+  PackedResults packed{manifest_as_text(state.manifest), {}};
+  for_each_run(state.manifest, [&](const RunAddress& run) {
+    const std::optional<RunRecord> record = state.store->read(run);
+    packed.second.push_back(record ? encode_record(*record) : "");
+  });
+  return packed;
+}
+
+Results unpack(const PackedResults& packed) {
+  const Manifest manifest = parse_manifest(packed.first, "the pickled results");
+  const auto store = std::make_shared<MemoryStore>();
+  std::size_t next = 0;
+  for_each_run(manifest, [&](const RunAddress& run) {
+    if (std::optional<RunRecord> record = decode_record(packed.second.at(next++))) store->write(run, *record);
+  });
+  return collect(manifest, store);
+}
+
+Columns table_of(const Results& results, const std::string& name) {
+  std::vector<Parameter> parameters;
+  for (const CellResults& cell : results.cells) {
+    if (name == "observations") std::ranges::copy(cell.problem.parameters, std::back_inserter(parameters));
+  }
+  return columns_of(results.table(name), parameters);
+}
+
+std::vector<ReportSection> sections_of(const Results& results) {
+  Page page = study_page(results);
+  prepare_figures(page);
+  const Looks looks = choose_looks(page);
+  std::vector<ReportSection> sections;
+  for (const Section& section : page.sections) {
+    Json charts = Json::array();
+    for (const Figure& figure : section.figures) charts.push_back(chart_as_json(chart_of(figure, looks)));
+    sections.push_back({section.title, columns_of(section.table), section.notes, charts.dump()});
+  }
+  return sections;
+}
+
+Results joint_report(const std::vector<Results>& all, const std::string& folder, const Texts& methods,
+                     const std::map<std::string, std::string>& names, const std::string& baseline,
+                     double width, double font_size, const Control& control) {
+  const JointReport joint = report_on(all, {methods, names, baseline, {width, font_size}});
+  Session session(control);
+  session.warn_of(joint.unpaired);
+  if (folder.empty()) return joint.results;
+  write_report_tables(joint.results, folder);
+  draw_page(joint.page, folder, session, "mtbo.report(...)");
+  return joint.results;
+}
+
+std::pair<std::string, std::string> gate(const Results& baseline, const Results& candidate,
+                                         std::optional<double> margin) {
+  const Comparison comparison = compare(baseline, candidate, {margin});
+  return {as_json(comparison), as_plain_text(comparison)};
+}
+
+}  // namespace mtbo::embedding

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+
+#include "experiments/embedding/basics.h"
+#include "mtbo/results.h"
+
+namespace mtbo::embedding {
+
+/// Packed results are a manifest, and a record or an empty text for each of its runs.
+using PackedResults = std::pair<std::string, Texts>;
+PackedResults pack(const Results& results);
+Results unpack(const PackedResults& packed);
+
+Columns table_of(const Results& results, const std::string& name);
+
+struct ReportSection {
+  std::string title;
+  Columns table;
+  Texts notes;
+  /// This is a JSON list of the charts that experiments/plot/chart.h describes.
+  std::string charts;
+};
+std::vector<ReportSection> sections_of(const Results& results);
+
+/// Joins results as `mtbo report` does, and writes the report unless `folder` is empty.
+Results joint_report(const std::vector<Results>& all, const std::string& folder, const Texts& methods,
+                     const std::map<std::string, std::string>& names, const std::string& baseline,
+                     double width, double font_size, const Control& control);
+
+/// Returns the gate's verdicts as JSON and as plain text.
+std::pair<std::string, std::string> gate(const Results& baseline, const Results& candidate,
+                                         std::optional<double> margin);
+
+}  // namespace mtbo::embedding
