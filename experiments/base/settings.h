@@ -10,7 +10,7 @@
 namespace mtbo {
 
 struct Setting {
-  /// A map, or a list of maps.
+  /// A nested value is a map, or a list of maps.
   struct Nested {
     std::string json;
     bool operator==(const Nested&) const = default;
@@ -23,16 +23,17 @@ struct Setting {
   bool affects_results = true;
 };
 
-/// The options of one thing, with their defaults filled in, in the order of reading.
+/// These are the options of a method, scenario, budget or study, with their defaults filled in, in the order
+/// of reading.
 struct Settings {
   std::vector<Setting> entries{};
 
   [[nodiscard]] const Setting* find(const std::string& key) const;
-  /// Replaces an entry of the same key.
+  /// Adds a setting, or replaces the one with the same key.
   void set(Setting setting);
-  /// Empty if the key is absent or no text.
+  /// Returns an empty text if the key is absent or its value is not text.
   [[nodiscard]] std::string text(const std::string& key) const;
-  /// NaN if the key is absent or no number.
+  /// Returns NaN if the key is absent or its value is not a number.
   [[nodiscard]] double number(const std::string& key) const;
   /// Returns a text that identifies the settings. It omits defaults, so a new option does not change it.
   [[nodiscard]] std::string identity() const;

@@ -59,7 +59,7 @@ MethodFactory child_factory(const std::vector<std::string>& command, double time
 
 double read_timeout(OptionReader& reader) {
   const double timeout = reader.number("timeout", kUsualTimeout, kTimeouts);
-  // It changes no finished run, so runs that passed it may be tried again with a longer one.
+  // The timeout changes no finished run, so runs that exceeded it may be tried again with a longer one.
   reader.exempt("timeout");
   return timeout;
 }
@@ -76,7 +76,8 @@ MethodFactory configure_child_class(OptionReader& reader, const std::string& nam
   const char* chosen = std::getenv("MTBO_PYTHON");
   std::vector<std::string> command{chosen == nullptr ? "python3" : chosen, "-m", "mtbo.client", name};
   try {
-    // Without keywords, it describes the class and ends. A short timeout is for answers, not for imports.
+    // Without keywords, the client describes the class and ends. A short timeout is for answers, not for
+    // imports.
     options.take_description(
         reader,
         ChildProcess(command, ChildProcess::Seconds(std::max(options.timeout, kUsualTimeout))).read_line());
@@ -97,7 +98,8 @@ MethodFactory configure_external(OptionReader& reader) {
   if (command.empty()) reader.refuse("command", "an external method needs one, as in [python3, mine.py]");
   if (find_program(command[0]).empty())
     reader.refuse("command", "there is no program " + excerpt(command[0]));
-  // Most likely the wrong current folder; and a script that appeared later would not be watched for changes.
+  // A missing script most likely means the wrong current folder. If it appeared later, it would not be
+  // watched for changes.
   if (command.size() > 1 && names_a_script(command[1]) && !std::filesystem::exists(command[1])) {
     reader.refuse("command",
                   "there is no script " + excerpt(command[1]) + "; paths start from the current folder");

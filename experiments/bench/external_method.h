@@ -1,25 +1,25 @@
 #pragma once
 
-/// Methods that run in a child process.
+/// These methods run in a child process.
 
 #include "mtbo/method.h"
 
 namespace mtbo {
 
-/// Any program that speaks the protocol.
+/// Configures a method that is any program which speaks the protocol.
 MethodFactory configure_external(OptionReader& reader);
 
-/// Whether a method's name is `module:Class`.
+/// Returns whether a method's name is `module:Class`.
 inline bool names_a_class(const std::string& name) { return name.find(':') != std::string::npos; }
 
-/// The keys of a Python class.
+/// These are the config keys of a Python class.
 struct ClassOptions {
   explicit ClassOptions(OptionReader& reader);
 
   /// Takes the JSON that mtbo.client gives of a class: the digests of its code, and its use of the sources.
   void take_description(OptionReader& reader, const std::string& description);
 
-  /// A JSON object with the text of each keyword argument.
+  /// This is a JSON object with the text of each keyword argument.
   std::string keywords;
   bool is_timeout_given;
   double timeout;

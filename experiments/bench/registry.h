@@ -13,7 +13,7 @@ namespace mtbo {
 /// which replace built-in entries of the same name. Throws InputError if two extensions share a name.
 Extensions registry_with(const std::vector<ScenarioEntry>& more_scenarios, const Extensions& extensions);
 
-/// The entry that `key` names.
+/// Returns the entry that `key` names.
 template <typename Entry>
 const Entry& choose_entry(MapReader& reader, const std::string& key, const std::string& fallback,
                           const std::vector<Entry>& entries) {
@@ -22,10 +22,10 @@ const Entry& choose_entry(MapReader& reader, const std::string& key, const std::
   return *std::ranges::find(entries, reader.choice(key, fallback, names), &Entry::name);
 }
 
-/// A method as a config gives it. Studies without methods have one, with an empty label.
+/// An entrant is a method as a config gives it. Studies without methods have one, with an empty label.
 struct Entrant {
   std::string label{};
-  /// With `name`.
+  /// The settings include `name`.
   Settings settings{};
   MethodFactory factory{};
   int method_seed = 0;
@@ -33,15 +33,15 @@ struct Entrant {
   NamedFiles input_files{};
   NamedFiles program_files{};
   bool all_offline_metrics = false;
-  /// Its own keys of the budget, if it has any.
+  /// These are the method's own keys of the budget, if it has any.
   std::optional<Node> own_budget{};
-  /// The digest of each piece of code that was given as text.
+  /// This holds the digest of each piece of code that was given as text.
   std::map<std::string, std::string> program_digests{};
   bool uses_simulators = true;
   bool is_python_class = false;
 };
 
-/// Throws InputError.
+/// Throws InputError for an unknown method or a bad option.
 Entrant read_entrant(MapReader& reader, const Extensions& known);
 
 }  // namespace mtbo

@@ -62,7 +62,7 @@ Arguments parse_arguments(const Command& command, const Texts& words, const Exte
   Arguments arguments{{}, {}, extensions};
   const std::string hint = fmt::format("; see `mtbo {} --help`", command.name);
   try {
-    // Without guessing, since a later flag would make an abbreviation ambiguous and break scripts.
+    // Abbreviations are not accepted, since a later flag would make one ambiguous and break scripts.
     const int style =
         options::command_line_style::default_style & ~options::command_line_style::allow_guessing;
     for (const options::option& option :

@@ -14,25 +14,25 @@
 namespace mtbo {
 
 struct Flag {
-  /// "long", or "long,s" with a short form.
+  /// The name is "long", or "long,s" for a flag with a short form.
   std::string name;
-  /// What its value is called; empty for a switch.
+  /// The help shows the flag's value under this name. A switch has none.
   std::string value;
   std::string help;
 };
 
-/// A parsed command line. Each accessor throws InputError with the flag's name.
+/// This is a parsed command line. Each accessor throws InputError with the flag's name.
 struct Arguments {
   Texts positional;
   std::map<std::string, Texts> flags;
   const Extensions& extensions;
-  /// From --threads and --quiet.
+  /// The flags --threads and --quiet set this.
   Control control{};
 
   [[nodiscard]] bool has(const std::string& flag) const { return flags.contains(flag); }
-  /// Every value of a flag that may repeat.
+  /// Returns every value of a flag that may repeat.
   [[nodiscard]] Texts all(const std::string& flag) const { return has(flag) ? flags.at(flag) : Texts(); }
-  /// Of a flag that must be given once.
+  /// Returns the value of a flag that must be given once.
   [[nodiscard]] const std::string& text(const std::string& flag) const;
   [[nodiscard]] double number(const std::string& flag, Range range) const;
   [[nodiscard]] int integer(const std::string& flag, Range range,
@@ -53,7 +53,7 @@ struct Command {
 Arguments parse_arguments(const Command& command, const Texts& words, const Extensions& extensions);
 std::string help_of(const Command& command);
 
-/// For a shell, of a command without switches.
+/// Returns the shell command that repeats a command. The command must have no switches.
 std::string command_line(const std::string& command, const Arguments& arguments);
 
 }  // namespace mtbo

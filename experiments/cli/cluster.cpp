@@ -20,7 +20,7 @@
 namespace mtbo::cluster {
 namespace {
 
-// Open MPI sets these before the program starts, so a plain run never pays for MPI_Init.
+// Open MPI sets its variables before the program starts, so a plain run never pays for MPI_Init.
 int from_environment(const char* name, int fallback) {
   const char* value = std::getenv(name);
   return value == nullptr ? fallback
@@ -36,7 +36,7 @@ void require_usable_launcher() {
   if (is_spread()) return;
   if (size() > 1) throw InputError("this build has no MPI; build with Open MPI installed, or use --shard");
   if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) return;
-  // Those of MPICH and Intel MPI, MVAPICH, srun, and PMIx, which tells only the rank.
+  // These variables come from MPICH and Intel MPI, MVAPICH, srun, and PMIx, which tells only the rank.
   for (const auto& [name, most] : {std::pair("PMI_SIZE", 1), std::pair("MV2_COMM_WORLD_SIZE", 1),
                                    std::pair("SLURM_STEP_NUM_TASKS", 1), std::pair("PMIX_RANK", 0)}) {
     if (from_environment(name, 0) <= most) continue;
@@ -71,7 +71,7 @@ void send(int to, Tag tag, const std::string& text) {
   MPI_Send(text.data(), static_cast<int>(text.size()), MPI_CHAR, to, tag, MPI_COMM_WORLD);
 }
 
-// Polls, because a blocking receive would keep a core busy.
+// This function polls, because a blocking receive would keep a core busy.
 std::string receive(MPI_Status& status) {
   for (int arrived = 0;; std::this_thread::sleep_for(std::chrono::microseconds(200))) {
     MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &arrived, &status);

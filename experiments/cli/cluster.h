@@ -5,11 +5,11 @@
 
 #include "experiments/study/execution.h"
 
-/// Spreads runs over the ranks of an Open MPI job. Rank 0 alone touches the result folder, and
+/// These functions spread runs over the ranks of an Open MPI job. Rank 0 alone touches the result folder, and
 /// the others ask it for one run at a time, which balances the load.
 namespace mtbo::cluster {
 
-/// Of this process's job: 1 and 0 outside mpirun.
+/// These return the size of this process's MPI job and its rank there, which are 1 and 0 outside mpirun.
 int size();
 int rank();
 
@@ -17,13 +17,14 @@ int rank();
 /// do them all: the launcher is not Open MPI's, or the build has no MPI.
 void require_usable_launcher();
 
-/// Whether the runs are to be spread over ranks.
+/// Returns whether the runs are to be spread over ranks.
 bool is_spread();
 
-/// On rank 0: calls `work`, and meanwhile serves `queue` to the other ranks until they are done.
+/// Rank 0 uses this function. It calls `work`, and meanwhile serves `queue` to the other ranks until they are
+/// done.
 void lead(const std::string& identity, WorkQueue& queue, const std::function<void()>& work);
-/// On the other ranks: calls `work` with the queue of rank 0. Throws InputError if `identity`, a digest
-/// of the program and the plan, is not that of rank 0.
+/// The other ranks use this function. It calls `work` with the queue of rank 0. Throws InputError if
+/// `identity`, a digest of the program and the plan, is not that of rank 0.
 void follow(const std::string& identity, const std::function<void(WorkQueue&)>& work);
 
 }  // namespace mtbo::cluster

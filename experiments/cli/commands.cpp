@@ -176,7 +176,7 @@ const std::vector<Command>& commands() {
 }
 
 int run_command(const std::vector<std::string>& arguments, const Extensions& extensions) {
-  // While it is ignored, the system keeps no child's exit status.
+  // While SIGCHLD is ignored, the system keeps no child's exit status.
   if (const auto previous = std::signal(SIGCHLD, SIG_DFL); previous != SIG_IGN)
     std::signal(SIGCHLD, previous);
   ExitStatus status = ExitStatus::kBadInput;

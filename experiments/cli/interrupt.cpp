@@ -23,7 +23,7 @@ void stop(int /*signal*/) {
 InterruptGuard::InterruptGuard() {
   for (std::size_t i = 0; i < kSignals.size(); ++i) {
     previous_[i] = std::signal(kSignals[i], stop);
-    // As nohup arranges.
+    // A process that nohup started keeps ignoring SIGHUP.
     if (kSignals[i] == SIGHUP && previous_[i] == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
   }
 }

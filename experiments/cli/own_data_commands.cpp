@@ -1,4 +1,4 @@
-// The commands on a user's own data: fit, suggest and size.
+// This file has the commands that work on a user's own data: fit, suggest and size.
 #include <fmt/format.h>
 
 #include <iostream>
@@ -26,7 +26,7 @@ Experiment experiment_of(const Arguments& arguments) {
 
 int seed_of(const Arguments& arguments) { return arguments.integer("seed", {0, limits::kSeed}, 0); }
 
-// The folder of --out, which only the same inputs may write again.
+// This is the folder of --out, which only the same inputs may write again.
 class AdviceFolder {
  public:
   /// `inputs` is a digest of the files that were read.
@@ -66,7 +66,8 @@ class AdviceFolder {
   std::string digest_;
 };
 
-// As in `suggest >> data.csv`, where the editor left no line break at the end.
+// Returns whether standard output appends to a data file whose last line has no line break, as it can in
+// `suggest >> data.csv`.
 bool appends_to_an_open_line(const Path& data) {
   std::error_code no_file;
   if (!std::filesystem::equivalent(data, "/dev/stdout", no_file)) return false;

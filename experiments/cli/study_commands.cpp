@@ -1,4 +1,4 @@
-// The commands that write result folders: run, reproduce, merge and report.
+// This file has the commands that write result folders: run, reproduce, merge and report.
 
 #include <fmt/format.h>
 
@@ -76,7 +76,7 @@ ExitStatus publish(const Results& results, const Arguments& arguments) {
   return status_of(results);
 }
 
-// None on the ranks that only work for rank 0.
+// Returns the results on rank 0, and nothing on the ranks that work for it.
 std::optional<Results> run_on_ranks(const Plan& plan, const RunOptions& options) {
   if (!cluster::is_spread()) return run_plan(plan, options);
   const std::string identity =
@@ -92,7 +92,7 @@ std::optional<Results> run_on_ranks(const Plan& plan, const RunOptions& options)
   return std::nullopt;
 }
 
-// A full disk, say: nothing is damaged, and the study is merely incomplete.
+// A system error, such as a full disk, damages nothing and only leaves the study incomplete.
 ExitStatus resumable(const std::function<ExitStatus()>& work) {
   const InterruptGuard guard;
   try {

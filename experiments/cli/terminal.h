@@ -9,16 +9,17 @@
 
 namespace mtbo {
 
-/// To standard output. Control characters, as from a child's message, are left out.
+/// Writes to standard output. Control characters, as from a child's message, are left out.
 void print(const std::string& text);
-/// One line to standard error, after "mtbo: ".
+/// Writes one line to standard error, after "mtbo: ".
 void say(const std::string& message);
 
 /// Writes a file that a flag names: through a link, into a pipe, or after what is already on standard output.
 /// Throws InputError.
 void write_output(const Path& path, const std::string& text);
 
-/// The library's callbacks, on standard error: a bar on a terminal, and a line now and then in a log.
+/// A terminal shows the library's progress and warnings on standard error. Progress is a bar on a screen, and
+/// an occasional line in a log.
 class Terminal {
  public:
   explicit Terminal(bool quiet);
@@ -26,7 +27,7 @@ class Terminal {
   Terminal& operator=(const Terminal&) = delete;
   ~Terminal() { end_line(); }
 
-  /// This object must outlive it.
+  /// Returns a Control that reports to this object, which must outlive it.
   Control control(int threads);
 
  private:

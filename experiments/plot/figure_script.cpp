@@ -165,7 +165,7 @@ class Drawing {
     }
   }
 
-  // Over the plot, as far as the edges allow.
+  // Centres the lines over the plot, as far as the edges allow.
   void write_centred(const Texts& lines, double top) {
     write(lines, std::min((left_ + right_) / 2, width_ - kEdge - widest_of(lines) / 2), top, "center");
   }
@@ -192,7 +192,7 @@ class Drawing {
     }
   }
 
-  // Gives the name of the block.
+  // Adds a data block, and returns its name.
   std::string add_data(const std::string& rows) {
     std::string name = fmt::format("$d{}", num_blocks_++);
     data_ += fmt::format("{} << END\n{}END\n", name, rows);
@@ -283,7 +283,7 @@ class Drawing {
   PageStyle style_;
   double width_;
   double height_ = 0;
-  /// Of the plot.
+  /// These are the edges of the plot area.
   double left_ = 0, right_ = 0, top_ = 0, bottom_ = 0;
   Texts title_, x_label_, y_label_;
   std::vector<Tic> x_tics_, y_tics_;
@@ -291,7 +291,7 @@ class Drawing {
   std::vector<double> row_centres_;
   std::vector<KeyEntry> key_;
   int num_blocks_ = 0;
-  /// What both terminals share; what each needs again; and the parts of the plot command.
+  /// Both terminals share `data_`, and each needs `marks_` again. `plots_` has the parts of the plot command.
   std::string data_, marks_;
   Texts plots_;
 };

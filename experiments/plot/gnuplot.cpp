@@ -10,11 +10,12 @@
 namespace mtbo {
 namespace {
 
-// Gives the cause of a failure, or nothing.
+// Returns the cause of a failure, or an empty text.
 std::string run_gnuplot(std::span<const std::string> scripts, const Path& folder) {
   constexpr ChildProcess::Seconds kPatience(300);
   try {
-    // It fails on a default terminal that it lacks, and version 6 crashes on a locale that is not generated.
+    // gnuplot fails on a default terminal that it lacks, and version 6 crashes on a locale that is not
+    // generated.
     ChildProcess gnuplot({"gnuplot", "--default-settings"}, kPatience, folder.string(), {},
                          {"GNUTERM=dumb", "LC_ALL=C"});
     gnuplot.send("set encoding utf8\n");
@@ -49,7 +50,7 @@ std::map<std::string, std::string> draw_figures(const Page& page, const Path& fo
       if (has_failed) causes[i] = run_gnuplot(std::span(scripts).subspan(i, 1), folder);
       const Path svg = folder / (names[i] + ".svg");
       if (causes[i].empty() && !std::filesystem::is_regular_file(svg)) causes[i] = "it wrote no file";
-      // gnuplot leaves `>` as it is, which XML allows in text but for this.
+      // gnuplot does not escape `>`, and XML forbids `]]>` in text.
       if (causes[i].empty()) write_file(svg, boost::replace_all_copy(read_file(svg), "]]>", "]]&gt;"));
     }
   });

@@ -10,7 +10,8 @@
 namespace mtbo {
 namespace {
 
-// In units of the font's size: a first column that leaves room for two of numbers in a two-column page.
+// A first column of this width, in units of the font's size, leaves room for two columns of numbers in one
+// column of a two-column page.
 constexpr double kWidestLabel = 10;
 
 const std::map<char32_t, std::string>& commands() {
@@ -43,7 +44,7 @@ std::string settable(const std::string& text) {
 }
 
 std::string escaped(const std::string& text) {
-  // After the end of a row, these would be read as its option.
+  // After the end of a row, a leading `[` or `*` would be read as its option.
   std::string result = text.starts_with('[') || text.starts_with('*') ? "{}" : "";
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char byte = text[i];
@@ -55,7 +56,7 @@ std::string escaped(const std::string& text) {
     } else {
       if (std::string_view("#$%&_{}").find(byte) != std::string_view::npos) result += '\\';
       result += byte;
-      // No ligature of dashes or quotes.
+      // The braces keep two dashes or quotes from forming a ligature.
       if ((byte == '-' || byte == '\'') && text[i + 1] == byte) result += "{}";
     }
   }

@@ -4,7 +4,7 @@
 
 namespace mtbo {
 
-/// A `tabular` that needs only the package booktabs. Every text stays text.
+/// Returns a `tabular` that needs only the package booktabs. No text of the table can act as a command.
 std::string as_latex(const PaperTable& table);
 
 }  // namespace mtbo

@@ -11,7 +11,7 @@ struct Entry {
   Texts owners{};
 };
 
-// Colours of Okabe and Ito, and of Tol. Those without an owner come first, and are taken first.
+// The colours are those of Okabe and Ito, and of Tol. Those without an owner come first, and are taken first.
 const std::vector<Entry>& entries() {
   static const std::vector<Entry> all{{{"#882255", 13, {9, 2, 3, 2}}},
                                       {{"#44aa99", 11, {4, 2}}},

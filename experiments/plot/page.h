@@ -14,7 +14,7 @@ namespace mtbo {
 
 struct Mark {
   double x = 0;
-  /// With its interval, if it has one.
+  /// The value may have an interval.
   Estimate y;
 };
 
@@ -25,63 +25,63 @@ struct Series {
   std::string label;
   Style style = Style::kLine;
   std::vector<Mark> marks{};
-  /// The label that chooses its look, if it is shown under another.
+  /// If the series is shown under another name, this original label chooses its look.
   std::string identity{};
 
   [[nodiscard]] const std::string& key() const { return identity.empty() ? label : identity; }
 };
 
-/// Tiles that are coloured by the sign and size of their values.
+/// A grid has tiles that are coloured by the sign and size of their values.
 struct Grid {
   Texts columns{};
-  /// From the bottom up.
+  /// The rows run from the bottom up.
   Texts rows{};
-  /// By row, then by column.
+  /// The values are indexed by row, and then by column.
   std::vector<std::vector<double>> values{};
 };
 
 struct Figure {
-  /// Of its files, before it is made safe and unique.
+  /// The figure's files get this name, once it is made safe and unique.
   std::string name;
   std::string title;
   std::string x_label;
   std::string y_label;
   std::string caption;
   std::vector<Series> series{};
-  /// If given, a mark's x is an index into these, and the figure is turned: one row for each.
+  /// If there are categories, each gets a row, a mark's x is an index into them, and its y runs horizontally.
   Texts categories{};
   bool diagonal = false;
-  /// A value of y to rule a line at.
+  /// A reference line is drawn at this value of y.
   double rule = kNaN;
   bool log_x = false;
   bool log_y = false;
-  /// Draws series a little apart along x, where their marks would hide each other.
+  /// If this is true, the series are drawn a little apart along x, where their marks would hide each other.
   bool spread_series = false;
-  /// If it has rows, the figure is a map, and a mark's x and y count columns and rows.
+  /// If the grid has rows, the figure is a map, and a mark's x and y count columns and rows.
   Grid grid{};
 
-  /// Of a figure with categories: ranges of values that a bar joins.
+  /// In a figure with categories, a bar joins each of these ranges of values.
   std::vector<std::pair<double, double>> ties{};
 
-  /// A row of its own with one mark, coloured as `label` is elsewhere.
+  /// Adds a row of its own with one mark, coloured as `label` is elsewhere.
   void add_category(const std::string& label, const Estimate& value);
 };
 
 struct Section {
   std::string title;
   Table table{};
-  /// Paragraphs after the table.
+  /// These paragraphs follow the table.
   Texts notes{};
   std::vector<Figure> figures{};
-  /// The command that makes its numbers and figures again.
+  /// This command makes the section's numbers and figures again.
   std::string command{};
 };
 
-/// A table that is written as NAME.tex.
+/// A paper table is written as NAME.tex.
 struct PaperTable {
   struct Row {
     Texts cells;
-    /// Marks its second cell.
+    /// The best row has its second cell in bold.
     bool is_best = false;
   };
   struct Group {
@@ -95,14 +95,14 @@ struct PaperTable {
   std::vector<Group> groups{};
 };
 
-/// The tables of those sections that have the columns of the first.
+/// Returns one table that joins those of the sections with the same columns as the first.
 PaperTable paper_table_of(const std::string& name, const std::vector<Section>& sections);
 
-/// Of every figure.
+/// The style applies to every figure of a page.
 struct PageStyle {
-  /// In inches: one column of a two-column page.
+  /// The width is in inches. The default fits one column of a two-column page.
   double width = 3.4;
-  /// In points.
+  /// The size is in points.
   double font_size = 8;
 };
 
@@ -118,7 +118,7 @@ inline std::string format_estimate(const Estimate& estimate) {
   return format_interval(estimate.value, estimate.low, estimate.high);
 }
 
-/// The tables and notes, for a terminal.
+/// Returns the tables and notes, for a terminal.
 std::string as_plain_text(const Page& page);
 
 /// Drops the marks that are not finite, and the series and figures that this leaves empty. Each remaining
@@ -126,7 +126,7 @@ std::string as_plain_text(const Page& page);
 void prepare_figures(Page& page);
 
 /// Writes figures/, the .tex files and report.html. If figures cannot be drawn, writes the page without those
-/// and gives a warning, with `redraw` as the command to repeat.
+/// and returns a warning, with `redraw` as the command to repeat.
 [[nodiscard]] std::optional<std::string> write_report(Page page, const Path& folder,
                                                       const std::string& redraw);
 

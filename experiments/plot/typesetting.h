@@ -1,6 +1,6 @@
 #pragma once
 
-/// Where text and tics go. Widths are in units of the font's size.
+/// These functions place text and tics. Widths are in units of the font's size.
 
 #include <array>
 #include <functional>
@@ -9,18 +9,19 @@
 
 namespace mtbo {
 
-/// In Helvetica, and rather too wide than too narrow.
+/// Returns the width of a text in Helvetica, erring on the wide side.
 double width_of(std::string_view text);
 double widest_of(const Texts& lines);
 
-/// Lines no wider than `width`, broken after spaces and marks where that is possible.
+/// Returns lines no wider than `width`, broken after spaces and marks where that is possible.
 Texts wrapped(const std::string& text, double width);
 
-/// With each letter beyond ASCII, for which `replace` gives a text, replaced by that.
+/// Returns the text with each non-ASCII letter replaced by what `replace` returns for it, unless that is
+/// empty.
 std::string with_letters(const std::string& text, const std::function<std::string(char32_t)>& replace);
 
 struct Tic {
-  /// From 0 to 1 along the axis.
+  /// The place runs from 0 to 1 along the axis.
   double place;
   std::string label;
 };

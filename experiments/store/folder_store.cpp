@@ -16,7 +16,7 @@ std::vector<Path> entries_in(const Path& folder) {
   return {std::filesystem::directory_iterator(folder, absent), {}};
 }
 
-// The seed that a record's file is named for; negative for any other file.
+// Returns the seed that a record's file is named for, or -1 for any other file.
 int seed_named_by(const Path& file) {
   const double seed = parse_number(file.stem().string()).value_or(-1);
   return seed <= limits::kSeed && file.filename() == fmt::format("{:.0f}.json", seed) && seed >= 0

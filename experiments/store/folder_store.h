@@ -7,26 +7,26 @@
 
 namespace mtbo {
 
-/// The runs of a result folder: each from its record, or else from its rows in the tables.
+/// This store reads each run of a result folder from its record, or else from its rows in the tables.
 class FolderStore final : public RunStore {
  public:
   FolderStore(const Path& folder, const Manifest& manifest, std::vector<TableSchema> schemas)
       : folder_(folder), index_(folder, manifest, std::move(schemas)) {}
 
   [[nodiscard]] std::optional<RunRecord> read(const RunAddress& run) const override;
-  /// A record that belongs to another run is not replaced, but copied aside first.
+  /// A record that belongs to another run is copied aside before it is replaced.
   bool write(const RunAddress& run, RunRecord record) override;
 
-  /// Those with a record or with rows, planned or not.
+  /// Returns the seeds that have a record or rows, whether or not they were planned.
   [[nodiscard]] std::vector<SeedRange> seeds_of(const StoredCell& cell, const StoredMethod& method) const;
-  /// What is in a record's file, whatever it comes from.
+  /// Returns the record in a run's file, without checking that it belongs to that run.
   [[nodiscard]] std::optional<RunRecord> read_unchecked(const RunAddress& run) const;
-  /// The folders of runs/ that belong to no method of the manifest.
+  /// Returns the folders of runs/ that belong to no method of the manifest.
   [[nodiscard]] Texts stray_records(const Manifest& manifest) const;
 
   [[nodiscard]] const Path& folder() const { return folder_; }
   [[nodiscard]] const TableIndex& index() const { return index_; }
-  /// The records found wanting so far, each with its cause.
+  /// Returns a message for each record that has been rejected so far.
   [[nodiscard]] Texts faults() const;
 
  private:
@@ -34,7 +34,7 @@ class FolderStore final : public RunStore {
   [[nodiscard]] Path path_of(const RunAddress& run) const;
   [[nodiscard]] std::vector<SeedRange> recorded_seeds(const StoredCell& cell,
                                                       const StoredMethod& method) const;
-  /// Why a record is not that of the run; empty if it is.
+  /// Returns why a record is not that of the run, or an empty text if it is.
   [[nodiscard]] std::string objection(const RunAddress& run, const RunRecord& record) const;
   [[nodiscard]] bool has_twin(const RunAddress& run, const RunRecord& record) const;
 
@@ -42,7 +42,7 @@ class FolderStore final : public RunStore {
   TableIndex index_;
   mutable std::mutex mutex_;
   mutable std::set<std::string> faults_;
-  /// By folder of records: the wall time of each.
+  /// This caches the wall times of the records in each folder.
   mutable std::map<Path, std::multiset<double>> times_;
 };
 

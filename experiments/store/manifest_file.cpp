@@ -14,7 +14,7 @@
 namespace mtbo {
 namespace {
 
-// Blind to the order of keys, which a tool that formats JSON may change.
+// The digest ignores the order of keys, which a tool that formats JSON may change.
 std::string digest_of_json(const Json& value) { return digest_of(nlohmann::json(value).dump()); }
 
 Json method_as_json(const StoredMethod& method) {
@@ -72,7 +72,7 @@ StoredMethod method_from_json(const Json& stored) {
   return method;
 }
 
-// All that version 1, which has no digest of a survey, lets one check.
+// Version 1 has no digest of a survey, so only the consistency of its scores can be checked.
 bool scores_fit_their_objectives(const Survey& survey) {
   return std::ranges::all_of(survey.worlds, [&](const WorldFacts& world) {
     const double score =

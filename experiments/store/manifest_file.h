@@ -8,7 +8,7 @@ namespace mtbo {
 
 inline constexpr const char* kManifestFile = "manifest.json";
 
-/// The manifest cannot be read, though the runs beside it may be whole.
+/// This error means that the manifest cannot be read, though the runs beside it may be whole.
 class DamagedManifest : public InputError {
  public:
   using InputError::InputError;
@@ -20,13 +20,13 @@ bool has_manifest(const Path& folder);
 Manifest read_manifest(const Path& folder);
 void write_manifest(const Path& folder, const Manifest& manifest);
 
-/// The same for the text of the file, which `path` names in messages.
+/// Parses the text of a manifest, and throws as `read_manifest` does. `path` names the text in messages.
 Manifest parse_manifest(const std::string& text, const Path& path);
 std::string manifest_as_text(const Manifest& manifest);
-/// Into problems/, as `fit` reads them.
+/// Writes each scenario's problem into problems/, in the form that `fit` reads.
 void write_problems(const Path& folder, const Manifest& manifest);
 
-/// As a config gives them: the keys of the study, with `scenario` and `budget`.
+/// Returns the keys of the study, with `scenario` and `budget`, as a config spells them.
 Json conditions_as_json(const Conditions& conditions);
 
 }  // namespace mtbo

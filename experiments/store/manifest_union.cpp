@@ -10,8 +10,8 @@
 namespace mtbo {
 namespace {
 
-// In the newer order if that has every entry, so that growing a study gives the tables of running
-// it whole; otherwise the older entries come first.
+// The entries take the newer order if that has them all, so that growing a study gives the same tables as
+// running it whole. Otherwise the older entries come first.
 template <typename Entry, typename Key, typename Join>
 std::vector<Entry> in_one_order(const std::vector<Entry>& older, const std::vector<Entry>& newer,
                                 const Key& key, const Join& join) {

@@ -13,23 +13,24 @@ namespace mtbo {
 
 struct RunOutput {
   Tables tables{};
-  /// The one under way, which a failure is recorded with.
+  /// This is the round under way, which is recorded with a failure.
   int round = 0;
 };
 
 struct RunRecord {
-  /// Of the settings that it comes from.
+  /// This is the digest of the settings that the run comes from.
   std::string digest{};
-  /// None in format version 1.
+  /// A record of format version 1 has no seed.
   std::optional<int> seed{};
-  /// Why the run failed, in `output.round`. A failed run has no tables.
+  /// This says why the run failed, in `output.round`. A failed run has no tables.
   std::optional<std::string> failure{};
   double cpu_seconds = kNaN;
   double wall_seconds = kNaN;
   RunOutput output{};
-  /// Pieced together from tables that are incomplete or altered. It is kept, but a study does the run again.
+  /// A partial record was pieced together from incomplete or altered tables. It is kept, but a study does the
+  /// run again.
   bool partial = false;
-  /// The standard error of the method's program. A folder has it in logs/ too.
+  /// This is the standard error of the method's program. A folder has it in logs/ too.
   std::string messages{};
 
   [[nodiscard]] bool whole() const { return !failure && !partial; }
@@ -37,12 +38,12 @@ struct RunRecord {
   [[nodiscard]] int rank() const { return failure ? 0 : partial ? 1 : 2; }
 };
 
-/// JSON with a checksum.
+/// Returns JSON with a checksum.
 std::string encode_record(const RunRecord& record);
-/// None if the text is cut short or damaged.
+/// Returns nothing if the text is cut short or damaged.
 std::optional<RunRecord> decode_record(std::string_view text);
 
-/// Whether two records of one run have the same values in the tables and columns that both have.
+/// Returns whether two records of one run have the same values in the tables and columns that both have.
 bool same_results(const RunRecord& first, const RunRecord& second);
 
 }  // namespace mtbo

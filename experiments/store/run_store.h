@@ -16,14 +16,14 @@ struct RunAddress {
   int seed;
 };
 
-/// Where the runs of a study are kept. Safe from several threads.
+/// A store keeps the runs of a study. Several threads may use it at once.
 class RunStore {
  public:
   virtual ~RunStore() = default;
 
-  /// The best that is known of a run.
+  /// Returns the most complete record of a run, if there is any.
   [[nodiscard]] virtual std::optional<RunRecord> read(const RunAddress& run) const = 0;
-  /// Does nothing, and gives false, if a whole or better record is there.
+  /// Does nothing, and returns false, if a whole or better record is there.
   virtual bool write(const RunAddress& run, RunRecord record) = 0;
 };
 

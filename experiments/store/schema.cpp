@@ -5,7 +5,7 @@
 namespace mtbo {
 
 Texts frozen_columns(const std::string& table) {
-  // The columns that version 2 adds follow from these.
+  // The columns that version 2 adds follow from those of version 1.
   static const std::map<std::string, Texts> version_1{
       {"trace",
        {"round", "num_online", "num_offline", "best_tested", "recommended", "recommended_feasible", "score"}},

@@ -9,19 +9,19 @@ namespace mtbo {
 
 inline constexpr int kFormatVersion = 3;
 
-/// A table that each run adds rows to.
+/// A schema describes a table that each run adds rows to.
 struct TableSchema {
   std::string name;
-  /// Without those that name the run.
+  /// The columns that name the run are not listed.
   Texts columns;
-  /// Otherwise a run that lacks rows here is not whole.
+  /// Unless this is true, a run without rows in the table is incomplete.
   bool may_be_empty = false;
-  /// How many of the columns come before `seed` in the file.
+  /// This many of the columns come before `seed` in the file.
   int seed_position = 0;
 };
 
-/// The columns that a table has in every format version. Any other may be absent from a record or a stored
-/// table, and then reads as missing. Empty for a table that version 1 did not have.
+/// Returns the columns that a table has in every format version, or none for a table that version 1 did not
+/// have. Any other column may be absent from a stored run, and then reads as missing.
 Texts frozen_columns(const std::string& table);
 
 }  // namespace mtbo

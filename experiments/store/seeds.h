@@ -8,14 +8,14 @@
 
 namespace mtbo {
 
-/// "N" for 0 to N - 1, or "A-B" with both ends.
+/// Reads "N" as the seeds 0 to N - 1, or "A-B" as a range that includes both ends.
 SeedRange read_seeds(const Node& node);
-/// As a config gives it.
+/// Returns the range as a config spells it.
 std::string text_of(const SeedRange& range);
-/// For people, and cut short: "1, 4-7".
+/// Returns a list for people, such as "1, 4-7". A long list is cut short.
 std::string list_seeds(const std::vector<SeedRange>& ranges);
 
-/// The seeds of both, as sorted ranges that neither overlap nor touch.
+/// Returns the seeds of both lists, as sorted ranges that neither overlap nor touch.
 std::vector<SeedRange> united(std::vector<SeedRange> ranges, const std::vector<SeedRange>& more = {});
 std::vector<int> seeds_in(const std::vector<SeedRange>& ranges);
 

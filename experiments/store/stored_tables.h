@@ -6,12 +6,13 @@
 
 namespace mtbo {
 
-/// The tables of a study, which is all that a report or a comparison is made from.
+/// Reports and comparisons are made from these tables of a study alone.
 struct StoredTables {
   const Manifest& manifest;
   std::function<Table(const std::string& name)> read;
 
-  /// Split by the manifest's cells; a cell without rows gets an empty part. Throws InputError.
+  /// Returns a table split by the manifest's cells. A cell without rows gets an empty part. Throws InputError
+  /// if the table cannot be read.
   [[nodiscard]] std::vector<Table> by_cell(const std::string& name) const;
 };
 

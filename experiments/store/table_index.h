@@ -10,38 +10,39 @@
 
 namespace mtbo {
 
-/// Finds each run's rows in the tables of a folder, which may be the only copy of them.
+/// The index finds each run's rows in the tables of a folder, which may be the only copy of them.
 class TableIndex {
  public:
-  /// Also reads failures.csv and timings.csv. A table may be absent, cut or altered.
+  /// The index also covers failures.csv and timings.csv. A table may be absent, cut or altered.
   TableIndex(const Path& folder, const Manifest& manifest, std::vector<TableSchema> schemas);
 
-  /// None if no table has a row of the run.
+  /// Returns nothing if no table has a row of the run.
   [[nodiscard]] std::optional<RunRecord> read(const RunAddress& run) const;
-  /// NaN if timings.csv lacks the run, or it failed.
+  /// Returns NaN if timings.csv lacks the run, or the run failed.
   [[nodiscard]] double wall_seconds(const RunAddress& run) const;
   [[nodiscard]] std::vector<SeedRange> seeds_of(const StoredCell& cell, const StoredMethod& method) const;
 
-  /// Why a table is not as it was written, by its name.
+  /// Returns how each altered table differs from what was written, by the table's name.
   [[nodiscard]] const std::map<std::string, std::string>& altered() const { return altered_; }
-  /// Those with rows that belong to no scenario and method of the manifest, or that cannot be read.
+  /// Returns the tables with rows that belong to no scenario and method of the manifest, or that cannot be
+  /// read.
   [[nodiscard]] const std::set<std::string>& with_strays() const { return with_strays_; }
 
  private:
-  /// A cell's key, then a method's label.
+  /// An owner is a cell's key followed by a method's label.
   using Owner = Texts;
 
   struct Indexed {
     std::unique_ptr<MappedFile> file;
     Texts header{};
-    /// The positions of the columns that do not name the run.
+    /// These are the positions of the columns that do not name the run.
     std::vector<std::size_t> values{};
     std::map<Owner, std::map<int, std::vector<std::string_view>>> spans{};
   };
 
   static Owner owner_of(const StoredCell& cell, const StoredMethod& method);
   void index(const std::string& name, const Manifest& manifest, Indexed& table);
-  /// Without columns if the table has no row of the run.
+  /// Returns a table without columns if the run has no rows.
   [[nodiscard]] Table rows_of(const std::string& name, const RunAddress& run) const;
 
   Path folder_;
@@ -51,7 +52,8 @@ class TableIndex {
   std::set<std::string> with_strays_;
 };
 
-/// Whether a table's text fails the digests that the manifest has of it. False if it has none.
+/// Returns whether a table's text matches none of its digests in the manifest. A table without digests
+/// passes.
 bool fails_digest(const Manifest& manifest, const std::string& name, std::string_view text);
 
 }  // namespace mtbo

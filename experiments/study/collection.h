@@ -12,32 +12,32 @@ namespace mtbo {
 struct Results::State {
   Manifest manifest;
   std::shared_ptr<const RunStore> store;
-  /// Whether a run lacks some of its rows, or has them from an altered table.
+  /// This is true if a run lacks some of its rows, or has them from an altered table.
   bool has_partial_runs = false;
 };
 
 /// Throws InputError for the results of a study that was stopped before its first run.
 const Results::State& state_of(const Results& results);
 
-/// The header of each table that runs add rows to.
+/// Returns the header of each table that runs add rows to.
 std::map<std::string, Texts> headers_of(const Manifest& manifest);
 
-/// Whether a study need not do a run again.
+/// Returns whether a study need not do a run again.
 bool is_done(const Manifest& manifest, const RunStore& store, const RunAddress& run);
 
-/// Takes one run's rows under the headers of headers_of, from any thread, and gives what to do with them in
-/// the order of the tables.
+/// Any thread may give a sink one run's rows, under the headers of `headers_of`. The sink returns a step, and
+/// the steps are called in the order of the runs.
 using RowSink = std::function<std::function<void()>(const RunAddress& run, Tables rows)>;
 
 /// Reads every run of the manifest, holding few of their tables in memory at a time.
 Results collect(Manifest manifest, std::shared_ptr<const RunStore> store, const RowSink& sink = {});
 
-/// Of statistics over the runs.
+/// Makes the tables of statistics over the runs.
 void derive_tables(const Results& results, const TableSink& sink, bool is_whole = true);
 /// Adds a part to its table.
 void append(Table& table, Table part);
 
-/// For a report. They are made from the runs as they are asked for. `results` must outlive them.
+/// Returns the tables for a report, which are made from the runs on demand. `results` must outlive them.
 StoredTables tables_of(const Results& results);
 
 }  // namespace mtbo

@@ -25,7 +25,8 @@ double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-// The times of some things, which stand for their like. A key goes from its widest kind to the thing itself.
+// This class estimates a time from the measured times of similar things. A key runs from the widest group to
+// the thing itself.
 class Timings {
  public:
   void add(Texts key, double seconds) {
@@ -33,7 +34,7 @@ class Timings {
     by_kind_[key].push_back(seconds);
   }
 
-  /// Whether the kind next above the thing itself has a time.
+  /// Returns whether anything in the key's narrowest group has been timed.
   [[nodiscard]] bool knows_like(Texts key) const {
     key.pop_back();
     return by_kind_.contains(key);
@@ -57,8 +58,8 @@ Texts key_of(const Plan& plan, const RunKey& run) {
           std::to_string(run.cell)};
 }
 
-// The first run of each method in each cell, but for the user's own programs, which a dry run never starts.
-// Every method and every scenario comes early.
+// Returns the first run of each method in each cell, except for the user's own programs, which a dry run
+// never starts. The order reaches every method and every scenario early.
 std::vector<RunKey> trial_runs(const Plan& plan) {
   std::vector<std::pair<int, RunKey>> ranked;
   std::map<Texts, int> turns;
@@ -78,16 +79,16 @@ std::vector<RunKey> trial_runs(const Plan& plan) {
 struct Rehearsal {
   Timings worlds;
   Timings runs;
-  /// Whether something took too long to be waited for.
+  /// This is true if a world or a run was stopped for taking too long.
   bool is_cut_short = false;
-  /// Whether some method has no time on some scenario.
+  /// This is true if some method was not timed on some scenario.
   bool has_gaps = false;
-  /// Why a world cannot be built, if so.
+  /// If a world cannot be built, this says why.
   std::string refusal;
 };
 
-// After `seconds` it starts only what fills a gap, after twice that nothing, and at three times it stops what
-// runs.
+// Times a sample of the plan. After `seconds` it starts only runs that fill a gap in the timings, after twice
+// that it starts none, and after three times that it stops those under way.
 Rehearsal try_out(Plan plan, double seconds) {
   for (Cell& cell : plan.cells) cell.num_worlds = 1;
   std::stop_source stop;

@@ -7,7 +7,7 @@
 
 namespace mtbo {
 
-/// Hands out runs and takes their records. Safe from several threads.
+/// A queue hands out runs and takes their records. Several threads may use it at once.
 class WorkQueue {
  public:
   virtual ~WorkQueue() = default;
@@ -15,10 +15,10 @@ class WorkQueue {
   virtual void store(const RunKey& run, RunRecord record) = 0;
 };
 
-/// One run of a built cell. Whatever its method throws is recorded as its failure.
+/// Does one run of a built cell. Whatever its method throws is recorded as its failure.
 RunRecord execute(const Worlds& worlds, const RunKey& run, const std::stop_token& stop);
 
-/// On the available threads, until the queue is empty or a stop is requested.
+/// Does runs on the available threads, until the queue is empty or a stop is requested.
 void work_through(const Worlds& worlds, WorkQueue& queue, const std::stop_token& stop);
 
 }  // namespace mtbo

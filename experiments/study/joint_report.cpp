@@ -13,7 +13,7 @@
 namespace mtbo {
 namespace {
 
-// A method of one folder.
+// An origin is one method of one folder.
 struct Origin {
   std::string folder;
   std::shared_ptr<const Results::State> state;
@@ -40,7 +40,7 @@ class JointStore final : public RunStore {
   std::map<std::pair<Texts, std::string>, std::vector<Origin>> origins;
 };
 
-// As when both folders hold the baseline.
+// Returns whether two folders hold the same method, as when both hold the baseline.
 bool are_one_method(const Origin& first, const Origin& second) {
   if (first.method->label != second.method->label ||
       difference(first.method->settings, second.method->settings, "", ""))
@@ -164,7 +164,7 @@ class Joiner {
     const auto is_namesake = [&](const Group& group) { return group.cell.key() == cell.key(); };
     auto group =
         std::ranges::find_if(groups_, [&](const Group& one) { return is_namesake(one) && takes_it(one); });
-    // Under another label, unless the cells of a sweep differ in their methods alone.
+    // A cell may join a group with another label, unless the cells of a sweep differ in their methods alone.
     if (group == groups_.end())
       group = std::ranges::find_if(
           groups_, [&](const Group& one) { return one.cell.swept == cell.swept && takes_it(one); });

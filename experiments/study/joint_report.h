@@ -7,24 +7,24 @@
 
 namespace mtbo {
 
-/// How results are shown. Methods are named by their labels.
+/// These options say how results are shown. Methods are named by their labels.
 struct ReportOptions {
-  /// In their order. Empty is all.
+  /// The report shows these methods in this order. An empty list shows all.
   Texts methods{};
   std::map<std::string, std::string> names{};
-  /// Empty is the first `online_only`.
+  /// The default baseline is the first `online_only`.
   std::string baseline{};
   PageStyle style{};
 
-  /// Throws InputError.
+  /// Throws InputError if an option is invalid.
   void validate() const;
 };
 
 struct JointReport {
-  /// A view of the runs, which copies none.
+  /// These results are a view of the runs, and copy none.
   Results results;
   Page page;
-  /// What could not be paired, and why. The page has it too.
+  /// This says what could not be paired, and why. The page has it too.
   Texts unpaired;
 };
 

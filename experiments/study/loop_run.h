@@ -7,11 +7,12 @@
 
 namespace mtbo {
 
-/// The name of a method whose user keeps the loop.
+/// This is the name of a method whose user keeps the loop.
 inline constexpr const char* kLoopMethod = "loop";
 
-/// A run under a cost budget that its user drives. Each test is a round, scored by the recommendation that
-/// stands when the next test begins. Every call throws InputError for bad input, and then changes nothing.
+/// This is a run under a cost budget that its user drives. Each test is a round, scored by the recommendation
+/// that stands when the next test begins. Every call throws InputError for bad input, and then changes
+/// nothing.
 class LoopRun {
  public:
   /// `worlds` must outlive this object.

@@ -30,7 +30,7 @@ void require_new_label(std::set<std::string>& labels, const std::string& label, 
   }
 }
 
-// The entries of a list that must not be empty, or those of the fallback if the key is absent.
+// Returns the entries of a list that must not be empty, or those of the fallback if the key is absent.
 std::vector<Node> entries_of(MapReader& reader, const std::string& key, std::size_t most,
                              std::vector<Node> fallback) {
   if (reader.node(key) == nullptr) return fallback;
@@ -59,7 +59,8 @@ FileDigests digests_of(const NamedFiles& files) {
   return digests;
 }
 
-// Gives the entrant its keys as a setting, which identifies its runs and plans them again.
+// Returns the entrant's budget. Its own keys become a setting, which identifies its runs and lets them be
+// planned again.
 Budget budget_for(Entrant& entrant, std::vector<const Node*> layers, const Cell& cell, Problem sources) {
   if (!entrant.own_budget) return cell.budget;
   if (!entrant.uses_simulators) sources.simulators.clear();

@@ -7,10 +7,10 @@
 
 namespace mtbo {
 
-/// One scenario at one point of the sweep.
+/// A cell is one scenario at one point of the sweep.
 struct Cell {
   std::string label{};
-  /// A value for each swept key.
+  /// The cell has a value for each swept key.
   Texts swept{};
   Conditions conditions{};
   ScenarioRecipe scenario{};
@@ -21,12 +21,12 @@ struct Cell {
   SeedRange seeds{};
   StudyRecipe study{};
   std::vector<Entrant> entrants{};
-  /// For each entrant: `budget`, with its own keys.
+  /// Each entrant has `budget` with its own keys applied.
   std::vector<Budget> budgets{};
-  /// The digests of the user's code behind the scenario.
+  /// These are the digests of the user's code behind the scenario.
   FileDigests code{};
 
-  /// The same for cells with the same worlds.
+  /// Returns a text that is equal for cells with the same worlds.
   [[nodiscard]] std::string world_identity() const {
     return conditions.scenario.identity() + Json(conditions.inputs).dump();
   }
@@ -44,24 +44,25 @@ struct Plan {
   const StudyKind* kind;
   Texts swept_keys;
   std::vector<Cell> cells;
-  /// With all defaults filled in, at the first point of the sweep.
+  /// The config has all defaults filled in, and stands at the first point of the sweep.
   Json config;
-  /// Of what is odd in the config.
+  /// The warnings say what is odd in the config.
   Texts warnings{};
 
   [[nodiscard]] std::vector<RunKey> runs() const;
 };
 
-/// Every method and scenario that a config may name.
+/// Returns every method and scenario that a config may name.
 Extensions catalogue(const Extensions& extensions);
 
 /// Checks the whole config, and builds no world. Throws InputError.
 Plan make_plan(const Node& config, const Extensions& extensions = {});
 
-/// Of one stored method in one cell. Throws InputError if this program does not have them.
+/// Returns the plan of one stored method in one cell. Throws InputError if this program lacks the method or
+/// the scenario.
 Plan plan_of(const StoredCell& cell, const StoredMethod& method, const Extensions& extensions);
 
-/// Without surveys.
+/// Returns the plan's manifest, without surveys.
 Manifest manifest_of(const Plan& plan);
 
 }  // namespace mtbo

@@ -51,7 +51,7 @@ Results load_results(const Path& folder, const Control& control) {
 }
 
 Results refresh(const Path& folder, const Control& control) {
-  // So that a folder of something else gets no lock file.
+  // The manifest is read first, so that a folder of something else gets no lock file.
   static_cast<void>(read_manifest(folder));
   Session session(control);
   const FolderLock lock(folder);

@@ -27,7 +27,7 @@ std::vector<RunKey> pending_runs(const Plan& plan, const Manifest& planned, cons
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (needed[i] != 0) pending.push_back(runs[i]);
   }
-  // Seed by seed: an interrupted study is then balanced, and the time left is well estimated.
+  // The runs go seed by seed, so that an interrupted study is balanced and the time left is well estimated.
   std::ranges::stable_sort(pending, {}, [&](const RunKey& run) {
     const SeedRange& seeds = plan.cells[run.cell].seeds;
     return static_cast<double>(run.seed - seeds.first) / seeds.size();
@@ -35,14 +35,14 @@ std::vector<RunKey> pending_runs(const Plan& plan, const Manifest& planned, cons
   return pending;
 }
 
-// Gives false if the session was stopped.
+// Returns false if the session was stopped.
 bool survey_worlds(Worlds& worlds, Manifest& planned, Session& session) {
   std::vector<int> cells;
   for (int cell = 0; cell < std::ssize(planned.cells); ++cell) {
     if (planned.cells[cell].survey.worlds.empty()) cells.push_back(cell);
   }
   session.begin("worlds", 2 * cells.size());
-  // All are built first, so that a target out of reach is refused early.
+  // All worlds are built first, so that a target out of reach is refused early.
   for (const bool surveying : {false, true}) {
     for (const int cell : cells) {
       if (session.stop().stop_requested()) return false;

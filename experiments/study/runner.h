@@ -9,10 +9,10 @@
 
 namespace mtbo {
 
-/// A study from its first check to its tables. Make and use it within the session's threads.
+/// This class takes a study from its first check to its tables. Make and use it within the session's threads.
 class OpenStudy final : public WorkQueue {
  public:
-  /// Says whether the caller does a run itself, in place of taking it from the queue.
+  /// Returns whether the caller does a run itself, in place of taking it from the queue.
   using Delegation = std::function<bool(const RunKey&)>;
 
   /// Checks the folder, and builds and surveys the worlds. It writes nothing. The arguments must outlive this
@@ -49,10 +49,10 @@ class OpenStudy final : public WorkQueue {
   std::atomic<std::size_t> failures_ = 0;
 };
 
-/// Calls `work`, and meanwhile may let other machines take runs from `queue`.
+/// A leader calls `work`, and meanwhile may let other machines take runs from `queue`.
 using Leader = std::function<void(WorkQueue& queue, const std::function<void()>& work)>;
 
-/// What `run` does with a checked config.
+/// Runs a checked config, as `run` does.
 Results run_plan(const Plan& plan, const RunOptions& options, const Leader& lead = {});
 
 }  // namespace mtbo

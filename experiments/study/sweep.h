@@ -8,11 +8,11 @@
 
 namespace mtbo {
 
-/// The full grid of a config's `sweep`, in which the last key moves fastest. Without a sweep it
-/// has one point.
+/// This is the full grid of a config's `sweep`, in which the last key moves fastest. Without a sweep it has
+/// one point.
 class Sweep {
  public:
-  /// Throws InputError.
+  /// Throws InputError if the config's `sweep` is invalid.
   explicit Sweep(Node config);
 
   [[nodiscard]] int size() const { return size_; }

@@ -67,7 +67,7 @@ const Survey& Worlds::survey(int cell) {
     if (problem_as_json(description.problem) != problem_as_json(survey.problem))
       facts.problem = description.problem;
     if (!judged && planned.conditions.scenario.find("target_rho2") == nullptr) return;
-    // It is drawn only if something needs it, since a user's scenario may be slow.
+    // The sample is drawn only if something needs it, since a user's scenario may be slow.
     std::optional<TruthSample> sample;
     const auto truth = [&]() -> const TruthSample& { return sample ? *sample : sample.emplace(scenario); };
     if (!description.problem.simulators.empty()) facts.rho = true_correlation(truth());

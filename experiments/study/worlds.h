@@ -9,7 +9,7 @@
 
 namespace mtbo {
 
-/// The built scenarios of a plan. Cells that differ only in budget or methods share theirs.
+/// These are the built scenarios of a plan. Cells that differ only in budget or methods share theirs.
 class Worlds {
  public:
   explicit Worlds(const Plan& plan)
@@ -24,7 +24,7 @@ class Worlds {
   void prepare(int cell);
   void give_best_scores(int cell, std::vector<double> scores) { best_scores_[cell] = std::move(scores); }
   [[nodiscard]] const std::vector<double>& best_scores(int cell) const { return best_scores_[cell]; }
-  /// Safe from several threads, once the cell is built.
+  /// Several threads may call this at once, after the cell is built.
   [[nodiscard]] const Scenario& of(const RunKey& run) const;
   [[nodiscard]] RunInput input_of(const RunKey& run) const {
     const Cell& cell = plan_.cells[run.cell];
@@ -33,7 +33,7 @@ class Worlds {
     if (!scores.empty()) input.best_score = scores[run.seed % scores.size()];
     return input;
   }
-  /// What the manifest records of a built cell.
+  /// Returns what the manifest records of a built cell.
   const Survey& survey(int cell);
 
  private:

@@ -36,7 +36,7 @@ std::string label_of(const Node& entry) {
 void set_below(Node& parent, const std::string& path, const Node& value) {
   const std::size_t dot = parent.key == "sweep" ? std::string::npos : path.find('.');
   if (parent.kind == Node::Kind::kList) {
-    // The longest label that fits, since a label may hold dots.
+    // The longest label that fits is chosen, since a label may hold dots.
     Node* entry = nullptr;
     std::vector<std::string> labels;
     for (Node& item : parent.items) {

@@ -13,14 +13,14 @@ struct ShippedConfig {
   std::string_view text;
 };
 
-/// The files of configs/, compiled into the program.
+/// Returns the files of configs/, which are compiled into the program.
 const std::vector<ShippedConfig>& shipped_configs();
-/// Throws InputError if there is none of that name.
+/// Returns the text of a shipped config. Throws InputError if none has that name.
 std::string shipped_config(const std::string& name);
 
-/// A config's tree, with the short forms `scenario: NAME` and `- METHOD` written out.
+/// Returns a config's tree, with the short forms `scenario: NAME` and `- METHOD` written out.
 Node parse_config(const std::string& text, const std::string& origin);
-/// From a file if one has that name, else from the shipped configs.
+/// Returns the text of the file of that name, or else of the shipped config.
 std::string config_text(const std::string& file_or_name);
 Node load_config(const std::string& file_or_name);
 

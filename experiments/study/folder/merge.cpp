@@ -21,7 +21,7 @@ struct Shard {
   std::shared_ptr<const RunStore> store;
 };
 
-// A method of one shard.
+// A part is one method of one shard.
 struct Part {
   const Shard& shard;
   const StoredCell& cell;
@@ -39,7 +39,7 @@ void require_same_cells(const Shard& first, const Shard& second) {
   }
 }
 
-// None if the two share no finished run.
+// Returns nothing if the two parts share no finished run.
 std::optional<bool> agree_on_a_run(const Part& first, const Part& second) {
   for (const int seed : seeds_in(first.method.seeds)) {
     const std::optional<RunRecord> one = first.shard.store->read({first.cell, first.method, seed});
@@ -55,23 +55,24 @@ void require_same_code(const Part& first, const Part& second, const Extensions& 
   const std::optional<std::string> change = change_between(first.method.stamp, second.method.stamp);
   if (!change) return;
   const std::string subject = first.shard.manifest.title(first.cell, first.method);
-  const std::string doubt = fmt::format("{} between {} and {}", *change, first.shard.name, second.shard.name);
+  const std::string reason =
+      fmt::format("{} between {} and {}", *change, first.shard.name, second.shard.name);
   if (const std::optional<bool> agree = agree_on_a_run(first, second)) {
-    if (!*agree) refuse_to_mix(subject, doubt + ", and they have other results for one seed");
+    if (!*agree) refuse_to_mix(subject, reason + ", and they have other results for one seed");
     return;
   }
   std::vector<Probe> probes;
   for (const Part* part : {&first, &second}) {
     std::optional<RunRecord> record = find_finished_run(*part->shard.store, part->cell, part->method);
     if (!record) return;
-    probes.push_back({{0, 0, *record->seed}, std::move(*record), doubt});
+    probes.push_back({{0, 0, *record->seed}, std::move(*record), reason});
   }
   // A folder may come from anyone, so a command in its manifest is never started.
   if (!first.method.stamp.files.empty() || first.method.runs_a_command() ||
       names_a_class(first.method.name())) {
     throw InputError(
         fmt::format("{}: {}. Repeat `mtbo run` into each of them, which checks one run, and merge again",
-                    subject, doubt));
+                    subject, reason));
   }
   const Plan plan = plan_of(first.cell, first.method, extensions);
   Worlds worlds(plan);

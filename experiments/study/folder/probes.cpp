@@ -27,7 +27,7 @@ void require_same_results(const Probe& probe, const RunRecord& repeated, const P
   const std::string& label = cell.entrants[probe.run.entrant].label;
   refuse_to_mix(
       label.empty() ? "the study" : "the method " + excerpt(label),
-      fmt::format("{}, and its stored run of seed {} on {} {}", probe.doubt, probe.run.seed,
+      fmt::format("{}, and its stored run of seed {} on {} {}", probe.reason, probe.run.seed,
                   cell_title(cell.label, plan.swept_keys, cell.swept),
                   repeated.failure ? "now fails: " + *repeated.failure : "now gives other results"));
 }

@@ -8,25 +8,25 @@
 
 namespace mtbo {
 
-/// A stored run, to be done again by the present code.
+/// A probe is a stored run that the present code must repeat.
 struct Probe {
   RunKey run;
   RunRecord stored;
-  /// Why it is in doubt, in words.
-  std::string doubt;
+  /// This says in words why the run must be repeated.
+  std::string reason;
   /// This is true if no change is known, and the run is repeated because the method's code cannot be seen.
   bool is_routine = false;
 };
 
-/// A stored run that finished, a whole one if there is any. Its `seed` is set.
+/// Returns a stored run that finished, preferring a complete one. Its `seed` is set.
 std::optional<RunRecord> find_finished_run(const RunStore& store, const StoredCell& cell,
                                            const StoredMethod& method);
 
-/// Throws InputError, naming the method and the doubt, unless the repeated run gave the stored results.
+/// Throws InputError, naming the method and the reason, unless the repeated run gave the stored results.
 void require_same_results(const Probe& probe, const RunRecord& repeated, const Plan& plan);
 
-/// Builds the probes' worlds and runs them. Throws InputError, naming the method and the doubt, if one gives
-/// other results. Gives false if the session was stopped first.
+/// Builds the probes' worlds and runs them. Throws InputError, naming the method and the reason, if one gives
+/// other results. Returns false if the session was stopped first.
 bool check_probes(const std::vector<Probe>& probes, Worlds& worlds, Session& session);
 
 }  // namespace mtbo

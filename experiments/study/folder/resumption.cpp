@@ -88,7 +88,7 @@ void Resumption::choose_checks(int cell, const StoredCell& stored, std::set<std:
   const std::optional<std::string> scenario_change = change_of_scenario(stored, planned);
   const bool program_differs = std::ranges::any_of(
       stored.methods, [&](const StoredMethod& old) { return old.stamp.program != planned_.program.digest; });
-  bool worlds_in_doubt = program_differs;
+  bool worlds_may_differ = program_differs;
   for (int m = 0; m < std::ssize(planned.methods); ++m) {
     const StoredMethod& method = planned.methods[m];
     const StoredMethod* old = stored.find(method.label);
@@ -97,7 +97,7 @@ void Resumption::choose_checks(int cell, const StoredCell& stored, std::set<std:
     if (!change && !method.runs_a_command()) continue;
     const std::string identity =
         Json{old->label, method.settings.identity(), old->stamp.program, old->stamp.files}.dump();
-    if (covered.contains(identity) && !worlds_in_doubt && !scenario_change) continue;
+    if (covered.contains(identity) && !worlds_may_differ && !scenario_change) continue;
     std::optional<RunRecord> record = find_finished_run(*store_, stored, *old);
     if (!record || (record->partial && !store_->index().altered().empty())) continue;
     probes_.push_back({{cell, m, *record->seed},
@@ -105,17 +105,17 @@ void Resumption::choose_checks(int cell, const StoredCell& stored, std::set<std:
                        change.value_or("something that its program reads has changed"),
                        !change});
     covered.insert(identity);
-    worlds_in_doubt = false;
+    worlds_may_differ = false;
   }
   if ((scenario_change || program_differs) && !stored.survey_altered)
-    survey_checks_.push_back({cell, stored.survey, scenario_change, worlds_in_doubt});
+    survey_checks_.push_back({cell, stored.survey, scenario_change, worlds_may_differ});
 }
 
-// Without a manifest, the runs are taken if they all belong to the plan and the present code repeats them.
+// Without a manifest, the runs are accepted if they all belong to the plan and the present code repeats them.
 void Resumption::recover() {
   Manifest found = planned_;
   store_ = open_store(folder_, found);
-  const std::string doubt = fmt::format("{} is damaged or missing", (folder_ / kManifestFile).string());
+  const std::string reason = fmt::format("{} is damaged or missing", (folder_ / kManifestFile).string());
   Texts strays = store_->stray_records(planned_);
   for (const std::string& name : store_->index().with_strays())
     strays.push_back((folder_ / (name + ".csv")).string());
@@ -123,7 +123,7 @@ void Resumption::recover() {
     throw InputError(
         fmt::format("{}, and {} holds runs that this config does not have. To recover the folder, run a "
                     "config with all of its scenarios and methods",
-                    doubt, strays[0]));
+                    reason, strays[0]));
   }
   for (int c = 0; c < std::ssize(found.cells); ++c) {
     const StoredCell& cell = found.cells[c];
@@ -135,13 +135,13 @@ void Resumption::recover() {
         std::optional<RunRecord> record = store_->read_unchecked(run);
         if (record && record->seed && record->digest != digests.back())
           refuse_to_mix(found.title(cell, run.method),
-                        doubt + ", and its runs come from other settings than this config's");
+                        reason + ", and its runs come from other settings than this config's");
         if (!record) record = store_->index().read(run);
         if (!record || record->output.tables.empty() || record->seed.value_or(seed) != seed) continue;
         if (!probed.insert(record->digest).second) continue;
         if (!record->digest.empty() && record->digest != digests.back())
           digests.insert(digests.begin(), record->digest);
-        probes_.push_back({{c, m, seed}, std::move(*record), doubt});
+        probes_.push_back({{c, m, seed}, std::move(*record), reason});
       }
     }
   }

@@ -8,7 +8,7 @@
 
 namespace mtbo {
 
-/// Fits a plan's manifest, `planned`, to what a folder already holds.
+/// A resumption fits a plan's manifest, `planned`, to what a folder already holds.
 class Resumption {
  public:
   /// Gives `planned` the folder's spelling, surveys and digests, and writes nothing. Throws InputError if the
@@ -23,8 +23,8 @@ class Resumption {
   /// The caller must repeat these stored runs, and get the same results, before it calls `begin`.
   [[nodiscard]] const std::vector<Probe>& probes() const { return probes_; }
 
-  /// Enters the plan, with its surveys made, in the folder's manifest. Of its methods, seeds that earlier
-  /// commands planned and never ran are given up.
+  /// Enters the plan in the folder's manifest, after its surveys are made. Seeds of its methods that earlier
+  /// commands planned and never ran are dropped.
   void begin();
   /// Writes the tables, with the runs of any other process in them.
   Results finish();
@@ -39,7 +39,7 @@ class Resumption {
   Session& session_;
   std::shared_ptr<FolderStore> store_;
   std::vector<Probe> probes_;
-  /// A stored survey that the present code may not reproduce.
+  /// This is a stored survey that the present code may not reproduce.
   struct SurveyCheck {
     int cell;
     Survey stored;

@@ -15,7 +15,7 @@ namespace {
 struct TableShape {
   Texts columns{};
   std::size_t num_rows = 0;
-  /// The number of fields that are not blank.
+  /// This is the number of fields that are not blank.
   std::size_t num_values = 0;
 };
 
@@ -34,7 +34,7 @@ TableShape shape_of(const std::string& name, const MappedFile& file) {
   return shape;
 }
 
-// Writes every table beside its old self, and then decides which of the two stays.
+// This class writes each new table beside the old one, and then decides which of the two stays.
 class TableWriter {
  public:
   TableWriter(const Path& folder, Manifest& manifest, const TableIndex& index, Session& session)

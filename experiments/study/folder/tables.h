@@ -6,7 +6,8 @@
 
 namespace mtbo {
 
-/// The runs of a folder. Adds to `manifest` the seeds that the folder holds though it does not plan them.
+/// Returns the runs of a folder. Adds to `manifest` the seeds that the folder holds though it does not plan
+/// them.
 std::shared_ptr<FolderStore> open_store(const Path& folder, Manifest& manifest);
 
 /// Throws InputError if the facts of a cell's worlds were altered, since regrets depend on them.
@@ -15,8 +16,8 @@ void require_sound_surveys(const Path& folder, const Manifest& manifest);
 /// Reads a folder, and warns of what is damaged in it.
 Results read_folder(const Path& folder, Manifest manifest, Session& session);
 
-/// The same, and writes the tables that are out of date. No row is lost: a table that holds something which
-/// the runs do not is copied aside, or left. The caller holds the folder's lock.
+/// Reads a folder, and writes the tables that are out of date. No row is lost: a table that holds something
+/// which the runs do not is copied aside, or left. The caller holds the folder's lock.
 Results write_tables(const Path& folder, Manifest manifest, Session& session);
 
 }  // namespace mtbo

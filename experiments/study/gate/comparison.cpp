@@ -17,7 +17,7 @@ namespace mtbo {
 namespace {
 
 struct FinalRun {
-  /// NaN if the run failed.
+  /// The score is NaN if the run failed.
   double score = kNaN;
   bool infeasible = false;
   double cpu_seconds = kNaN;
@@ -26,7 +26,7 @@ struct FinalRun {
 struct Side {
   std::string name;
   Manifest manifest;
-  /// By cell and label, then by seed.
+  /// The runs are keyed by cell and method label, and then by seed.
   std::map<std::pair<Texts, std::string>, std::map<int, FinalRun>> runs{};
 };
 
@@ -52,7 +52,7 @@ Side read_side(const std::string& side_name, const StoredTables& stored) {
   for_each_row("trace",
                [](auto& runs, int seed, const StoredCell& cell, const Table& table, std::size_t row) {
                  const StoredMethod* method = cell.find(table.text("method", row));
-                 // Without a last round, the later row wins.
+                 // Under a cost budget, no round is known to be the last, so the latest row wins.
                  if (method == nullptr ||
                      (cell.last_round(*method) && *cell.last_round(*method) != table.number("round", row)))
                    return;
@@ -117,8 +117,8 @@ ComparedCell pair_runs(Side& baseline, Side& candidate, const StoredCell& cell, 
   return compared;
 }
 
-// Without the cap, a method that scores less than the scenario's margin could lose everything and pass. A
-// baseline that scores 0 has nothing to lose.
+// The margin is capped at a quarter of the baseline's score. Otherwise a method that scores less than the
+// scenario's margin could lose everything and pass. A baseline that scores 0 has nothing to lose.
 double default_margin(const StoredCell& cell, double baseline_score) {
   return baseline_score > 0 ? std::min(cell.margin, baseline_score / 4) : cell.margin;
 }

@@ -11,13 +11,15 @@
 namespace mtbo {
 namespace {
 
-// The chances, over all cells, that noise alone looks like a lower score or like more infeasibility.
+// These are the chances, over all cells, that noise alone looks like a lower score or like more
+// infeasibility.
 constexpr double kScoreAlarm = 0.015;
 constexpr double kFeasibilityAlarm = 0.005;
-// Beyond it, the runs that survive are no fair sample.
+// If a larger share of the runs fails, those that survive are no fair sample.
 constexpr double kMostFailedShare = 0.25;
 
-// For an 80% chance of the nearer verdict, if the mean and the sd stay as they are.
+// Returns the number of seeds that gives an 80% chance of the nearer verdict, if the mean and the sd stay as
+// they are.
 int seeds_to_settle(const Pairing& pairing, double alarm) {
   const double mean = mean_of(pairing.differences);
   const double sd = standard_deviation(pairing.differences);
@@ -69,11 +71,11 @@ Judgement judge_pairing(const Pairing& pairing, int num_cells) {
   if (pairing.differences.empty()) return found(Verdict::kMissing, "no seed finished in both");
   if (within_margin) return found(Verdict::kPass, failed);
   const int seeds = seeds_to_settle(pairing, alarm);
-  const std::string doubt =
+  const std::string caveat =
       difference.high < -pairing.margin ? "a regression needs more than 90% confidence; " : "";
   return {Verdict::kInconclusive, difference, seeds,
-          doubt + (seeds > 0 ? fmt::format("about {} seeds in both folders would settle it", seeds)
-                             : "run more seeds in both folders")};
+          caveat + (seeds > 0 ? fmt::format("about {} seeds in both folders would settle it", seeds)
+                              : "run more seeds in both folders")};
 }
 
 }  // namespace mtbo

@@ -5,7 +5,7 @@
 #include "experiments/study/kind.h"
 #include "scenarios/measure.h"
 
-/// For the studies that look at a scenario without noise or models.
+/// These functions serve the studies that look at a scenario without noise or models.
 namespace mtbo {
 
 inline std::vector<Point> policies_of(const RunInput& input, int count) {

@@ -130,7 +130,7 @@ Evidence lead_of(const std::string& method, const std::string& other, const std:
 }
 
 void add_optimization_claims(std::vector<Claim>& list) {
-  // A lead must be worth having; and where there is none, a control can then show that.
+  // A lead must be large enough to matter, so that a control can show its absence.
   constexpr Threshold kLead{true, 0.3};
   for (const bool is_stale : {true, false}) {
     list.push_back(

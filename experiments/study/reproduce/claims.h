@@ -9,16 +9,17 @@
 
 namespace mtbo {
 
-/// One stored table of a study, split by cell.
+/// This is one stored table of a study, split by cell.
 using Cells = std::vector<Table>;
 using Measurement = std::function<double(const Cells&)>;
 
-/// A statistic of one study.
+/// Evidence is a statistic of one study.
 struct Evidence {
   std::string study;
   std::string table;
   Measurement measure;
-  /// The scenario setting that picks each cell which `measure` gets, or `label`. Empty takes the first cell.
+  /// Each setting of a scenario, or its `label`, picks a cell that `measure` gets. Without any, it gets the
+  /// first cell.
   std::vector<Setting> cells{};
 };
 
@@ -27,32 +28,34 @@ struct Threshold {
   double value;
 };
 
-/// A finding as a test: it holds if the statistic lies on the stated side of the threshold.
+/// A claim states a finding as a test. It holds if the statistic lies on the stated side of the threshold.
 struct Claim {
   std::string name;
-  /// `paper`: one of its findings, which counts once. `world`: built into the recommender. `extension`: a
-  /// variant of a finding, or none of the paper's.
+  /// The kind is `paper` for a finding of the paper, `world` for a property that is built into the
+  /// recommender, and `extension` for a variant of a finding or a new one.
   std::string kind;
-  /// What the paper finds, and where.
+  /// This says what the paper finds, and where.
   std::string paper;
   std::string statistic;
   Threshold threshold;
   Evidence evidence;
-  /// The same test where the claim is false by construction, and that place in words.
+  /// The control is the same test in a case where the claim is false by construction. `control_case`
+  /// describes that case.
   Evidence control;
   std::string control_case;
   std::string paper_value{};
 };
 
-/// Those of kind `paper` come first.
+/// Returns all claims, with those of the kind `paper` first.
 const std::vector<Claim>& claims();
 void add_curve_claims(std::vector<Claim>& list);
 
-/// The statistic with a 95% jackknife interval that leaves out one world at a time, or one seed
-/// if there is one world. For a mean this is the t interval.
+/// Returns the statistic with a 95% jackknife interval that leaves out one world at a time, or one seed if
+/// there is one world. For a mean this is the t interval.
 Estimate measure_claim(const Measurement& measure, const Cells& cells, int num_worlds);
 
-/// `reproduced` or `not_reproduced` if the whole interval is on one side; otherwise `inconclusive`.
+/// Returns `reproduced` or `not_reproduced` if the whole interval is on one side of the threshold, and
+/// otherwise `inconclusive`.
 std::string verdict_on(const Threshold& threshold, const Estimate& measured);
 
 }  // namespace mtbo

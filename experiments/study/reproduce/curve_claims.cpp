@@ -1,5 +1,5 @@
-// The claims about learning curves. Their cells are rho^2 of 0.95, 0.80 and 0.09. The rows are those of
-// curves.csv and bounds.csv together, with a bound's name as its model and its value as true_mse.
+// This file has the claims about learning curves. Their cells are rho^2 of 0.95, 0.80 and 0.09. The rows are
+// those of curves.csv and bounds.csv together, with a bound's name as its model and its value as true_mse.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,7 +15,7 @@ namespace {
 constexpr std::array kOnlineCounts{2, 4, 6, 10, 14, 18};
 constexpr std::array kLevels{0.95, 0.8, 0.09};
 
-// One way to fit the models. The first is the paper's.
+// A variant is one way to fit the models. The first variant is the paper's.
 struct CurveVariant {
   std::string prior;
   std::string study;
@@ -119,7 +119,7 @@ class CurveClaims {
         "plug-in bound minus the MTGP's MSE at 2 to 6 online points, mean over ρ²", {true, 0},
         lead("multi_task"), in_study(lead("online_kernel")), "a model that ignores the simulator");
 
-    // No fit enters it, so it has no variants.
+    // The claim about the bound involves no fit, so it has no variants.
     if (!counts_) return;
     const auto least_ratio = [curve = curve_](int num_offline_in_bound) {
       return [=](const Cells& cells) {
@@ -162,7 +162,7 @@ class CurveClaims {
   std::vector<Claim>& list_;
   CurveVariant variant_;
   bool counts_;
-  // The mean error at each online count.
+  // Returns the mean error at each online count.
   std::function<std::vector<double>(const Table&, const char*, int)> curve_ =
       [prior = variant_.prior](const Table& cell, const char* model, int num_offline) {
         const Table rows = cell.where("model", model).where("prior", prior).where("num_offline", num_offline);

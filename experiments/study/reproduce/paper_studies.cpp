@@ -50,7 +50,7 @@ std::vector<PaperStudy> paper_studies(bool full) {
       "{name: mtbo_2019, label: no_simulator, inference: maximum_likelihood, "
       "budget: {initial_offline: 0, candidates: 0, anchors: 0}}";
 
-  // Draws from a GP, where the correlation and the smoothness are what they are set to.
+  // These scenarios are draws from a GP, where the correlation and the smoothness are what they are set to.
   const auto drawn = [&](const char* kind, const Texts& entries) {
     std::string config = fmt::format(
         "study: {}\nseeds: {}\nbudget: {{initial_online: 20, initial_offline: 100}}\nscenarios:\n", kind,

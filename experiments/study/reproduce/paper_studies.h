@@ -5,19 +5,19 @@
 namespace mtbo {
 
 struct PaperStudy {
-  /// Of its folder. NAME_control has the controls of the study NAME.
+  /// This names the study's folder. NAME_control has the controls of the study NAME.
   std::string name;
-  /// Empty for a control, which has no sections in the report.
+  /// The heading is empty for a control, which has no sections in the report.
   std::string heading;
-  /// A config.
+  /// This is the text of the study's config.
   std::string text;
-  /// The settings that make it a control, whatever the user sets.
+  /// These settings make the study a control, whatever the user sets.
   Texts fixed{};
 
   [[nodiscard]] bool belongs_to(const std::string& study) const {
     return name == study || name == study + "_control";
   }
-  /// Those of the user's KEY=VALUE that apply to it, and then the fixed ones.
+  /// Returns those of the user's KEY=VALUE settings that apply to this study, and then the fixed ones.
   [[nodiscard]] Texts settings_from(Texts given) const;
 };
 

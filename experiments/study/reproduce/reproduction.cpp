@@ -21,7 +21,7 @@ constexpr const char* kMarkerFile = "reproduce.json";
 
 using Studies = std::map<std::string, Results>;
 
-// The positions of a claim's cells; none if the study, as `--set` changed it, lacks one.
+// Returns the positions of a claim's cells, or none if `--set` has removed one of them from the study.
 std::vector<std::size_t> cells_for(const Evidence& claim, const Manifest& manifest) {
   if (claim.cells.empty()) return {0};
   std::vector<std::size_t> positions;

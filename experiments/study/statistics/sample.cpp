@@ -48,7 +48,7 @@ Estimate Sample::share() const {
   const double share = mean_of(values_);
   const std::vector<double> independent = units();
   auto count = static_cast<double>(size());
-  // Korn and Graubard's (1998) effective size.
+  // The count becomes the effective sample size of Korn and Graubard (1998).
   if (const auto worlds = static_cast<double>(independent.size()); worlds < count) {
     count = std::fmin(count, share * (1 - share) / square(standard_error(independent))) *
             square(student_quantile(0.975, count - 1) / student_quantile(0.975, worlds - 1));

@@ -7,8 +7,8 @@
 
 namespace mtbo {
 
-/// One value for each of some runs of a cell. Seeds of one world are no independent evidence about worlds, so
-/// where the runs met several, intervals and tests count worlds.
+/// A sample has one value for each of some runs of a cell. Seeds of one world are not independent, so where
+/// the runs met several worlds, intervals and tests count worlds.
 class Sample {
  public:
   /// The run of seed s met world s % num_worlds.
@@ -20,20 +20,22 @@ class Sample {
   }
   [[nodiscard]] std::size_t size() const { return values_.size(); }
 
-  /// Over runs, with a t interval: that of the worlds' means, if each has as many runs.
+  /// Returns the mean over runs with a t interval. If every world has as many runs, that is the interval of
+  /// the worlds' means.
   [[nodiscard]] Estimate mean(double confidence = 0.95) const;
-  /// Of the two-sided t test that the mean is zero.
+  /// Returns the p-value of the two-sided t test that the mean is zero.
   [[nodiscard]] double p_value() const;
-  /// The mean of zeros and ones with its 95% Wilson interval, which keeps a width at 0 and 1.
+  /// Returns the mean of zeros and ones with its 95% Wilson interval, which keeps a width at 0 and 1.
   [[nodiscard]] Estimate share() const;
-  /// A statistic of the runs, by their places, with the 95% percentile interval of 1,000 fixed resamples.
+  /// Returns a statistic with the 95% percentile interval of 1,000 fixed resamples. The statistic is given
+  /// the indices of the chosen runs.
   [[nodiscard]] Estimate bootstrap(
       const std::function<double(const std::vector<int>& chosen)>& statistic) const;
 
  private:
-  /// The places of the runs, in groups that are independent.
+  /// Returns the indices of the runs, in independent groups.
   [[nodiscard]] std::vector<std::vector<int>> groups() const;
-  /// One for each group, with the sample's mean and standard error.
+  /// Returns a value for each group. Together they have the sample's mean and standard error.
   [[nodiscard]] std::vector<double> units() const;
 
   int num_worlds_;

@@ -2,7 +2,7 @@
 
 namespace mtbo {
 
-/// With both ends.
+/// A range includes both ends.
 struct SeedRange {
   int first = 0;
   int last = 0;

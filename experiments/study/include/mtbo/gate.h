@@ -9,35 +9,36 @@
 #include "mtbo/errors.h"
 #include "mtbo/results.h"
 
-/// The regression gate. docs/reference.md has its rules, and docs/results.md its error rates.
+/// This is the regression gate. docs/reference.md has its rules, and docs/results.md its error rates.
 namespace mtbo {
 
-/// Rising in precedence: the worst cell decides a comparison.
+/// The verdicts rise in precedence, and the worst cell decides a comparison.
 enum class Verdict : std::uint8_t { kPass, kInconclusive, kMissing, kRegression };
 
-/// The word that `mtbo compare` prints.
+/// Returns the word that `mtbo compare` prints.
 std::string name_of(Verdict verdict);
 
-/// One method in one scenario, paired by seed.
+/// A pairing holds the baseline's and the candidate's runs of one method in one scenario, paired by seed.
 struct Pairing {
-  /// The candidate's final score minus the baseline's.
+  /// Each difference is the candidate's final score minus the baseline's.
   std::vector<double> differences{};
-  /// Seeds whose recommendation is infeasible on that side alone.
+  /// These count the seeds whose recommendation is infeasible only for the candidate, and only for the
+  /// baseline.
   int newly_infeasible = 0;
   int newly_feasible = 0;
-  /// Runs that the baseline finished and the candidate failed.
+  /// This counts the runs that the baseline finished and the candidate failed.
   int newly_failed = 0;
   int missing = 0;
   double margin = 0;
-  /// Runs that the baseline failed, which have no pair.
+  /// This counts the runs that the baseline failed, which have no pair.
   int baseline_failed = 0;
 };
 
 struct Judgement {
   Verdict verdict = Verdict::kPass;
-  /// With the one-sided 95% bounds, of which the lower decides a pass.
+  /// The mean difference has one-sided 95% bounds, of which the lower decides a pass.
   Estimate difference{};
-  /// In all, to settle an inconclusive cell; 0 if that cannot be told.
+  /// This many seeds in all would settle an inconclusive cell. It is 0 if that cannot be estimated.
   int seeds_needed = 0;
   std::string reason{};
 };
@@ -47,10 +48,10 @@ struct ComparedCell {
   std::string method;
   Pairing pairing{};
   Judgement judgement{};
-  /// Means over the paired seeds.
+  /// The scores are means over the paired seeds.
   double baseline_score = kNaN;
   double candidate_score = kNaN;
-  /// The candidate's CPU time over the baseline's.
+  /// This is the candidate's CPU time divided by the baseline's.
   double cpu_ratio = kNaN;
 };
 
@@ -61,17 +62,18 @@ struct Comparison {
 };
 
 struct GateOptions {
-  /// The loss of score to tolerate, in place of each scenario's own.
+  /// This is the loss of score to tolerate. It replaces each scenario's own margin.
   std::optional<double> margin{};
 
-  /// Throws InputError.
+  /// Throws InputError if an option is out of range.
   void validate() const;
 };
 
-/// Throws InputError, naming the difference, if the two differ in worlds, budgets or scenario versions.
+/// Throws InputError, naming the difference, if the two studies differ in worlds, budgets or scenario
+/// versions.
 Comparison compare(const Results& baseline, const Results& candidate, const GateOptions& options = {});
 
-/// The same from each folder's manifest, trace, failures and timings alone.
+/// Compares two result folders, reading only their manifests, traces, failures and timings.
 Comparison compare_folders(const std::filesystem::path& baseline, const std::filesystem::path& candidate,
                            const GateOptions& options = {});
 

@@ -10,22 +10,22 @@
 #include "mtbo/extensions.h"
 #include "mtbo/results.h"
 
-/// Studies and their result folders. Bad input throws InputError, and a file that cannot be written
-/// std::system_error; finished runs are kept in both cases.
+/// These functions run studies and manage their result folders. Bad input throws InputError, and a file that
+/// cannot be written std::system_error; finished runs are kept in both cases.
 namespace mtbo {
 
-/// A config, with the keys of docs/reference.md, and the extensions that it may name.
+/// A study is a config, with the keys of docs/reference.md, and the extensions that it may name.
 class Study {
  public:
   struct State;
 
-  /// From a file if one has that name, else from the shipped configs.
+  /// Loads the file of that name, or else the shipped config.
   static Study load(const std::string& file_or_name, const Extensions& extensions = {});
-  /// From YAML or JSON. `origin` names the text in messages.
+  /// Parses YAML or JSON. `origin` names the text in messages.
   static Study parse(const std::string& text, const Extensions& extensions = {},
                      const std::string& origin = "the config");
 
-  /// As `--set KEY=VALUE`. The value is YAML.
+  /// Changes a key as `--set KEY=VALUE` does. The value is YAML.
   Study& set(const std::string& key, const std::string& value);
   /// Checks the whole config, and builds no world.
   void validate() const;
@@ -39,9 +39,10 @@ class Study {
 };
 
 struct RunOptions {
-  /// Where runs are saved as they end, and resumed from. Empty keeps them in memory.
+  /// Runs are saved in this folder as they end, and are resumed from it. Without a folder they stay in
+  /// memory.
   std::filesystem::path folder{};
-  /// Does every `num_shards`th run, from run `shard`.
+  /// A shard does every `num_shards`th run, starting with run number `shard`.
   int shard = 0;
   int num_shards = 1;
   Control control{};
@@ -56,7 +57,7 @@ Results run(const Study& study, const RunOptions& options = {});
 /// Reads a result folder of any release, and changes nothing in it.
 Results load_results(const std::filesystem::path& folder, const Control& control = {});
 
-/// The same, but also brings the folder's tables up to date with its runs.
+/// Reads a result folder, and brings its tables up to date with its runs.
 Results refresh(const std::filesystem::path& folder, const Control& control = {});
 
 /// Adds the runs of shards of one study to `folder`, which may be new. This also saves results from memory.
@@ -64,7 +65,7 @@ Results refresh(const std::filesystem::path& folder, const Control& control = {}
 Results merge(const std::vector<Results>& shards, const std::filesystem::path& folder,
               const Extensions& extensions = {}, const Control& control = {});
 
-/// Writes report.html and figures/ into `folder`. Gives false, and a warning, if gnuplot drew no figures.
+/// Writes report.html and figures/ into `folder`. Warns and returns false if gnuplot drew no figures.
 bool draw_report(const Results& results, const std::filesystem::path& folder, const Control& control = {});
 
 }  // namespace mtbo

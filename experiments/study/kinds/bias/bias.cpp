@@ -1,4 +1,4 @@
-// How far the simulator lies from the truth, over many policies.
+// This study measures how far the simulator lies from the truth, over many policies.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 namespace mtbo {
 namespace {
 
-// The root mean square over the parameters, in the unit cube.
+// Returns the root mean square difference of two arms' parameters, in the unit cube.
 double unit_distance(const Problem& problem, const Point& first, const Point& second) {
   const Point from = problem.to_unit(first);
   const Point to = problem.to_unit(second);

@@ -1,4 +1,4 @@
-// How well models predict online results that they have not seen.
+// This study measures how well models predict online results that they have not seen.
 #include "engine/model/averaging/cross_validation.h"
 
 #include <fmt/format.h>

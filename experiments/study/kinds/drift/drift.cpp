@@ -1,4 +1,4 @@
-// How the same policies change between batches of the simulator.
+// This study measures how the same policies change between batches of the simulator.
 #include <fmt/format.h>
 
 #include <algorithm>

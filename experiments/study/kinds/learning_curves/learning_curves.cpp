@@ -1,4 +1,5 @@
-// How the error of models falls with online and offline points, against its bounds.
+// This study measures how the error of models falls with more online and offline points, and compares it with
+// its bounds.
 #include "engine/diagnostics/learning_curves.h"
 
 #include <fmt/format.h>
@@ -66,7 +67,7 @@ Series curve_of(int num_worlds, const std::string& label, const Table& rows, con
   return series;
 }
 
-// `curves` and `bounds` are of one cell, prior and metric.
+// `curves` and `bounds` hold the rows of one cell, prior and metric.
 Section curves_section(const Table& curves, const Table& bounds, const std::string& cell_title,
                        int num_worlds) {
   const std::string prior = curves.text("prior") == "best" ? "best priors" : "maximum likelihood";
@@ -90,12 +91,12 @@ Section curves_section(const Table& curves, const Table& bounds, const std::stri
       "ablation", kErrorAxis,
       fmt::format(
           "With {} offline points. offline_kernel takes only its lengthscales from them, so its lead over "
-          "online_kernel is the worth of kernel inference.",
+          "online_kernel is the benefit of kernel inference.",
           most));
   Figure lengthscales = figure(
       "lengthscales", "fitted lengthscale (unit cube)",
       "The median over draws of the geometric mean lengthscale. Few online points pin it down poorly.");
-  // Without a prior they span decades.
+  // Without a prior the lengthscales span decades.
   lengthscales.log_y = curves.text("prior") != "best";
   for (const char* model : {"online_kernel", "offline_kernel", "multi_task"}) {
     const Series& series =

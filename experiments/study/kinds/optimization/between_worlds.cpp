@@ -1,4 +1,4 @@
-// How scores differ between the worlds of a cell.
+// This file reports how scores differ between the worlds of a cell.
 #include <fmt/format.h>
 
 #include "engine/numerics/statistics.h"

@@ -1,4 +1,4 @@
-// What a report says of costs.
+// This file makes the parts of a report that are about costs.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -42,8 +42,8 @@ Figure spending_shares(const Table& spending, const std::string& title) {
   return figure;
 }
 
-// Along the tiles' edges. In each row it parts the prices so that the gains to its left sum highest, which
-// one noisy tile does not move.
+// Returns a line along the edges of the tiles. It splits each row where the gains to its left have the
+// highest sum, so that one noisy tile does not move it.
 Series break_even(const Grid& grid) {
   Series line{"break-even", Series::Style::kDashed};
   for (std::size_t y = 0; y < grid.rows.size(); ++y) {
@@ -111,7 +111,7 @@ std::vector<Figure> gain_maps(const StoredTables& stored) {
     return values;
   };
   const std::vector<Table> comparisons = stored.by_cell("equal_cost");
-  // By title, then by quality and price.
+  // The gains are keyed by title, and then by the simulator's quality and price.
   std::map<std::string, std::map<std::pair<double, double>, double>> gains;
   std::string baseline;
   for (std::size_t c = 0; c < comparisons.size(); ++c) {

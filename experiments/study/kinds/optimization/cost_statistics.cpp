@@ -1,4 +1,4 @@
-// The tables that hold methods against each other by what they spend.
+// This file makes the tables that compare methods by what they spend.
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kCostSteps = 40;
 
-// Where a run stood when it had spent that much; null during its initial design.
+// Returns where a run stood when it had spent `cost`, or null during its initial design.
 const TracePoint* point_at(const RunResult& run, double cost) {
   const auto after = std::ranges::upper_bound(run.trace, cost * (1 + 1e-12), {}, &TracePoint::cost);
   return after == run.trace.begin() ? nullptr : &*(after - 1);
@@ -23,7 +23,7 @@ double score_at(const RunResult& run, double cost) {
   return point == nullptr ? 0 : point->score;
 }
 
-// Its cost budget, or else the most that a run of its rounds has spent.
+// Returns a method's cost budget, or else the most that any of its runs has spent.
 double allowance_of(const StoredCell& cell, const MethodResults& method) {
   double most = cell.budget_of(*cell.find(method.label)).number("cost");
   for (const RunResult& run : method.runs) most = std::fmax(most, run.trace.back().cost);
@@ -74,12 +74,12 @@ void share_spending(const StoredCell& cell, const MethodResults& method, Table& 
   }
 }
 
-// How much sooner a method's mean score reaches the baseline's final one than the baseline's does. 0 if it
-// never does.
+// Returns how much less a method spends than the baseline to reach the baseline's final mean score, or 0 if
+// it never reaches that score.
 Estimate cost_saved(const RunPairs& pairs, const Sample& sample, double own_allowance,
                     double baseline_allowance) {
   constexpr int kSteps = 200;
-  // By side, pair and step.
+  // The scores are indexed by side, pair and step.
   std::array<std::vector<std::vector<double>>, 2> scores;
   const std::array allowances{own_allowance, baseline_allowance};
   for (const auto& [own, baseline] : pairs) {

@@ -1,4 +1,5 @@
-// The two usual views across scenarios: COCO's share of targets, and Demšar's critical difference.
+// This file makes the two usual views across scenarios: COCO's share of targets, and Demšar's critical
+// difference.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,7 +14,7 @@ namespace {
 constexpr int kTargets = 20;
 constexpr int kTargetSteps = 30;
 
-// Regrets from 79% down to 1% of the best known score, evenly in the logarithm.
+// The targets are regrets from 79% down to 1% of the best known score, spaced evenly in the logarithm.
 double share_of_targets(double normalized_score) {
   if (normalized_score >= 1) return 1;
   return std::clamp(std::floor(-10 * std::log10(1 - normalized_score) + 1e-9) / kTargets, 0.0, 1.0);

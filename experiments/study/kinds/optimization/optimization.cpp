@@ -1,4 +1,4 @@
-// The study of methods against scenarios: its run, and the way between a run's structs and its rows.
+// This study tries methods on scenarios. The file converts between a run's structs and its rows.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -46,7 +46,7 @@ StudyRecipe configure_optimization(MapReader& /*reader*/, const Budget& /*budget
   };
 }
 
-// The header of a parameter in observations.csv.
+// Returns the header of a parameter in observations.csv.
 std::string parameter_column(const Manifest& manifest, const std::string& name) {
   const bool taken = Table{manifest.columns({"method", "seed", "round"})}.has(name) ||
                      Table{frozen_columns("observations")}.has(name);
@@ -108,7 +108,7 @@ std::vector<TracePoint> interpret_run(const Manifest& manifest, const RunAddress
                       std::isnan(feasible) ? std::nullopt : std::optional(feasible != 0), score,
                       world.best_score - score});
     points.back().normalized_score = world.best_score > 0 ? score / world.best_score : kNaN;
-    // These stay if the observations that they came from are gone.
+    // The stored cost and regret stay if the observations that they came from are gone.
     if (trace.has("cost")) points.back().cost = trace.number("cost", row);
     if (trace.has("online_regret")) points.back().online_regret = trace.number("online_regret", row);
   }

@@ -23,7 +23,7 @@ double mean_correlation(const StoredCell& cell, bool is_signed) {
   return mean_of(values);
 }
 
-// One figure for each scenario and each value of the other swept keys.
+// Returns one figure for each scenario and each value of the other swept keys.
 std::vector<Figure> gains_against_correlation(const StoredTables& stored) {
   const Manifest& manifest = stored.manifest;
   const Texts dials{"scenario.target_rho2", "scenario.blindness", "scenario.rho", "scenario.strength"};
@@ -68,7 +68,7 @@ std::vector<Figure> gains_against_correlation(const StoredTables& stored) {
   return result;
 }
 
-// For a few scenarios whose scores have one unit, such as those of several schedules.
+// This figure is for a few scenarios whose scores have one unit, such as those of several schedules.
 Figure gains_by_scenario(const StoredTables& stored) {
   const Manifest& manifest = stored.manifest;
   const StoredCell& first = manifest.cells[0];

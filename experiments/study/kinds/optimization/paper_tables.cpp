@@ -1,4 +1,4 @@
-// The tables of statistics, cut down to what a paper prints.
+// This file cuts the tables of statistics down to what a paper prints.
 #include <fmt/format.h>
 
 #include "experiments/study/kinds/optimization/parts.h"
@@ -12,7 +12,7 @@ struct PaperColumns {
   const char* value;
   const char* header;
   const char* caption;
-  /// -1 if lower is better.
+  /// The sign is -1 if lower is better.
   double sign = 1;
 };
 

@@ -10,7 +10,7 @@
 
 namespace mtbo {
 
-/// The columns of the trace that statistics are made of, in the order of kMeasureNames.
+/// These are the columns of the trace that statistics are made of, in the order of kMeasureNames.
 enum Measure : std::uint8_t {
   kScore,
   kBestTested,
@@ -28,7 +28,7 @@ inline constexpr std::array<const char*, kNumMeasures> kMeasureNames{
     "score",      "best_tested", "recommended", "recommended_feasible", "regret",
     "num_online", "num_offline", "cost",        "normalized_score",     "online_regret"};
 
-/// NaN where the trace is empty.
+/// Returns NaN where the trace has no value.
 inline double measure_of(const TracePoint& point, Measure measure) {
   const double feasible =
       point.recommended_feasible ? static_cast<double>(*point.recommended_feasible) : kNaN;
@@ -43,13 +43,14 @@ void add_spending(const Problem& problem, const RunAddress& run, Table& observat
                   std::vector<TracePoint>& trace);
 
 using RunPairs = std::vector<std::pair<const RunResult*, const RunResult*>>;
-/// The runs of the seeds that both finished.
+/// Returns the pairs of runs of the seeds that both methods finished.
 RunPairs paired(const MethodResults& first, const MethodResults& second);
 
-/// The t interval of the mean of `count` ranks, kept within the possible ones, and with a width.
+/// Returns the t interval of the mean of `count` ranks. It stays within the possible ranks, and never has
+/// zero width.
 Estimate rank_interval(Estimate mean, std::size_t count, std::size_t num_methods);
 
-/// Of a value of each pair.
+/// Returns a sample with one value for each pair.
 template <typename Value>
 Sample sample_of(const RunPairs& pairs, int num_worlds, const Value& value) {
   Sample sample(num_worlds);
@@ -57,7 +58,7 @@ Sample sample_of(const RunPairs& pairs, int num_worlds, const Value& value) {
   return sample;
 }
 
-/// worlds.csv, and what the section of each cell with several worlds says of it.
+/// These make worlds.csv, and summarize it in the section of each cell that has several worlds.
 Table world_statistics(const Manifest& manifest, const std::vector<CellResults>& cells);
 void add_world_spread(const StoredTables& stored, std::vector<Section>& sections);
 
@@ -66,26 +67,26 @@ inline bool has_cost_budget(const StoredCell& cell) {
                              [&](const StoredMethod& method) { return !cell.last_round(method); });
 }
 
-/// costs, spending and equal_cost.
+/// Returns the tables costs, spending and equal_cost.
 Tables cost_statistics(const Manifest& manifest, const std::vector<CellResults>& cells);
-/// To the section of each cell.
+/// Adds the costs to the section of each cell.
 void add_costs(const StoredTables& stored, std::vector<Section>& sections);
-/// Of a sweep of a simulator's quality and price: one for each method.
+/// Returns a map for each method, if the study sweeps a simulator's quality and price.
 std::vector<Figure> gain_maps(const StoredTables& stored);
 
-/// Those, and by file name: summary, comparisons, ranks, savings and correlation. docs/reference.md defines
-/// their columns.
+/// Makes every table of statistics, including summary, comparisons, ranks, savings and correlation.
+/// docs/reference.md defines their columns.
 void optimization_statistics(const Manifest& manifest, const std::vector<CellResults>& cells, bool is_whole,
                              const TableSink& sink);
 std::vector<PaperTable> optimization_paper_tables(const StoredTables& stored);
 
-/// targets.csv, which has rows only for several cells; and the two figures that need as many.
+/// These make targets.csv and the two figures across scenarios, all of which need several cells.
 Table target_statistics(const Manifest& manifest, const std::vector<CellResults>& cells);
 Figure targets_reached(const StoredTables& stored);
 Figure critical_difference(const StoredTables& stored);
 
 std::vector<Section> optimization_sections(const StoredTables& stored);
-/// What only several cells together show; it has no figures if there is one cell.
+/// Returns the section that compares the cells. It has no figures if there is one cell.
 Section overview_section(const StoredTables& stored);
 
 }  // namespace mtbo

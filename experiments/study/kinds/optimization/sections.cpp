@@ -186,7 +186,8 @@ std::vector<Section> optimization_sections(const StoredTables& stored) {
           against_tests(tables, "best_tested", "best " + objective_of(cell),
                         "The true objective of the best truly feasible arm tested online so far."),
           effects(tables), differences(tables, ranked), infeasible_shares(tables, ranked), savings(tables)}});
-    // Rounds of a cost budget have nothing in common.
+    // Under a cost budget, the rounds of different runs are not comparable, so the figures by round are
+    // dropped.
     if (has_cost_budget(cell))
       sections.back().figures.erase(sections.back().figures.begin(), sections.back().figures.begin() + 3);
   }

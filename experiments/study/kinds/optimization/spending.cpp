@@ -1,5 +1,5 @@
-// What a run spent and what its tests cost the users, from its stored rows. So runs of any format version
-// have them.
+// This file derives a run's spending and online regret from its stored rows, so that runs of any format
+// version have them.
 #include <algorithm>
 #include <cmath>
 
@@ -11,7 +11,7 @@
 namespace mtbo {
 namespace {
 
-// The rows of one arm in one trial.
+// A result is the rows of one arm in one trial.
 struct Result {
   std::size_t first_row = 0;
   std::size_t end_row = 0;

@@ -34,7 +34,7 @@ double value_of(const CellResults& cell, const RunResult& run, Measure measure, 
   return measure == kFeasible ? 1 : world_of(cell, run).baseline;
 }
 
-// The method's last estimate; NaN if it gave none.
+// Returns the method's last estimate of the correlation, or NaN if it gave none.
 double last_rho(const RunResult& run) {
   double rho = kNaN;
   for (const TracePoint& point : run.trace) {
@@ -70,7 +70,7 @@ void summarize(const CellResults& cell, const StoredCell& stored, Table& table) 
   }
 }
 
-// Those that a report holds the others against: the first, the baseline and the best.
+// Returns the methods that a report compares the others with: the first, the baseline and the best.
 std::set<std::string> references_of(const CellResults& cell, const StoredCell& stored) {
   const MethodResults& best = *std::ranges::max_element(cell.methods, {}, [](const MethodResults& method) {
     return method.runs.empty() ? -kInfinity : mean_of(method.scores());
@@ -79,7 +79,8 @@ std::set<std::string> references_of(const CellResults& cell, const StoredCell& s
           stored.baseline() == nullptr ? best.label : stored.baseline()->label};
 }
 
-// The family of tests is every pair of methods in every cell, for one measure. Each cell is a part.
+// The family of tests is every pair of methods in every cell, for one measure. The sink gets one part for
+// each cell.
 void compare_methods(const Manifest& manifest, const std::vector<CellResults>& cells, Measure measure,
                      bool is_whole, const Table& blank, const TableSink& sink) {
   const auto for_each_pair = [&](const CellResults& cell, const auto& visit) {
@@ -130,7 +131,7 @@ bool solved_by_sobol(const CellResults& cell) {
   return !sobol->runs.empty() && score >= 0.95 * (score + regret);
 }
 
-// Within each seed that every method finished; ties share their ranks.
+// Methods are ranked within each seed that all of them finished. Ties share their ranks.
 void rank(const CellResults& cell, Table& table) {
   std::map<int, std::vector<double>> scores;
   for (const MethodResults& method : cell.methods) {
@@ -148,8 +149,8 @@ void rank(const CellResults& cell, Table& table) {
   }
 }
 
-// The online tests by which a method's mean score, interpolated between rounds, reaches the
-// baseline's final one before the baseline does. 0 if it never does.
+// Returns how many fewer online tests a method needs than the baseline to reach the baseline's final mean
+// score, or 0 if it never reaches that score. Scores are interpolated between rounds.
 double tests_saved(const RunPairs& pairs, const std::vector<int>& chosen) {
   const auto mean = [&](bool of_baseline, std::size_t round, Measure measure) {
     double sum = 0;
@@ -209,7 +210,7 @@ void check_correlation(const CellResults& cell, Table& table) {
 Estimate rank_interval(Estimate mean, std::size_t count, std::size_t num_methods) {
   const auto worst = static_cast<double>(num_methods);
   if (mean.low == mean.high) {
-    // All are alike, which leaves room for this share of any other rank.
+    // All ranks are equal, so the interval allows for the share of other ranks that may have gone unseen.
     const double unseen = 1 - std::pow(0.025, 1 / static_cast<double>(count));
     return {mean.value, std::lerp(mean.value, 1, unseen), std::lerp(mean.value, worst, unseen)};
   }
