@@ -104,7 +104,8 @@ std::vector<ChartRule> rules_of(const Figure& figure, const Chart& chart) {
   std::vector<ChartRule> rules;
   if (figure.diagonal) rules.push_back({across, up, dotted});
   if (const std::array level{figure.rule, figure.rule}; std::isfinite(figure.rule))
-    rules.push_back({chart.has_rows ? level : across, chart.has_rows ? up : level, dotted});
+    rules.push_back(
+        {chart.has_rows ? level : across, chart.has_rows ? std::array{up[1], up[0]} : level, dotted});
   if (figure.ties.empty()) return rules;
   // A thin line drops from each mark to the bars, which lie under the last row.
   for (const Series& series : figure.series) {

@@ -93,9 +93,10 @@ def _draw(chart: Figure, axes: Any) -> None:
             drawn.grid(color="#dddddd", linewidth=0.5)
         limits = axis["limits"][::-1] if key == "y" and chart["has_rows"] else axis["limits"]
         axes.set(**{f"{key}lim": limits, f"{key}label": _wrapped(axis["label"])})
-    axes.set(title=_wrapped(chart["title"]), axisbelow=True)
+    axes.set_title(_wrapped(chart["title"]), fontsize="medium")
+    axes.set_axisbelow(True)
     if chart["has_legend"]:
-        axes.legend(handles=artists, fontsize="small", edgecolor="none")
+        axes.legend(handles=artists, fontsize="small", frameon=False)
 
 
 def _panels(figures: list[Figure], make: Any) -> Any:
