@@ -74,6 +74,14 @@ class Damage(Case):
                 self.assertEqual(self.tables("out"), self.whole)
                 self.assertIn(damaged, [path.read_bytes() for path in self.folder.glob(f"out/{name}.old*")])
 
+    def test_a_column_added_to_a_table_without_a_digest_is_kept_aside(self):
+        shutil.copytree(SOURCE / "tests/formats/version_1/optimization", self.folder / "old")
+        header, *rows = (self.folder / "old/timings.csv").read_text().splitlines()
+        edited = header + ",note\n" + "".join(row + ',"slow,\nbut right"\n' for row in rows)
+        self.write("old/timings.csv", edited)
+        self.assertIn("timings.csv.old", self.mtbo("report", "old").stderr)
+        self.assertEqual((self.folder / "old/timings.csv.old").read_text(), edited)
+
     def test_an_altered_best_score_is_refused_until_a_run_measures_it_again(self):
         shutil.copytree(SOURCE / "tests/formats/version_1/optimization", self.folder / "old")
         for name in ("out", "old"):
