@@ -59,7 +59,7 @@ MethodFactory child_factory(const std::vector<std::string>& command, double time
 
 double read_timeout(OptionReader& reader) {
   const double timeout = reader.number("timeout", kUsualTimeout, kTimeouts);
-  // It changes no finished run, so runs that passed it may be tried again with a longer one.
+  // The timeout changes no finished run, so runs that exceeded it may be tried again with a longer one.
   reader.exempt("timeout");
   return timeout;
 }
@@ -69,12 +69,15 @@ bool names_a_script(const std::string& word) {
   return word.find_first_of(" =") == std::string::npos && extensions.contains(Path(word).extension());
 }
 
-MethodFactory configure_class(OptionReader& reader, const std::string& name) {
+}  // namespace
+
+MethodFactory configure_child_class(OptionReader& reader, const std::string& name) {
   ClassOptions options(reader);
   const char* chosen = std::getenv("MTBO_PYTHON");
   std::vector<std::string> command{chosen == nullptr ? "python3" : chosen, "-m", "mtbo.client", name};
   try {
-    // Without keywords, it describes the class and ends. A short timeout is for answers, not for imports.
+    // Without keywords, the client describes the class and ends. A short timeout is for answers, not for
+    // imports.
     options.take_description(
         reader,
         ChildProcess(command, ChildProcess::Seconds(std::max(options.timeout, kUsualTimeout))).read_line());
@@ -87,8 +90,6 @@ MethodFactory configure_class(OptionReader& reader, const std::string& name) {
   return child_factory(command, options.timeout, options.knows_sources);
 }
 
-}  // namespace
-
 MethodFactory configure_external(OptionReader& reader) {
   const std::vector<std::string> command = reader.texts("command");
   const double timeout = read_timeout(reader);
@@ -97,7 +98,8 @@ MethodFactory configure_external(OptionReader& reader) {
   if (command.empty()) reader.refuse("command", "an external method needs one, as in [python3, mine.py]");
   if (find_program(command[0]).empty())
     reader.refuse("command", "there is no program " + excerpt(command[0]));
-  // Most likely the wrong current folder; and a script that appeared later would not be watched for changes.
+  // A missing script most likely means the wrong current folder. If it appeared later, it would not be
+  // watched for changes.
   if (command.size() > 1 && names_a_script(command[1]) && !std::filesystem::exists(command[1])) {
     reader.refuse("command",
                   "there is no script " + excerpt(command[1]) + "; paths start from the current folder");
@@ -128,10 +130,6 @@ void ClassOptions::take_description(OptionReader& reader, const std::string& des
   for (const auto& part : described.at("code").items()) reader.program_text(part.key(), part.value());
   knows_sources = described.at("knows_sources");
   reader.flag("uses_simulators", described.at("uses_simulators"));
-}
-
-MethodEntry python_class_entry(const std::string& name) {
-  return {name, kPythonClass, [name](OptionReader& reader) { return configure_class(reader, name); }};
 }
 
 }  // namespace mtbo

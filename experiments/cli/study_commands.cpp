@@ -1,4 +1,4 @@
-// The commands that write result folders: run, reproduce, merge and report.
+// This file has the commands that write result folders: run, reproduce, merge and report.
 
 #include <fmt/format.h>
 
@@ -21,11 +21,23 @@
 namespace mtbo {
 namespace {
 
-Plan plan_from(Node config, const Texts& settings, const Arguments& arguments) {
+Plan plan_from(Node config, const Texts& settings, const Arguments& arguments, const Extensions& extensions) {
   for (const std::string& setting : settings) apply_setting(config, setting);
   if (arguments.has("seeds"))
     set_key(config, "seeds", {Node::Kind::kScalar, "--seeds", arguments.text("seeds")});
-  return make_plan(config, arguments.extensions);
+  return make_plan(config, extensions);
+}
+
+// The paper's claims are about the built-in methods and scenarios, so no extension may replace them there.
+Extensions without_replacements(Extensions extensions) {
+  const Extensions built_in = catalogue({});
+  std::erase_if(extensions.methods, [&](const MethodEntry& entry) {
+    return std::ranges::count(built_in.methods, entry.name, &MethodEntry::name) > 0;
+  });
+  std::erase_if(extensions.scenarios, [&](const ScenarioEntry& entry) {
+    return std::ranges::count(built_in.scenarios, entry.name, &ScenarioEntry::name) > 0;
+  });
+  return extensions;
 }
 
 void read_shard(const std::string& text, RunOptions& options) {
@@ -64,7 +76,7 @@ ExitStatus publish(const Results& results, const Arguments& arguments) {
   return status_of(results);
 }
 
-// None on the ranks that only work for rank 0.
+// Returns the results on rank 0, and nothing on the ranks that work for it.
 std::optional<Results> run_on_ranks(const Plan& plan, const RunOptions& options) {
   if (!cluster::is_spread()) return run_plan(plan, options);
   const std::string identity =
@@ -80,7 +92,7 @@ std::optional<Results> run_on_ranks(const Plan& plan, const RunOptions& options)
   return std::nullopt;
 }
 
-// A full disk, say: nothing is damaged, and the study is merely incomplete.
+// A system error, such as a full disk, damages nothing and only leaves the study incomplete.
 ExitStatus resumable(const std::function<ExitStatus()>& work) {
   const InterruptGuard guard;
   try {
@@ -95,7 +107,7 @@ ExitStatus resumable(const std::function<ExitStatus()>& work) {
 
 ExitStatus command_run(const Arguments& arguments) {
   const Plan plan = plan_from(load_config(arguments.positional.empty() ? "default" : arguments.positional[0]),
-                              arguments.all("set"), arguments);
+                              arguments.all("set"), arguments, arguments.extensions);
   RunOptions options{.control = arguments.control};
   if (arguments.has("shard")) read_shard(arguments.text("shard"), options);
   if (arguments.has("dry-run")) {
@@ -129,7 +141,8 @@ ExitStatus command_reproduce(const Arguments& arguments) {
         std::ranges::none_of(only, [&](const std::string& name) { return study.belongs_to(name); }))
       continue;
     const Texts settings = study.settings_from(arguments.all("set"));
-    plans.emplace_back(study.name, plan_from(parse_config(study.text, study.name), settings, arguments));
+    plans.emplace_back(study.name, plan_from(parse_config(study.text, study.name), settings, arguments,
+                                             without_replacements(arguments.extensions)));
   }
   for (const std::string& name : only) {
     if (std::ranges::count(names, name) == 0)

@@ -1,5 +1,5 @@
-// What a run spent and what its tests cost the users, from its stored rows. So runs of any format version
-// have them.
+// This file derives a run's spending and online regret from its stored rows, so that runs of any format
+// version have them.
 #include <algorithm>
 #include <cmath>
 
@@ -11,7 +11,7 @@
 namespace mtbo {
 namespace {
 
-// The rows of one arm in one trial.
+// A result is the rows of one arm in one trial.
 struct Result {
   std::size_t first_row = 0;
   std::size_t end_row = 0;
@@ -55,8 +55,8 @@ void add_spending(const Problem& problem, const RunAddress& run, Table& observat
     }
     throw InputError("observations are missing");
   };
-  if (!observations.has(kRoundColumn)) observations.columns.emplace_back(kRoundColumn);
-  const std::size_t round_column = observations.index(kRoundColumn);
+  if (!observations.has("round")) observations.columns.emplace_back("round");
+  const std::size_t round_column = observations.index("round");
   for (std::vector<Field>& row : observations.rows) row.resize(observations.columns.size());
   Account account(problem, run.method.uses_simulators);
   double regret = 0;
