@@ -13,18 +13,18 @@
 namespace mtbo {
 namespace {
 
-// Of a search, in place of the scenario's own, which may be unknown.
+// The search for the best value uses this penalty, since the scenario's own may be unknown.
 constexpr double kSearchPenalty = 3;
 
 double search_penalty(const Scenario::Description& description) {
   return description.penalty_weights.empty() ? kSearchPenalty : description.penalty;
 }
 
-// Both give the best improvement that is feasible.
+// This search and the next return the best feasible improvement that they find.
 double search_by_evolution(const Scenario& scenario, RandomStream random) {
   const Problem& problem = scenario.description().problem;
   const Judge judge(scenario);
-  // The fitness of points of the unit cube; `best` keeps the best improvement that is feasible.
+// Returns the fitness of points of the unit cube, and keeps the best feasible improvement in `best`.
   const auto evaluate = [&](std::vector<Point> arms, double& best) {
     for (Point& arm : arms) arm = problem.from_unit(arm);
     std::vector<double> fitness;
@@ -107,7 +107,7 @@ std::vector<double> values_of(const Readings& readings, int metric) {
 
 Judge::Judge(const Scenario& scenario, double best_score) : scenario_(scenario) {
   const Scenario::Description& description = scenario.description();
-  scoring_ = {description.baseline, description.penalty, description.penalty_weights, best_score};
+  scoring_ = {description.baseline, {description.penalty, description.penalty_weights}, best_score};
   for (const Constraint& constraint : description.problem.constraints) {
     if (!constraint.relative) continue;
     if (!description.status_quo)
@@ -124,21 +124,23 @@ Standing standing_of(const Problem& problem, const Scoring& scoring, const Value
                      const ValueOf& status_quo) {
   Standing standing{.objective = arm(problem.objective.metric)};
   standing.improvement = problem.objective.sign() * (standing.objective - scoring.baseline);
+  const Preference& preference = scoring.preference;
+  std::vector<double> violations;
   for (const Constraint& constraint : problem.constraints) {
     double value = arm(constraint.metric);
     if (const double level = constraint.relative ? status_quo(constraint.metric) : 0; level != 0)
       value = 100 * (value - level) / std::abs(level);
-    const double weight = scoring.weights.empty() ? 1 : scoring.weights[standing.slacks.size()];
-    standing.slacks.push_back(weight * constraint.sign() * (value - constraint.bound));
-    standing.violation += std::max(0.0, -standing.slacks.back());
+    const double slack = constraint.sign() * (value - constraint.bound);
+    const double weight = preference.weight(static_cast<int>(violations.size()));
+    standing.slacks.push_back(weight * slack);
+    standing.violation += weight * violations.emplace_back(std::max(0.0, -slack));
   }
   const double credit =
-      scoring.weights.empty() ? standing.improvement : std::fmin(standing.improvement, scoring.best_score);
+      preference.weights.empty() ? standing.improvement : std::fmin(standing.improvement, scoring.best_score);
+  const double penalized =
+      credit + preference.utility(0, static_cast<int>(violations.size()), [&](int k) { return violations[k]; });
   // An unknown penalty matters only to a broken constraint. Adding zero clears the sign of -0.
-  standing.score =
-      std::max(standing.feasible() ? standing.improvement : credit - scoring.penalty * standing.violation,
-               0.0) +
-      0.0;
+  standing.score = std::max(standing.feasible() ? standing.improvement : penalized, 0.0) + 0.0;
   return standing;
 }
 

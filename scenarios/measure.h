@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/problem/design.h"
+#include "engine/problem/preference.h"
 #include "mtbo/scenario.h"
 
 namespace mtbo {
@@ -34,9 +35,8 @@ struct Standing {
 struct Scoring {
   /// The objective's value that scores 0.
   double baseline = 0;
-  double penalty = 0;
-  /// The weight of each constraint. It is empty unless the penalty was measured.
-  std::vector<double> weights{};
+  /// The preference has weights only if the penalty was measured.
+  Preference preference{};
   /// Under a measured penalty, an infeasible arm is credited with no more improvement than this, so that it
   /// scores below the best feasible arm.
   double best_score = kNaN;

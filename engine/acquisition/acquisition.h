@@ -4,35 +4,42 @@
 #include <span>
 #include <vector>
 
-#include "engine/numerics/statistics.h"
-#include "mtbo/problem.h"
+#include "engine/acquisition/proposer.h"
 
 namespace mtbo {
 
-/// The worth of testing a point of the unit cube, given the points already chosen for its batch.
-/// It is all that the search of a batch sees.
+/// An acquisition function values a test of one point, given the points already chosen for its batch. Higher
+/// values are better. A search stops at a gain of about 0.002, so the value should be a logarithm, or be
+/// scaled to the objective's spread.
 class Acquisition {
  public:
-  /// With its own working memory, so each thread needs one. Higher values are better. Searches stop
-  /// at a small absolute gain, so a logarithm suits them.
+  /// An evaluator has its own working memory, so each thread needs one.
   class Evaluator {
    public:
     virtual ~Evaluator() = default;
-
-    /// Also writes the gradient, unless that is empty.
+    /// Returns the value at a point, and writes the gradient unless `gradient` is empty.
     virtual double value(Values point, std::span<double> gradient) = 0;
-    /// May give minus infinity for a value below `floor`.
+    /// Returns the value at a watched point. It may return minus infinity for any value below `floor`.
     virtual double value_of_watched(int index, double floor) = 0;
   };
 
   virtual ~Acquisition() = default;
 
-  /// It sees later calls of add_arm, and must not outlive this object.
+  /// The evaluator sees later calls of add_arm, and must not outlive this object.
   [[nodiscard]] virtual std::unique_ptr<Evaluator> evaluator() const = 0;
-  /// Names points that will be valued after every arm. Call it once.
+  /// Names points that will be valued again after every arm. A search calls this once.
   virtual void watch(const std::vector<Point>& points) = 0;
-  /// Takes a point as chosen.
+  /// Adds a point to the batch.
   virtual void add_arm(const Point& point) = 0;
 };
+
+/// Makes the acquisition function of one search. The request outlives it. `draws` is the number of Monte
+/// Carlo draws, for a function that needs them.
+using AcquisitionMaker = std::unique_ptr<Acquisition> (*)(const BatchRequest& request, int draws);
+
+/// Turns a plain function of the belief at one point into an acquisition. Its gradient comes from central
+/// differences. Each pending or chosen point enters the belief as if its result had been the predicted one.
+std::unique_ptr<Acquisition> pointwise_acquisition(const BatchRequest& request,
+                                                   std::function<double(const Belief&, const Point&)> value);
 
 }  // namespace mtbo

@@ -1,55 +1,37 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
-#include "engine/acquisition/acquisition.h"
-#include "engine/model/belief.h"
+#include "engine/acquisition/acquisition_table.h"
 #include "mtbo/option_reader.h"
-#include "mtbo/random_stream.h"
 
 namespace mtbo {
 
 struct SearchOptions {
-  /// Quasi-Monte Carlo draws of noisy EI.
+  AcquisitionMaker acquisition = kAcquisitions[0].make;
+  /// Noisy EI averages over this many quasi-Monte Carlo draws.
   int draws = 32;
-  /// Scored before each gradient search; half of them lie near the best arms.
+  /// This many points are valued to choose where the gradient searches start.
   int raw_points = 512;
-  /// Gradient searches for each arm, from the best raw points.
+  /// Each arm of a batch is the best end of this many gradient searches.
   int starts = 4;
-  /// Of noisy EI, in each gradient search.
+  /// A gradient search evaluates the acquisition function at most this often.
   int evaluations = 30;
-
-  /// Throws InputError.
-  void validate() const;
+  /// In a run's last online batch, the objective's posterior sd is multiplied by this factor.
+  double last_exploration = 1;
 };
 
-SearchOptions read_search_options(OptionReader& reader, SearchOptions defaults);
+/// Reads every option but `last_exploration`.
+SearchOptions read_search_options(OptionReader& reader);
 
-struct BatchRequest {
-  /// Tested online or pending, in the unit cube.
-  std::vector<Point> arms;
-  int count = 1;
-  /// Moves a point to the nearest one that can be tested, if not all can.
-  std::function<Point(const Point&)> snap{};
-  /// Searches among snapped and allowed points alone. Otherwise only the end of a search is snapped and
-  /// checked.
-  bool stays_snapped = false;
-  std::function<bool(const Point&)> allows{};
-  /// The least distance between two arms of the batch.
-  double separation = 0;
-  /// If not empty, the only points to choose from.
-  std::vector<Point> pool{};
-};
-
-/// Chooses arms greedily, each by gradient searches from the best of the `raw` points. They differ from
-/// each other and from `request.arms`; the batch is short only if no other point was found, as on a
-/// small grid.
+/// Chooses points greedily, each by local searches from the best of the `raw` points. They differ from each
+/// other and from the started points. The batch is short only if no other point was found, as on a small
+/// grid.
 std::vector<Point> maximize_batch(Acquisition& acquisition, const std::vector<Point>& raw,
                                   const BatchRequest& request, const SearchOptions& options);
 
-/// The same for noisy EI, with raw points that cover the cube and surround the best arms.
-std::vector<Point> search_batch(const Belief& belief, const BatchRequest& request,
-                                const SearchOptions& options, RandomStream random);
+/// Returns a proposer that maximizes the options' acquisition function. Its raw points cover the cube and
+/// surround the best known arms.
+Proposer gradient_proposer(const SearchOptions& options = {});
 
 }  // namespace mtbo

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 
+#include "engine/acquisition/batch_search.h"
+#include "engine/acquisition/plausible_optima.h"
+#include "engine/decision/utility.h"
 #include "engine/model/joint_draws.h"
 #include "engine/numerics/contract.h"
 #include "engine/numerics/parallel.h"
@@ -12,37 +16,39 @@ namespace mtbo {
 namespace {
 
 constexpr int kDraws = 256;
+// In a batch that nothing follows, the objective's sd is multiplied by this factor. It was tuned on the
+// development worlds of the recommender.
+constexpr double kLastExploration = 0.1;
 
 }  // namespace
 
-ExpectedBest::ExpectedBest(const Belief& belief, const std::vector<Point>& arms,
-                           std::vector<Point> candidates, double penalty, double exploration,
-                           RandomStream random)
+ExpectedBest::ExpectedBest(const BatchRequest& request, std::vector<Point> candidates, double exploration)
     : candidates_(std::move(candidates)), best_(kDraws, -kInfinity) {
+  const Belief& belief = request.belief;
   std::vector<Point> points = candidates_;
-  points.insert(points.end(), arms.begin(), arms.end());
+  std::ranges::copy(request.started(), std::back_inserter(points));
   std::vector<int> all(points.size());
   std::iota(all.begin(), all.end(), 0);
-  std::vector<std::vector<std::vector<double>>> parts(belief.size());
+  // The oriented values are stored by criterion, point and draw.
+  std::vector<std::vector<std::vector<double>>> drawn(belief.size());
   parallel_for(belief.size(), [&](int c) {
     const Criterion& criterion = belief.criteria[c];
-    const JointPosterior law =
-        criterion.surrogate.member(0).joint(points, std::vector(points.size(), kOnlineTask));
-    parts[c] = draw_values(law, all, kDraws / 2, random.child(c));
+    const JointPosterior joint = criterion.surrogate.joint(points, std::vector(points.size(), kOnlineTask));
+    drawn[c] = draw_values(joint, all, kDraws / 2, request.random.child("draws").child(c));
     for (const int i : all) {
-      std::vector<double>& values = parts[c][i];
-      // Each draw has its mirror image, which costs nothing and halves the error.
-      for (int draw = 0; draw < kDraws / 2; ++draw) values.push_back(2 * law.mean[i] - values[draw]);
-      for (double& value : values) {
-        value = c == 0 ? criterion.orient(std::lerp(law.mean[i], value, exploration))
-                       : penalty * criterion.unit * std::min(0.0, criterion.orient(value));
-      }
+      std::vector<double>& values = drawn[c][i];
+      // Each draw gets an antithetic partner, which costs nothing and reduces the error.
+      for (int draw = 0; draw < kDraws / 2; ++draw) values.push_back(2 * joint.mean[i] - values[draw]);
+      for (double& value : values)
+        value = criterion.orient(c == kObjective ? std::lerp(joint.mean[i], value, exploration) : value);
     }
   });
-  scores_ = std::move(parts[0]);
+  scores_.assign(points.size(), std::vector<double>(kDraws));
   for (const int i : all) {
-    for (int c = 1; c < belief.size(); ++c)
-      std::ranges::transform(scores_[i], parts[c][i], scores_[i].begin(), std::plus());
+    for (int draw = 0; draw < kDraws; ++draw) {
+      scores_[i][draw] = expected_utility(belief, request.preference,
+                                          [&](int c) { return Prediction{drawn[c][i][draw], 0}; });
+    }
     if (i >= std::ssize(candidates_))
       std::ranges::transform(best_, scores_[i], best_.begin(), std::ranges::max);
   }
@@ -92,6 +98,31 @@ int ExpectedBest::place_of(Values point) const {
       std::ranges::find_if(candidates_, [&](const Point& known) { return std::ranges::equal(known, point); });
   expects(found != candidates_.end(), "the point is a candidate");
   return static_cast<int>(found - candidates_.begin());
+}
+
+std::vector<Point> propose_by_expected_best(BatchRequest request) {
+  const std::vector<Point> started = request.started();
+  std::set<Point> seen(started.begin(), started.end());
+  std::vector<Point> candidates;
+  for (int pass = 0; pass < 8 && std::ssize(candidates) < 2 * request.count; ++pass) {
+    std::ranges::copy_if(plausible_optima(request, std::max(kMostCandidatesOfPool, 2 * request.count),
+                                          request.random.child(pass)),
+                         std::back_inserter(candidates), [&](const Point& point) {
+                           return seen.insert(point).second && request.is_open(point);
+                         });
+  }
+  if (candidates.empty()) return {};
+  ExpectedBest acquisition(request, candidates, request.is_last ? kLastExploration : 1);
+  std::vector<Point> batch;
+  // Only a tested arm can be recommended, so the last batch starts with the best candidate.
+  if (request.is_last) {
+    acquisition.add_arm(batch.emplace_back(request.pending.emplace_back(candidates[0])));
+    --request.count;
+  }
+  request.domain = request.domain.among(candidates);
+  std::ranges::copy(maximize_batch(acquisition, candidates, request, {.starts = 1}),
+                    std::back_inserter(batch));
+  return batch;
 }
 
 }  // namespace mtbo

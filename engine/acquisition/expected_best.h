@@ -1,21 +1,19 @@
 #pragma once
 
+#include <vector>
+
 #include "engine/acquisition/acquisition.h"
-#include "engine/model/belief.h"
-#include "mtbo/random_stream.h"
 
 namespace mtbo {
 
-/// The expected rise of the best penalized score among the arms, over joint draws. It values a fixed list of
-/// candidates alone, so it suits a search with a pool.
+/// The expected rise of the best penalized score among the started points, estimated from joint draws. It
+/// values only a fixed list of candidates, so it needs a finite domain.
 class ExpectedBest final : public Acquisition {
  public:
-  /// `arms` are those tested or pending. `exploration` scales the objective's sd.
-  ExpectedBest(const Belief& belief, const std::vector<Point>& arms, std::vector<Point> candidates,
-               double penalty, double exploration, RandomStream random);
+  /// The objective's posterior sd is multiplied by `exploration`.
+  ExpectedBest(const BatchRequest& request, std::vector<Point> candidates, double exploration);
 
   [[nodiscard]] std::unique_ptr<Evaluator> evaluator() const override;
-  /// They must be the candidates.
   void watch(const std::vector<Point>& points) override;
   void add_arm(const Point& point) override;
 
@@ -25,9 +23,13 @@ class ExpectedBest final : public Acquisition {
   [[nodiscard]] int place_of(Values point) const;
 
   std::vector<Point> candidates_;
-  /// By candidate, then by draw.
+  /// The penalized scores are stored by candidate and then by draw.
   std::vector<std::vector<double>> scores_;
   std::vector<double> best_;
 };
+
+/// A proposer that samples plausible optima, and chooses among them by ExpectedBest. It needs no gradient
+/// of the model.
+std::vector<Point> propose_by_expected_best(BatchRequest request);
 
 }  // namespace mtbo

@@ -13,12 +13,12 @@ namespace mtbo {
 struct MemberDraws {
   std::vector<std::unique_ptr<ConditionedDraws>> criteria;
   std::vector<double> incumbents;
-  /// The draws whose incumbent is a feasible arm.
+  /// This is true for each draw whose incumbent is a feasible arm.
   std::vector<bool> found;
 };
 
-/// The logarithm of the average, over the draws, of EI times the probability of feasibility. The arguments
-/// must outlive the result.
+/// The evaluator gives the logarithm of the average, over the draws, of EI times the probability of
+/// feasibility. The arguments must outlive the result.
 MTBO_DECLARE_WIDE(std::unique_ptr<Acquisition::Evaluator> average_improvement(
     const Belief& belief, const std::vector<MemberDraws>& members))
 

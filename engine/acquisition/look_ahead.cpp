@@ -4,25 +4,28 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/acquisition/plausible_optima.h"
+#include "engine/decision/utility.h"
 #include "engine/model/joint_draws.h"
 
 namespace mtbo {
 namespace {
 
-// Further points are too seldom the best to move a maximum.
+// Only this many promising points are drawn, since the others are too seldom the best to move a maximum.
 constexpr int kMostPointsDrawn = 128;
 
-std::vector<int> most_promising(const SiteBelief& belief, int count,
+std::vector<int> most_promising(const SiteBelief& sites, int count,
                                 const std::function<double(int)>& promise) {
-  std::vector<std::pair<double, int>> ranked(belief.num_points());
-  for (int i = 0; i < belief.num_points(); ++i) ranked[i] = {-promise(i), i};
-  std::vector<int> points(std::min(count, belief.num_points()));
+  std::vector<std::pair<double, int>> ranked(sites.num_points());
+  for (int i = 0; i < sites.num_points(); ++i) ranked[i] = {-promise(i), i};
+  std::vector<int> points(std::min(count, sites.num_points()));
   std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(points));
   for (std::size_t i = 0; i < points.size(); ++i) points[i] = ranked[i].second;
   return points;
 }
 
-// E[max of intercept + slope Z] - max of intercept, from the lines' upper envelope (Frazier et al. 2009).
+// Returns E[max of (intercept + slope Z)] - max of intercept, for a standard normal Z. Each line is a pair of
+// slope and intercept, and the result comes from their upper envelope (Frazier et al. 2009).
 double envelope_gain(std::vector<std::pair<double, double>>& lines) {
   std::ranges::sort(lines);
   const auto crossing = [](const auto& first, const auto& second) {
@@ -44,67 +47,84 @@ double envelope_gain(std::vector<std::pair<double, double>>& lines) {
   return gain;
 }
 
+// An interval of a standard normal variable, with its probability and the densities at its ends.
+struct NormalInterval {
+  NormalInterval(double from, double to)
+      : low(from),
+        high(std::clamp(to, from, std::max(from, 40.0))),
+        mass(low > -high ? normal_cdf(-low) - normal_cdf(-high) : normal_cdf(high) - normal_cdf(low)),
+        low_density(normal_density(low)),
+        high_density(normal_density(high)) {}
+
+  double low, high, mass, low_density, high_density;
+};
+
+// Appends the share of each criterion's variance that is lost by learning that not all of them lie in their
+// intervals.
+void add_variance_losses(const std::vector<NormalInterval>& intervals, std::vector<double>& losses) {
+  double all = 1;
+  for (const NormalInterval& interval : intervals) all *= interval.mass;
+  for (const NormalInterval& interval : intervals) {
+    const double lower = all > 0 ? all / interval.mass * interval.low_density / (1 - all) : 0;
+    const double upper = all > 0 ? all / interval.mass * interval.high_density / (1 - all) : 0;
+    losses.push_back(lower * (interval.low + lower - 2 * upper) + upper * (upper - interval.high));
+  }
+}
+
 }  // namespace
 
-std::vector<double> draw_maxima(const SiteBelief& belief, int count, RandomStream random) {
-  const auto& laws = belief.laws();
-  const std::vector<int> points = most_promising(belief, kMostPointsDrawn, [&](int i) {
-    double doubt = 0;
-    for (int c = 1; c < std::ssize(laws); ++c) doubt += std::max(0.0, -laws[c].mean[i] / belief.sd(c, i) - 2);
-    return doubt > 0 ? -1e200 * doubt : laws[0].mean[i] + 2.5 * belief.sd(0, i);
+std::vector<double> draw_maxima(const SiteBelief& sites, int count, RandomStream random) {
+  const Belief& belief = sites.belief();
+  const std::vector<int> points = most_promising(sites, kMostPointsDrawn, [&](int i) {
+    double violation = 0;
+    for (const Bound& bound : belief.bounds) {
+      const auto [mean, sd] = sites.predict(bound.criterion, i);
+      violation += std::max(0.0, -belief.slack(bound, mean) / sd - 2);
+    }
+    const auto [mean, sd] = sites.predict(kObjective, i);
+    return violation > 0 ? -1e200 * violation : mean + 2.5 * sd;
   });
-  std::vector<std::vector<std::vector<double>>> values;
-  values.reserve(laws.size());
-  for (int c = 0; c < std::ssize(laws); ++c)
-    values.push_back(draw_values(laws[c], points, count, random.child(c)));
+  std::vector<std::vector<std::vector<double>>> values(belief.size());
+  for (int c = 0; c < belief.size(); ++c)
+    values[c] = draw_values(sites.distribution(c), points, count, random.child(c));
   std::vector<double> maxima(count);
   for (int draw = 0; draw < count; ++draw) {
     double best = -kInfinity;
     double lowest = kInfinity;
     for (std::size_t i = 0; i < points.size(); ++i) {
-      lowest = std::min(lowest, values[0][i][draw]);
-      if (std::all_of(values.begin() + 1, values.end(),
-                      [&](const auto& slacks) { return slacks[i][draw] >= 0; }))
-        best = std::max(best, values[0][i][draw]);
+      lowest = std::min(lowest, values[kObjective][i][draw]);
+      if (belief.is_feasible([&](int c) { return values[c][i][draw]; }))
+        best = std::max(best, values[kObjective][i][draw]);
     }
     maxima[draw] = std::max(best, lowest);
   }
   return maxima;
 }
 
-Worth max_value_entropy(const SiteBelief& belief, const std::vector<double>& maxima) {
-  const auto& laws = belief.laws();
-  const int criteria = static_cast<int>(laws.size());
-  // By point, criterion and maximum: the share of an online value's variance that knowing the maximum takes
-  // away.
-  std::vector<std::vector<double>> losses(belief.num_points());
-  std::vector<double> z(criteria);
-  std::vector<double> passes(criteria);
-  std::vector<double> densities(criteria);
-  for (int i = 0; i < belief.num_points(); ++i) {
-    const auto measure = [&](int c, double level) {
-      z[c] = std::max((level - laws[c].mean[i]) / belief.sd(c, i), c == 0 ? -5.0 : -30.0);
-      passes[c] = normal_cdf(-z[c]);
-      densities[c] = normal_density(z[c]);
-    };
-    for (int c = 1; c < criteria; ++c) measure(c, 0);
+SiteValue max_value_entropy(const SiteBelief& sites, const std::vector<double>& maxima) {
+  const int criteria = sites.belief().size();
+  // The losses of each point are stored by maximum and then by criterion.
+  std::vector<std::vector<double>> losses(sites.num_points());
+  std::vector<NormalInterval> intervals;
+  for (int i = 0; i < sites.num_points(); ++i) {
+    intervals.clear();
+    for (int c = 0; c < criteria; ++c) {
+      const auto [mean, sd] = sites.predict(c, i);
+      intervals.emplace_back(std::max(-mean / sd, -30.0), (sites.belief().criteria[c].width - mean) / sd);
+    }
+    const auto [mean, sd] = sites.predict(kObjective, i);
     for (const double maximum : maxima) {
-      measure(0, maximum);
-      const double all = std::accumulate(passes.begin(), passes.end(), 1.0, std::multiplies());
-      for (int c = 0; c < criteria; ++c) {
-        const double pull = all > 0 ? all / passes[c] * densities[c] / (1 - all) : 0;
-        losses[i].push_back(pull * (z[c] + pull));
-      }
+      intervals[kObjective] = {std::max((maximum - mean) / sd, -5.0), kInfinity};
+      add_variance_losses(intervals, losses[i]);
     }
   }
-  return [&belief, criteria, losses = std::move(losses)](int point, int source) {
+  return [&sites, criteria, losses = std::move(losses)](int point, SourceId source) {
     double information = 0;
     for (int c = 0; c < criteria; ++c) {
-      const double result_sd = belief.result_sd(c, point, source);
+      const double result_sd = sites.result_sd(c, point, source);
       if (result_sd == 0) continue;
-      const double rho2 =
-          std::min(1.0, square(belief.laws()[c].covariance[point][belief.site(point, source)] /
-                               belief.sd(c, point) / result_sd));
+      const double shared = sites.distribution(c).covariance[point][sites.site(point, source)];
+      const double rho2 = std::min(1.0, square(shared / sites.predict(c, point).sd / result_sd));
       for (std::size_t k = c; k < losses[point].size(); k += criteria)
         information -= 0.5 * std::log1p(-rho2 * losses[point][k]);
     }
@@ -112,40 +132,58 @@ Worth max_value_entropy(const SiteBelief& belief, const std::vector<double>& max
   };
 }
 
-Worth knowledge_gradient(const SiteBelief& belief, double penalty, int rivals) {
-  const auto& laws = belief.laws();
-  std::vector<double> utilities(belief.num_points());
-  // The derivative of a point's utility in each criterion's mean.
-  std::vector weights(laws.size(), std::vector<double>(belief.num_points(), 1));
-  for (int i = 0; i < belief.num_points(); ++i) {
-    utilities[i] = belief.utility(i, penalty);
-    for (int c = 1; c < std::ssize(laws); ++c)
-      weights[c][i] = penalty * laws[c].unit * normal_cdf(-laws[c].mean[i] / belief.sd(c, i));
+SiteValue knowledge_gradient(const SiteBelief& sites, const Preference& preference, int competitors) {
+  const int criteria = sites.belief().size();
+  std::vector<double> utilities(sites.num_points());
+  std::vector slopes(criteria, utilities);
+  for (int i = 0; i < sites.num_points(); ++i) {
+    utilities[i] = sites.utility(i, preference);
+    for (int c = 0; c < criteria; ++c)
+      slopes[c][i] = utility_slope(sites.belief(), preference, c, sites.predict(c, i));
   }
   const auto best = static_cast<int>(std::ranges::max_element(utilities) - utilities.begin());
-  // By how many sds of their difference a point trails the best.
-  const std::vector<int> promising = most_promising(belief, rivals, [&](int i) {
+  // Points are ranked by how far they trail the best one, in sds of the difference.
+  const std::vector<int> promising = most_promising(sites, competitors, [&](int i) {
     double variance = 0;
-    for (std::size_t c = 0; c < laws.size(); ++c) {
-      const auto& covariance = laws[c].covariance;
-      variance += square(weights[c][i]) * covariance[i][i] +
-                  square(weights[c][best]) * covariance[best][best] -
-                  2 * weights[c][i] * weights[c][best] * covariance[i][best];
+    for (int c = 0; c < criteria; ++c) {
+      const auto& covariance = sites.distribution(c).covariance;
+      variance += square(slopes[c][i]) * covariance[i][i] + square(slopes[c][best]) * covariance[best][best] -
+                  2 * slopes[c][i] * slopes[c][best] * covariance[i][best];
     }
     return i == best ? 1 : variance > 0 ? (utilities[i] - utilities[best]) / std::sqrt(variance) : -kInfinity;
   });
-  return [=, &belief, lines = std::vector<std::pair<double, double>>()](int point, int source) mutable {
+  return [=, &sites, lines = std::vector<std::pair<double, double>>()](int point, SourceId source) mutable {
     double gain = 0;
-    for (int c = 0; c < std::ssize(weights); ++c) {
-      const double result_sd = belief.result_sd(c, point, source);
+    for (int c = 0; c < criteria; ++c) {
+      const double result_sd = sites.result_sd(c, point, source);
       if (result_sd == 0) continue;
-      const std::vector<double>& shared = belief.laws()[c].covariance[belief.site(point, source)];
-      lines.assign({{weights[c][point] * shared[point] / result_sd, utilities[point]}});
-      for (const int i : promising) lines.emplace_back(weights[c][i] * shared[i] / result_sd, utilities[i]);
+      const std::vector<double>& shared = sites.distribution(c).covariance[sites.site(point, source)];
+      lines.assign({{slopes[c][point] * shared[point] / result_sd, utilities[point]}});
+      for (const int i : promising) lines.emplace_back(slopes[c][i] * shared[i] / result_sd, utilities[i]);
       gain += envelope_gain(lines);
     }
     return gain;
   };
+}
+
+std::vector<double> value_per_cost(const BatchRequest& request) {
+  const Problem& problem = request.domain.problem();
+  std::vector<Point> points = plausible_optima(request, kMostCandidatesOfPool, request.random);
+  const int num_candidates = static_cast<int>(points.size());
+  // The best tested arms compete with the candidates.
+  BatchRequest among_tested = request;
+  among_tested.domain = request.domain.among(request.tested);
+  std::ranges::copy(plausible_optima(among_tested, 4, request.random), std::back_inserter(points));
+  const std::vector<SourceId> sources = sources_of(problem);
+  const SiteBelief sites(request.belief, points, static_cast<int>(sources.size()));
+  const SiteValue value = knowledge_gradient(sites, request.preference, kCompetingPoints);
+  std::vector<double> values;
+  for (const SourceId source : sources) {
+    double highest = 0;
+    for (int point = 0; point < num_candidates; ++point) highest = std::max(highest, value(point, source));
+    values.push_back(highest / source.cost(problem));
+  }
+  return values;
 }
 
 }  // namespace mtbo

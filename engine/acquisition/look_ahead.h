@@ -3,25 +3,33 @@
 #include <functional>
 #include <vector>
 
+#include "engine/acquisition/proposer.h"
 #include "engine/acquisition/site_belief.h"
-#include "mtbo/random_stream.h"
 
-/// What one more result, of any source, is worth. docs/methods.md has the equations.
 namespace mtbo {
 
-/// Of a point and a source of a SiteBelief, which must outlive it unchanged. Never negative.
-using Worth = std::function<double(int point, int source)>;
+/// Gives the acquisition value of one more result at a point of a SiteBelief, from any source. The value is
+/// never negative. The SiteBelief must outlive the function unchanged. docs/methods.md has the equations.
+using SiteValue = std::function<double(int point, SourceId source)>;
 
-/// Joint draws of the best feasible online value among the points; the lowest value if none is feasible.
-std::vector<double> draw_maxima(const SiteBelief& belief, int count, RandomStream random);
+/// Returns joint draws of the best feasible online value among the points. A draw in which no point is
+/// feasible gives its lowest value.
+std::vector<double> draw_maxima(const SiteBelief& sites, int count, RandomStream random);
 
-/// What a result tells of the best feasible value, in nats: GIBBON's bound (Moss et al. 2021) on the
-/// max-value entropy search of Takeno et al. (2020). Knowing a maximum rules out that the point is both
-/// feasible and better.
-Worth max_value_entropy(const SiteBelief& belief, const std::vector<double>& maxima);
+/// Values a result by what it tells of the best feasible value, in nats. This is GIBBON's bound (Moss et al.
+/// 2021) on the max-value entropy search of Takeno et al. (2020). Knowing a maximum rules out that a point is
+/// both feasible and better.
+SiteValue max_value_entropy(const SiteBelief& sites, const std::vector<double>& maxima);
 
-/// The expected rise of the highest utility (Poloczek et al. 2017), over the point itself and the `rivals`
-/// most promising ones. It is exact without constraints, whose shortfall is taken as linear in their means.
-Worth knowledge_gradient(const SiteBelief& belief, double penalty, int rivals);
+/// By default, the knowledge gradient compares a point with this many competing points.
+inline constexpr int kCompetingPoints = 32;
+
+/// Values a result by the expected rise of the highest utility (Poloczek et al. 2017), among the point itself
+/// and the `competitors` most promising points. Under constraints it is an approximation, which takes the
+/// utility to be linear in their means.
+SiteValue knowledge_gradient(const SiteBelief& sites, const Preference& preference, int competitors);
+
+/// Returns, for each source, the highest knowledge gradient of one result divided by its cost.
+std::vector<double> value_per_cost(const BatchRequest& request);
 
 }  // namespace mtbo

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/acquisition/acquisition_table.h"
 #include "engine/numerics/parallel.h"
 #include "engine/numerics/sampling.h"
 
@@ -33,9 +34,14 @@ NoisyImprovement::NoisyImprovement(const Belief& belief, const std::vector<Point
     }
     member.found.resize(draws_per_member_);
     member.incumbents.assign(draws_per_member_,
-                             fallback_incumbent(belief.criteria[0], belief.criteria[0].surrogate.member(m)));
+                             fallback_incumbent(belief.objective(), belief.objective().surrogate.member(m)));
   }
   for (const Point& arm : arms) add_arm(arm);
+}
+
+std::unique_ptr<Acquisition> make_noisy_improvement(const BatchRequest& request, int draws) {
+  return std::make_unique<NoisyImprovement>(request.belief, request.started(), request.count, draws,
+                                            request.random.child("draws"));
 }
 
 void NoisyImprovement::add_arm(const Point& point) {
@@ -50,11 +56,9 @@ void NoisyImprovement::add_arm(const Point& point) {
       values[c] = member.criteria[c]->add_arm(point, normals);
     }
     for (int draw = 0; draw < draws_per_member_; ++draw) {
-      bool feasible = true;
-      for (int c = 1; c < belief_.size(); ++c)
-        feasible = feasible && belief_.criteria[c].orient(values[c][draw]) >= 0;
-      const double objective = belief_.criteria[0].orient(values[0][draw]);
-      if (feasible && (!member.found[draw] || objective > member.incumbents[draw])) {
+      const auto oriented = [&](int c) { return belief_.criteria[c].orient(values[c][draw]); };
+      const double objective = oriented(kObjective);
+      if (belief_.is_feasible(oriented) && (!member.found[draw] || objective > member.incumbents[draw])) {
         member.incumbents[draw] = objective;
         member.found[draw] = true;
       }

@@ -17,7 +17,7 @@ namespace mtbo {
 /// mixture share the draws equally.
 class NoisyImprovement final : public Acquisition {
  public:
-  /// `arms` are those tested online or pending; add_arm may follow up to `max_added` times. Each
+  /// `arms` are tested online or pending, and add_arm may be called up to `max_added` times. Each
   /// member's draws are rounded up to whole blocks. `belief` must outlive this object.
   NoisyImprovement(const Belief& belief, const std::vector<Point>& arms, int max_added, int num_draws,
                    RandomStream random);

@@ -3,75 +3,63 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/decision/utility.h"
 #include "engine/numerics/parallel.h"
 
 namespace mtbo {
 
-std::vector<std::vector<int>> latest_tasks(const Belief& belief, int num_sources) {
-  std::vector tasks(belief.size(), std::vector<int>(num_sources, -1));
-  for (int c = 0; c < belief.size(); ++c) {
-    const std::vector<Task>& known = belief.criteria[c].surrogate.member(0).data().tasks;
-    tasks[c][0] = kOnlineTask;
-    for (int t = 0; t < std::ssize(known); ++t) {
-      if (known[t].source == Source::kOffline) tasks[c][known[t].simulator + 1] = t;
-    }
-  }
-  return tasks;
-}
-
-SiteBelief::SiteBelief(const Belief& belief, std::vector<Point> points,
-                       const std::vector<std::vector<int>>& tasks)
-    : points_(std::move(points)), laws_(belief.size()), floors_(belief.size()) {
-  parallel_for(belief.size(), [&](int c) {
-    const Criterion& criterion = belief.criteria[c];
-    const Posterior& posterior = criterion.surrogate.member(0);
+SiteBelief::SiteBelief(Belief belief, std::vector<Point> points, int num_sources)
+    : belief_(std::move(belief)),
+      points_(std::move(points)),
+      distributions_(belief_.size()),
+      floors_(belief_.size()) {
+  parallel_for(belief_.size(), [&](int c) {
+    const Criterion& criterion = belief_.criteria[c];
+    const Surrogate& surrogate = criterion.surrogate;
     std::vector<Point> site_points;
     std::vector<int> site_tasks;
-    for (const int task : tasks[c]) {
+    std::vector<double> noises;
+    for (int source = 0; source < num_sources; ++source) {
+      const std::optional<int> task = surrogate.data().task_of(SourceId(source));
       site_points.insert(site_points.end(), points_.begin(), points_.end());
-      site_tasks.insert(site_tasks.end(), points_.size(), std::max(task, 0));
-      laws_[c].noise_variances.push_back(task < 0 ? kInfinity : posterior.result_noise(task));
+      site_tasks.insert(site_tasks.end(), points_.size(), task.value_or(kOnlineTask));
+      noises.push_back(task ? surrogate.result_noise(*task) : kInfinity);
     }
-    JointPosterior joint = posterior.joint(site_points, site_tasks);
-    for (double& mean : joint.mean) mean = criterion.orient(mean);
-    laws_[c].mean = std::move(joint.mean);
-    laws_[c].unit = criterion.unit;
-    laws_[c].covariance = std::move(joint.covariance);
-    floors_[c] = square(1e-6 * posterior.spread());
+    distributions_[c] = {surrogate.joint(site_points, site_tasks), std::move(noises)};
+    for (double& mean : distributions_[c].mean) mean = criterion.orient(mean);
+    floors_[c] = square(1e-6 * surrogate.spread());
   });
 }
 
-void SiteBelief::observe(int criterion, int site, double value, double noise_variance) {
-  Law& law = laws_[criterion];
-  const std::vector<double> shared = law.covariance[site];
-  const double variance = std::max(shared[site], 0.0) + noise_variance;
+void SiteBelief::observe(int criterion, int point, SourceId source, double value) {
+  Distribution& joint = distributions_[criterion];
+  const int observed = site(point, source);
+  const std::vector<double> shared = joint.covariance[observed];
+  const double variance = std::max(shared[observed], 0.0) + joint.noise_variances[source.number()];
   if (!std::isnormal(variance)) return;
-  const double surprise = value - law.mean[site];
+  const double surprise = value - joint.mean[observed];
   for (std::size_t i = 0; i < shared.size(); ++i) {
     const double gain = shared[i] / variance;
-    law.mean[i] += gain * surprise;
-    std::vector<double>& row = law.covariance[i];
+    joint.mean[i] += gain * surprise;
+    std::vector<double>& row = joint.covariance[i];
     for (std::size_t j = 0; j < shared.size(); ++j) row[j] -= gain * shared[j];
   }
 }
 
-double SiteBelief::sd(int criterion, int point) const {
-  return std::sqrt(std::max(laws_[criterion].covariance[point][point], floors_[criterion]));
+Prediction SiteBelief::predict(int criterion, int point) const {
+  const Distribution& joint = distributions_[criterion];
+  return {joint.mean[point], std::sqrt(std::max(joint.covariance[point][point], floors_[criterion]))};
 }
 
-double SiteBelief::result_sd(int criterion, int point, int source) const {
-  const Law& law = laws_[criterion];
-  const double variance = law.covariance[site(point, source)][site(point, source)];
-  return variance > 0 && std::isfinite(law.noise_variances[source])
-             ? std::sqrt(variance + law.noise_variances[source])
-             : 0;
+double SiteBelief::result_sd(int criterion, int point, SourceId source) const {
+  const Distribution& joint = distributions_[criterion];
+  const double variance = joint.covariance[site(point, source)][site(point, source)];
+  const double noise = joint.noise_variances[source.number()];
+  return variance > 0 && std::isfinite(noise) ? std::sqrt(variance + noise) : 0;
 }
 
-double SiteBelief::utility(int point, double penalty) const {
-  double value = laws_[0].mean[point];
-  for (int c = 1; c < std::ssize(laws_); ++c)
-    value -= penalty * laws_[c].unit * expected_shortfall(laws_[c].mean[point], sd(c, point));
-  return value;
+double SiteBelief::utility(int point, const Preference& preference) const {
+  return expected_utility(belief_, preference, [&](int c) { return predict(c, point); });
 }
 
 }  // namespace mtbo

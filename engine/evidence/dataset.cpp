@@ -19,6 +19,20 @@ std::vector<int> Dataset::indices(Source wanted) const {
   return found;
 }
 
+std::vector<Point> Dataset::points(Source wanted) const {
+  std::vector<Point> found;
+  for (const int i : indices(wanted)) found.push_back(rows[i].point);
+  return found;
+}
+
+std::optional<int> Dataset::task_of(SourceId wanted) const {
+  if (wanted.is_online()) return kOnlineTask;
+  for (int task = num_tasks() - 1; task >= 0; --task) {
+    if (SourceId::of(tasks[task]) == wanted) return task;
+  }
+  return std::nullopt;
+}
+
 Dataset Dataset::select(const std::vector<int>& chosen) const {
   Dataset subset{dimensions, tasks};
   for (const int i : chosen) subset.rows.push_back(rows[i]);
@@ -69,10 +83,14 @@ Dataset Dataset::with_simulator(int simulator) const {
 }
 
 Dataset Dataset::pool_batches() const {
-  const int first_offline = count_online_tasks(*this);
-  Dataset pooled = *this;
-  pooled.tasks.resize(std::min(num_tasks(), first_offline + 1));
-  for (Row& row : pooled.rows) row.task = std::min(row.task, first_offline);
+  Dataset pooled{dimensions, {}, rows};
+  std::vector<int> places;
+  for (const Task& task : tasks) {
+    if (task.source == Source::kOnline || pooled.tasks.empty() || !pooled.tasks.back().shares_source(task))
+      pooled.tasks.push_back(task);
+    places.push_back(pooled.num_tasks() - 1);
+  }
+  for (Row& row : pooled.rows) row.task = places[row.task];
   return pooled;
 }
 

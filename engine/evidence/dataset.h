@@ -5,21 +5,22 @@
 #include <optional>
 #include <vector>
 
-#include "mtbo/problem.h"
+#include "engine/problem/source_id.h"
 
 namespace mtbo {
 
-/// The task whose values count: online, without any trial's offset.
+/// A model's online predictions are those of this task, which has no offset.
 inline constexpr int kOnlineTask = 0;
 
+/// A fit subtracts `centre` from the values, and divides them by `spread`.
 struct Units {
   double centre = 0;
   double spread = 1;
 };
 
-/// The covariance of the noise of a summary's rows, in units of their own noise sds. summary.h makes it.
+/// The noise covariance of the rows that summarize a large source, in units of their own noise sds.
 struct SummaryNoise {
-  /// By rows.
+  /// The lower triangle is stored row by row.
   std::vector<double> lower_triangle;
 
   [[nodiscard]] double between(std::size_t first, std::size_t second) const {
@@ -28,13 +29,14 @@ struct SummaryNoise {
   }
 };
 
+/// A group of trials from one source that share a level. A multi-task model has one output for each task.
 struct Task {
   Source source = Source::kOnline;
   int trial_index = 0;
   int simulator = 0;
-  /// Those that a fit standardizes by, in place of the mean and sd of the source's rows.
+  /// If these are set, a fit standardizes by them and not by the mean and sd of the source's rows.
   std::optional<Units> units{};
-  /// Shared by the tasks of a source that is summarized.
+  /// The tasks of a summarized source share this noise covariance.
   std::shared_ptr<const SummaryNoise> summary{};
 
   [[nodiscard]] bool shares_source(const Task& other) const {
@@ -43,20 +45,21 @@ struct Task {
 };
 
 struct Row {
-  /// In the unit cube.
+  /// The point lies in the unit cube.
   Point point;
   int task = kOnlineTask;
   double value = 0;
-  /// NaN if unknown.
+  /// The variance is NaN if it is unknown.
   double noise_variance = 0;
-  /// Negative for a plain result. In a summary, `noise_variance` is that of one plain result.
+  /// This indexes SummaryNoise, and is negative for a plain result. In a summary, `noise_variance` is still
+  /// that of one plain result.
   int place_in_summary = -1;
 };
 
-/// The observations of one metric. Rows may come in any order, and a task may have none.
+/// The rows of one metric that a model fits. Rows may come in any order, and a task may have none.
 struct Dataset {
   int dimensions = 0;
-  /// Online tasks first, then the batches of one simulator after another.
+  /// The online tasks come first, followed by the tasks of each simulator in turn.
   std::vector<Task> tasks{Task{}};
   std::vector<Row> rows{};
 
@@ -66,21 +69,26 @@ struct Dataset {
   [[nodiscard]] bool has_summary() const {
     return std::ranges::any_of(tasks, [](const Task& task) { return task.summary != nullptr; });
   }
+
   [[nodiscard]] std::vector<int> indices(Source wanted) const;
   [[nodiscard]] int count(Source wanted) const { return static_cast<int>(indices(wanted).size()); }
-
-  /// The same tasks with the given rows alone, or with all the others.
-  [[nodiscard]] Dataset select(const std::vector<int>& chosen) const;
-  [[nodiscard]] Dataset without(const std::vector<int>& dropped) const;
-  /// The rows of one source. Offline rows come back as online ones, with the first batch as task
-  /// 0, so that a model of them takes the simulator for the truth.
-  [[nodiscard]] Dataset only(Source wanted) const;
-  /// Those that have a task.
+  /// Returns the point of each online row, or of each offline row.
+  [[nodiscard]] std::vector<Point> points(Source wanted) const;
+  /// Returns the simulators that have a task.
   [[nodiscard]] std::vector<int> simulators() const;
-  /// The online tasks and those of one simulator, with their rows.
-  [[nodiscard]] Dataset with_simulator(int simulator) const;
+  /// Returns the task that stands for a source's next result: task 0 online, and a simulator's latest batch.
+  [[nodiscard]] std::optional<int> task_of(SourceId wanted) const;
 
-  /// With all simulator batches as one task.
+  /// Returns a copy with the same tasks and only the chosen rows.
+  [[nodiscard]] Dataset select(const std::vector<int>& chosen) const;
+  /// Returns a copy with the same tasks and all rows but the dropped ones.
+  [[nodiscard]] Dataset without(const std::vector<int>& dropped) const;
+  /// Returns the online rows, or the offline rows. Offline rows are relabelled as online ones, with the first
+  /// batch as task 0, so that a model of them treats the simulator as the truth.
+  [[nodiscard]] Dataset only(Source wanted) const;
+  /// Returns the online tasks and those of one simulator, with their rows.
+  [[nodiscard]] Dataset with_simulator(int simulator) const;
+  /// Returns a copy in which the batches of each simulator form one task.
   [[nodiscard]] Dataset pool_batches() const;
 };
 

@@ -5,9 +5,9 @@
 
 namespace mtbo {
 
-/// At most so many online rows, and so many of each simulator, which first keeps its rows of those online
-/// arms. With a `sign`, a third of each quota goes to the rows that are best by it. The rest are drawn at
-/// random.
+/// Returns a random sample with at most `most_online` online rows and `most_of_each` rows of each simulator.
+/// A simulator first keeps its rows of the sampled online arms. If `sign` is not 0, a third of each quota
+/// goes to the rows with the highest sign * value.
 Dataset thinned(const Dataset& data, int most_online, int most_of_each, RandomStream random, double sign = 0);
 
 }  // namespace mtbo

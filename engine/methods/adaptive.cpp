@@ -1,38 +1,48 @@
-#include "engine/methods/adaptive.h"
-
+// This method searches afresh for each offline and each online batch, under a model that lets the simulator
+// be useless or misleading.
+#include "engine/methods/learner.h"
 #include "engine/methods/method_table.h"
 #include "engine/model/fitting/correlation_interval.h"
 
 namespace mtbo {
+namespace {
 
-std::vector<Point> Adaptive::ask(const Request& request) {
-  Belief belief = learner_.belief();
-  if (request.source == Source::kOnline && request.round >= context_.budget.rounds) {
-    belief.criteria[0].surrogate = belief.criteria[0].surrogate.with_sd_scaled(options_.last_exploration);
+class Adaptive final : public Learner {
+ public:
+  Adaptive(const MethodContext& context, const Recipe& recipe, const ModelOptions& model)
+      : Learner(context, recipe),
+        sign_free_{.kernel = model.kernel,
+                   .prior = model.prior,
+                   .correlation = CorrelationPrior::kFree,
+                   .restarts = 1},
+        interval_random_(context.random) {}
+
+  // The diagnostics give the objective's correlation with its interval, under a uniform prior on (-1, 1).
+  Recommendation recommend() override {
+    Recommendation recommendation = Learner::recommend();
+    const Dataset data = arrange_metric(evidence(), evidence().problem().objective.metric).data;
+    if (data.count(Source::kOffline) == 0) return recommendation;
+    const FitState mode = fit_surrogate(data, sign_free_, interval_random_, objective_fit().state).state;
+    const Estimate rho = correlation_interval(data, sign_free_, mode);
+    recommendation.diagnostics = {{"rho", rho.value}, {"rho_low", rho.low}, {"rho_high", rho.high}};
+    return recommendation;
   }
-  return learner_.search(request, belief);
-}
 
-Recommendation Adaptive::recommend() {
-  Recommendation recommendation = learner_.recommend(options_.rule);
-  const Dataset data = learner_.history().dataset(context_.problem.objective.metric);
-  if (data.count(Source::kOffline) == 0) return recommendation;
-  const ModelOptions sign_free{.kernel = options_.model.kernel,
-                               .prior = options_.model.prior,
-                               .correlation = CorrelationPrior::kFree,
-                               .restarts = 1};
-  const FitState mode = fit_surrogate(data, sign_free, context_.random, learner_.objective_fit().state).state;
-  const Estimate rho = correlation_interval(data, sign_free, mode);
-  recommendation.diagnostics = {{"rho", rho.value}, {"rho_low", rho.low}, {"rho_high", rho.high}};
-  return recommendation;
-}
+ private:
+  ModelOptions sign_free_;
+  RandomStream interval_random_;
+};
+
+}  // namespace
 
 MethodFactory configure_adaptive(OptionReader& reader) {
-  const AdaptiveOptions usual;
-  const AdaptiveOptions options{read_model_options(reader, usual.model),
-                                read_search_options(reader, usual.search), read_rule(reader),
-                                reader.number("last_exploration", usual.last_exploration, {0.01, 1})};
-  return [options](const MethodContext& context) { return std::make_unique<Adaptive>(context, options); };
+  const ModelOptions model = read_model_options(reader, kAdaptiveModel);
+  SearchOptions search = read_search_options(reader);
+  const Rule rule = read_rule(reader);
+  // Nothing that the last batch teaches can be followed up, so its tests are better spent near the best arms.
+  search.last_exploration = reader.number("last_exploration", 0.3, {0.01, 1});
+  return [model, recipe = Recipe{separate_modeler(model), gradient_proposer(search), rule}](
+             const MethodContext& context) { return std::make_unique<Adaptive>(context, recipe, model); };
 }
 
 }  // namespace mtbo

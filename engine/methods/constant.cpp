@@ -1,4 +1,5 @@
-// The control of a suite: if one fixed arm does well in every world, the worlds are one problem.
+// This method is a control for a suite of worlds. If one fixed arm does well in all of them, they pose the
+// same problem.
 #include <algorithm>
 #include <charconv>
 #include <utility>

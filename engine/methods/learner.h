@@ -4,55 +4,66 @@
 #include <vector>
 
 #include "engine/acquisition/batch_search.h"
-#include "engine/decision/selection.h"
-#include "engine/evidence/history.h"
-#include "engine/model/fitting/fit.h"
+#include "engine/decision/recommendation.h"
+#include "engine/model/modeler.h"
 #include "mtbo/method.h"
 
 namespace mtbo {
 
-/// Joins one surrogate for each of the problem's metrics, in their order. Relative bounds are
-/// resolved against the posterior mean of the status quo, which must have been tested online.
-Belief make_belief(const History& history, const std::vector<Surrogate>& surrogates);
+/// The parts that a model-based method is composed of.
+struct Recipe {
+  Modeler modeler;
+  Proposer proposer = gradient_proposer();
+  Rule rule{};
+  /// If this is false, the method asks for no offline arms.
+  bool simulates = true;
+  /// If this is true, the method is told the results of every simulator, and not only of the first.
+  bool knows_sources = false;
+  ReferenceTrial reference = ReferenceTrial::kLatest;
+};
 
-/// Among the arms tested online, with `rho` as a diagnostic unless it is NaN.
-Recommendation recommend_tested(const History& history, const Belief& belief, Rule rule, double rho);
+/// Reads the options of a single-task or multi-task GP, of the search and of the rule, in that order.
+Recipe read_recipe(OptionReader& reader, const ModelOptions& model);
 
-/// search_batch among the arms that a space admits, which come back in the parameters' own units.
-std::vector<Point> search_arms(const Space& space, const Belief& belief, BatchRequest request,
-                               const SearchOptions& options, RandomStream random);
+/// Returns the random stream of the search that answers a request.
 RandomStream search_stream(RandomStream random, const Request& request);
 
-/// What model-based methods share: a history, and models of it that are refitted when needed.
-class Learner {
+/// A method that follows a recipe: evidence goes through the modeler to a belief, from which the proposer
+/// asks and the rule recommends. The models are refitted only when a belief is needed.
+class Learner : public Method {
  public:
-  Learner(const MethodContext& context, const ModelOptions& model, const SearchOptions& search);
+  Learner(const MethodContext& context, Recipe recipe);
 
-  void tell(const std::vector<Observation>& observations);
+  void tell(const std::vector<Observation>& observations) override;
+  std::vector<Point> ask(const Request& request) override;
+  /// The diagnostic `rho` is the objective's fitted correlation, if its model has one.
+  Recommendation recommend() override;
+  [[nodiscard]] bool knows_sources() const override { return recipe_.knows_sources; }
 
-  [[nodiscard]] const History& history() const { return history_; }
+  [[nodiscard]] const Evidence& evidence() const { return evidence_; }
+  [[nodiscard]] const Preference& preference() const { return preference_; }
   const Belief& belief();
-  /// For a learner of a simulator, which has no status quo: takes its relative bounds as absolute ones from
-  /// another belief.
-  void resolve_bounds(const Belief& other);
   const FitResult& objective_fit();
+  /// Fits the models now, with the given random numbers.
+  const Belief& refit(RandomStream random);
 
-  /// Up to `request.count` arms by noisy EI, in the parameters' own units.
-  std::vector<Point> search(const Request& request) { return search(request, belief()); }
-  [[nodiscard]] std::vector<Point> search(const Request& request, const Belief& believed) const;
-  /// With the objective's fitted correlation as `rho`, if it has one.
-  Recommendation recommend(Rule rule);
+  /// Makes the relative bounds absolute, at the levels of another belief. A learner that takes a simulator
+  /// for the truth needs this, because it has no result of the status quo.
+  void resolve_bounds(const Belief& other);
 
  private:
-  History history_;
-  ModelOptions model_;
-  SearchOptions search_;
+  Recipe recipe_;
+  Problem problem_;
+  Evidence evidence_;
+  Preference preference_;
   RandomStream random_;
+  int last_round_;
   int num_fits_ = 0;
   std::vector<FitResult> fits_;
   std::optional<Belief> belief_;
 };
 
-Rule read_rule(OptionReader& reader);
+/// Returns a factory that makes a Learner of the recipe for each run.
+MethodFactory learners_of(Recipe recipe);
 
 }  // namespace mtbo

@@ -3,66 +3,62 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "engine/decision/selection.h"
-#include "engine/numerics/parallel.h"
 #include "engine/numerics/sampling.h"
 #include "engine/problem/design.h"
 
 namespace mtbo {
 namespace {
 
-// Results are taken into a joint law of some promising points at once. The model is refitted, and the points
-// drawn afresh, after each online result and whenever the rows have grown by a share.
+// Offline results update a SiteBelief of some promising points, which is cheap. The model is refitted, and
+// the points are drawn again, after each online result and whenever the offline rows have grown by a quarter.
 class MultiFidelity final : public Method {
  public:
-  MultiFidelity(const MethodContext& context, FidelityParts parts)
-      : parts_(std::move(parts)),
-        context_(context),
-        history_(context.problem, context.pool),
-        metrics_(context.problem.metrics()),
-        spent_(context.problem.simulators.size() + 1),
-        known_(spent_.size()) {}
+  MultiFidelity(const MethodContext& context, const Recipe& recipe, FidelityOptions options)
+      : options_(std::move(options)),
+        learner_(context, recipe),
+        preference_{context.penalty * options_.caution, context.penalty_weights},
+        random_(context.random),
+        sources_(sources_of(context.problem)) {}
 
   [[nodiscard]] bool knows_sources() const override { return true; }
 
   void tell(const std::vector<Observation>& observations) override {
-    history_.add(observations);
+    learner_.tell(observations);
     for (const Observation& seen : observations) {
-      const int source = seen.source == Source::kOnline ? 0 : seen.simulator + 1;
-      const Point point = history_.space().encode(seen.parameters);
-      known_[source].insert(point);
-      if (seen.sem == 0 || !history_.pool().empty()) spent_[source].insert(point);
-      if (source == 0 || ++num_rows_ > kGrowth * rows_at_fit_) sites_.reset();
-      if (sites_) take_in(seen, point, source);
+      const SourceId source = SourceId::of(seen);
+      const Point point = domain().encode(seen.parameters);
+      known_.emplace(source, point);
+      if (seen.sem == 0 || domain().is_finite()) exhausted_.emplace(source, point);
+      if (source.is_online() || ++num_rows_ > kGrowth * rows_at_fit_) sites_.reset();
+      if (sites_) update_sites(seen, point);
     }
   }
 
   std::optional<std::vector<Choice>> choose(const Offer& offer) override {
-    const Problem& problem = context_.problem;
-    double left = offer.remaining + 1e-9 * problem.online_cost;
-    std::vector<Choice> choices = pair_tests(offer.count, left - problem.online_cost);
+    const double test_cost = cost_of(kOnlineSource);
+    double left = offer.remaining + 1e-9 * test_cost;
+    std::vector<Choice> choices = pair_tests(offer.count, left - test_cost);
     if (!choices.empty()) return choices;
     plan(offer.count, [&](const SiteBelief& sites, const Taken& taken) -> std::optional<Site> {
-      // Only a tested arm can be recommended, so the money for one test is kept to the end.
-      std::vector<int> sources;
-      for (int s = 0; s < std::ssize(spent_); ++s) {
-        if (cost_of(s) + (s == 0 ? 0 : problem.online_cost) <= left) sources.push_back(s);
-      }
-      if (sources.empty()) return std::nullopt;
-      const bool is_last = left < 2 * problem.online_cost;
-      const bool is_due = parts_.confirm > 0 && simulated_cost_ >= parts_.confirm * problem.online_cost;
-      std::optional<Site> site = best_site(sites, sources, taken);
-      if (is_due || !site || (is_last && site->source == 0)) {
-        if (const std::optional<Site> favourite = untested_favourite(sites, taken)) site = favourite;
+      // Only a tested arm can be recommended, so the budget for one test is kept to the end.
+      std::vector<SourceId> affordable = sources_;
+      std::erase_if(affordable,
+                    [&](SourceId one) { return cost_of(one) + (one.is_online() ? 0 : test_cost) > left; });
+      if (affordable.empty()) return std::nullopt;
+      const bool is_last = left < 2 * test_cost;
+      const bool is_due = options_.confirm > 0 && simulated_cost_ >= options_.confirm * test_cost;
+      std::optional<Site> site = best_site(sites, affordable, taken);
+      if (is_due || !site || (is_last && site->source.is_online())) {
+        if (const std::optional<Site> untested = best_untested(sites, taken)) site = untested;
       }
       if (!site) return site;
       left -= cost_of(site->source);
-      simulated_cost_ = site->source == 0 ? 0 : simulated_cost_ + cost_of(site->source);
-      choices.push_back({history_.decode(sites.points()[site->point]),
-                         site->source == 0 ? Source::kOnline : Source::kOffline,
-                         std::max(site->source - 1, 0)});
+      simulated_cost_ = site->source.is_online() ? 0 : simulated_cost_ + cost_of(site->source);
+      choices.push_back(choice_of(sites.points()[site->point], site->source));
       return site;
     });
     return choices;
@@ -70,12 +66,12 @@ class MultiFidelity final : public Method {
 
   std::vector<Point> ask(const Request& request) override {
     std::vector<Point> arms;
-    const int source = request.source == Source::kOnline ? 0 : 1;
+    const SourceId source(request.source);
     plan(request.count, [&](const SiteBelief& sites, const Taken& taken) {
       std::optional<Site> site =
-          source == 0 && arms.empty() ? untested_favourite(sites, taken) : std::nullopt;
+          source.is_online() && arms.empty() ? best_untested(sites, taken) : std::nullopt;
       if (!site) site = best_site(sites, {source}, taken);
-      if (site) arms.push_back(history_.decode(sites.points()[site->point]));
+      if (site) arms.push_back(domain().decode(sites.points()[site->point]));
       return site;
     });
     return arms;
@@ -89,161 +85,166 @@ class MultiFidelity final : public Method {
  private:
   struct Site {
     int point;
-    int source;
+    SourceId source;
     auto operator<=>(const Site&) const = default;
   };
   using Taken = std::set<Site>;
+
   static constexpr double kGrowth = 1.25;
-
   static constexpr int kMostPoolSites = 1300;
+  static constexpr int kMostIncumbents = 8;
 
-  [[nodiscard]] double cost_of(int source) const {
-    return source == 0 ? context_.problem.online_cost : context_.problem.simulators[source - 1].cost;
+  [[nodiscard]] const Domain& domain() const { return learner_.evidence().domain(); }
+  [[nodiscard]] double cost_of(SourceId source) const { return source.cost(domain().problem()); }
+  [[nodiscard]] Choice choice_of(const Point& point, SourceId source) const {
+    return {domain().decode(point), source.kind(), source.simulator()};
   }
+
   [[nodiscard]] bool is_open(const SiteBelief& sites, const Site& site, const Taken& taken) const {
     const Point& point = sites.points()[site.point];
-    return !taken.contains(site) && !spent_[site.source].contains(point) &&
-           (history_.pool().empty() || history_.pool().contains(point));
+    return !taken.contains(site) && !exhausted_.contains({site.source, point}) && domain().contains(point);
   }
 
-  // A simulator's slope is learnt at arms that both sources ran, and no worth counts that. Without them, a
-  // slope near 0 by chance makes a good simulator look worthless, so that it is never run again.
-  std::vector<Choice> pair_tests(int count, double money) {
-    if (parts_.paired == 0) return {};
-    const std::vector<Point> tested = history_.tested(Source::kOnline).points;
+  // A simulator's slope is learnt at arms that both sources ran, which no acquisition value accounts for.
+  // Without such arms, a slope that is near 0 by chance keeps a good simulator from ever being run again.
+  std::vector<Choice> pair_tests(int count, double budget) {
+    if (options_.paired == 0) return {};
+    const std::vector<Point> tested = learner_.evidence().tested().points;
     std::vector<Choice> choices;
-    for (int i = 0; i < std::min(parts_.paired, static_cast<int>(tested.size())); ++i) {
-      for (int s = 1; s < std::ssize(known_) && std::ssize(choices) < count; ++s) {
-        if (cost_of(s) > std::min(money, cost_of(0) - paired_cost_) || !known_[s].insert(tested[i]).second)
+    for (int i = 0; i < std::min(options_.paired, static_cast<int>(tested.size())); ++i) {
+      for (const SourceId source : sources_) {
+        const double cost = cost_of(source);
+        if (std::ssize(choices) == count || cost > std::min(budget, cost_of(kOnlineSource) - paired_cost_) ||
+            !known_.emplace(source, tested[i]).second)
           continue;
-        money -= cost_of(s);
-        paired_cost_ += cost_of(s);
-        choices.push_back({history_.decode(tested[i]), Source::kOffline, s - 1});
+        budget -= cost;
+        paired_cost_ += cost;
+        choices.push_back(choice_of(tested[i], source));
       }
     }
     return choices;
   }
 
-  void take_in(const Observation& seen, const Point& point, int source) {
+  void update_sites(const Observation& seen, const Point& point) {
+    const SourceId source = SourceId::of(seen);
     const auto place = std::ranges::find(sites_->points(), point);
-    if (place == sites_->points().end() || !std::isfinite(sites_->laws()[0].noise_variances[source]))
+    if (place == sites_->points().end() ||
+        !std::isfinite(sites_->distribution(kObjective).noise_variances[source.number()]))
       return sites_.reset();
-    for (int c = 0; c < belief_.size(); ++c) {
-      if (seen.metric_name != (c == 0 ? metrics_[0] : context_.problem.constraints[c - 1].metric)) continue;
-      sites_->observe(c, sites_->site(static_cast<int>(place - sites_->points().begin()), source),
-                      belief_.criteria[c].orient(seen.mean), sites_->laws()[c].noise_variances[source]);
+    for (int c = 0; c < sites_->belief().size(); ++c) {
+      const Criterion& criterion = sites_->belief().criteria[c];
+      if (seen.metric_name == criterion.metric)
+        sites_->observe(c, static_cast<int>(place - sites_->points().begin()), source,
+                        criterion.orient(seen.mean));
     }
   }
 
-  // Later sites of a batch are chosen as if the earlier ones had given what was expected.
+  // Later sites of a batch are chosen as if the earlier ones had given their predicted results.
   void plan(int count, const std::function<std::optional<Site>(const SiteBelief&, const Taken&)>& next) {
     refresh();
-    std::optional<SiteBelief> fancied;
+    std::optional<SiteBelief> imagined;
     Taken taken;
-    while (const std::optional<Site> site = next(fancied ? *fancied : *sites_, taken)) {
+    while (const std::optional<Site> site = next(imagined ? *imagined : *sites_, taken)) {
       taken.insert(*site);
       if (std::ssize(taken) == count) return;
-      if (!fancied) fancied = sites_;
-      const int index = fancied->site(site->point, site->source);
-      for (int c = 0; c < belief_.size(); ++c)
-        fancied->observe(c, index, fancied->laws()[c].mean[index],
-                         fancied->laws()[c].noise_variances[site->source]);
+      if (!imagined) imagined = sites_;
+      const int index = imagined->site(site->point, site->source);
+      for (int c = 0; c < imagined->belief().size(); ++c)
+        imagined->observe(c, site->point, site->source, imagined->distribution(c).mean[index]);
     }
   }
 
-  std::optional<Site> best_site(const SiteBelief& sites, const std::vector<int>& sources,
+  std::optional<Site> best_site(const SiteBelief& sites, const std::vector<SourceId>& sources,
                                 const Taken& taken) {
-    const Worth worth = parts_.worth(sites, context_.random.child("worth").child(num_steps_++));
+    const SiteValue value_of =
+        options_.site_value(sites, preference_, random_.child("worth").child(num_steps_++));
     std::optional<Site> best;
-    double most = -1;
-    for (const int source : sources) {
+    double highest = -1;
+    for (const SourceId source : sources) {
       for (int point = 0; point < sites.num_points(); ++point) {
-        const double value = worth(point, source) / cost_of(source);
-        if (!(value > most) || !is_open(sites, {point, source}, taken)) continue;
+        const double value = value_of(point, source) / cost_of(source);
+        if (!(value > highest) || !is_open(sites, {point, source}, taken)) continue;
         best = {point, source};
-        most = value;
+        highest = value;
       }
     }
     return best;
   }
 
-  // The open point whose test should most improve on the best tested arm, if it is believed better than that.
-  [[nodiscard]] std::optional<Site> untested_favourite(const SiteBelief& sites, const Taken& taken) const {
+  // Returns the open online site with the highest utility, if that beats every tested arm.
+  [[nodiscard]] std::optional<Site> best_untested(const SiteBelief& sites, const Taken& taken) const {
     double incumbent = -kInfinity;
-    for (const int point : tested_) incumbent = std::max(incumbent, sites.utility(point, context_.penalty));
     std::optional<Site> best;
     for (int point = 0; point < sites.num_points(); ++point) {
-      const double utility = sites.utility(point, context_.penalty);
-      if (utility <= incumbent || !is_open(sites, {point, 0}, taken)) continue;
-      best = {point, 0};
+      const double utility = sites.utility(point, preference_);
+      const bool is_tested = point < num_incumbents_;
+      if (utility <= incumbent || !(is_tested || is_open(sites, {point, kOnlineSource}, taken))) continue;
+      if (!is_tested) best = {point, kOnlineSource};
       incumbent = utility;
     }
     return best;
   }
 
-  // The pool's most promising arms; or else the cube, and clouds of three sizes around the best points known.
-  [[nodiscard]] std::vector<Point> draw_points(const std::vector<Point>& tested, RandomStream random) const {
-    const Space& space = history_.space();
-    std::vector<Point> points;
-    if (!history_.pool().empty()) {
-      for (const auto& [point, arm] : history_.pool()) points.push_back(point);
-      return most_hopeful(belief_, points,
-                          std::max(parts_.points, kMostPoolSites / static_cast<int>(spent_.size())));
-    }
-    std::vector<Point> centres = tested;
-    points = parts_.search(history_, belief_, random);
+  // The candidates cover the cube, and form clouds of three sizes around the best known points.
+  [[nodiscard]] std::vector<Point> draw_candidates(const BatchRequest& request) const {
+    std::vector<Point> points = options_.promising_points(request);
+    std::vector<Point> centres = request.tested;
     centres.insert(centres.end(), points.begin(), points.end());
-    std::ranges::copy(history_.tested(Source::kOffline).points, std::back_inserter(centres));
-    const std::vector<int> best =
-        select_by_merit(belief_, centres, std::min(4, static_cast<int>(centres.size())));
+    std::ranges::copy(learner_.evidence().tested(Source::kOffline).points, std::back_inserter(centres));
+    const std::vector<int> best = select_by_merit(request.belief, centres, 4);
     for (const int centre : best) points.push_back(centres[centre]);
     for (const Point& arm :
-         space_filling_design(space.problem(), parts_.points * 2 / 5, random.child("cover")))
-      points.push_back(space.encode(arm));
-    for (Point& point : sobol_points(parts_.points * 3 / 5, space.dimensions(), random.child("near"))) {
+         space_filling_design(domain().problem(), options_.points * 2 / 5, request.random.child("cover")))
+      points.push_back(domain().encode(arm));
+    for (Point& point :
+         sobol_points(options_.points * 3 / 5, request.belief.dimensions(), request.random.child("near"))) {
       const Point& centre = centres[best[points.size() % best.size()]];
       const double spread = std::array{0.03, 0.08, 0.2}[points.size() / best.size() % 3];
       for (std::size_t j = 0; j < point.size(); ++j)
         point[j] = std::clamp(centre[j] + spread * normal_quantile(point[j]), 0.0, 1.0);
-      if (const Point arm = space.decode(point); space.problem().admits(arm))
-        points.push_back(space.encode(arm));
+      if (const Point arm = domain().decode(point); domain().problem().admits(arm))
+        points.push_back(domain().encode(arm));
     }
     return points;
   }
 
   void refresh() {
     if (sites_) return;
-    const RandomStream random = context_.random.child("refresh").child(num_steps_++);
-    Outlook outlook = parts_.refit(history_, random.child("fit"));
-    belief_ = std::move(outlook.belief);
-    recommendation_ = std::move(outlook.recommendation);
+    const RandomStream random = random_.child("refresh").child(num_steps_++);
+    const BatchRequest request{domain(),    learner_.refit(random.child("fit")),
+                               preference_, learner_.evidence().tested().points,
+                               1,           random};
+    recommendation_ = learner_.recommend();
     rows_at_fit_ = num_rows_;
-    const std::vector<Point> tested = history_.tested(Source::kOnline).points;
     std::vector<Point> points;
-    tested_.clear();
-    for (const int best : select_by_merit(belief_, tested, std::min(8, static_cast<int>(tested.size())))) {
-      tested_.push_back(static_cast<int>(points.size()));
-      points.push_back(tested[best]);
-    }
+    for (const int best : select_by_merit(request.belief, request.tested, kMostIncumbents))
+      points.push_back(request.tested[best]);
+    num_incumbents_ = static_cast<int>(points.size());
+    const int num_sources = static_cast<int>(sources_.size());
+    const std::vector<Point> candidates =
+        domain().candidates([&] { return draw_candidates(request); },
+                            [&](const std::vector<Point>& pool) {
+                              return most_optimistic(request.belief, pool,
+                                                     std::max(options_.points, kMostPoolSites / num_sources));
+                            });
     std::set<Point> seen(points.begin(), points.end());
-    std::ranges::copy_if(draw_points(tested, random), std::back_inserter(points),
+    std::ranges::copy_if(candidates, std::back_inserter(points),
                          [&](const Point& point) { return seen.insert(point).second; });
-    sites_.emplace(belief_, std::move(points), latest_tasks(belief_, static_cast<int>(spent_.size())));
+    sites_.emplace(request.belief, std::move(points), num_sources);
   }
 
-  FidelityParts parts_;
-  MethodContext context_;
-  History history_;
-  std::vector<std::string> metrics_;
-
-  /// By source: the points that a repeat would tell nothing of.
-  std::vector<std::set<Point>> spent_;
-  /// By source: the points that were run, or chosen for a pair.
-  std::vector<std::set<Point>> known_;
-
-  Belief belief_;
+  FidelityOptions options_;
+  Learner learner_;
+  Preference preference_;
+  RandomStream random_;
+  std::vector<SourceId> sources_;
+  /// Running one of these points again in its source would tell nothing.
+  std::set<std::pair<SourceId, Point>> exhausted_;
+  /// These points were run in their source, or were chosen to pair an online test.
+  std::set<std::pair<SourceId, Point>> known_;
   std::optional<SiteBelief> sites_;
-  std::vector<int> tested_;
+  /// The points of `sites_` start with this many of the best tested arms.
+  int num_incumbents_ = 0;
   Recommendation recommendation_;
   int num_rows_ = 0;
   int rows_at_fit_ = 0;
@@ -254,8 +255,9 @@ class MultiFidelity final : public Method {
 
 }  // namespace
 
-std::unique_ptr<Method> make_multi_fidelity(const MethodContext& context, FidelityParts parts) {
-  return std::make_unique<MultiFidelity>(context, std::move(parts));
+std::unique_ptr<Method> make_multi_fidelity(const MethodContext& context, const Recipe& recipe,
+                                            FidelityOptions options) {
+  return std::make_unique<MultiFidelity>(context, recipe, std::move(options));
 }
 
 }  // namespace mtbo

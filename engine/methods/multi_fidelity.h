@@ -4,30 +4,31 @@
 #include <memory>
 
 #include "engine/acquisition/look_ahead.h"
-#include "engine/evidence/history.h"
-#include "mtbo/method.h"
+#include "engine/methods/learner.h"
 
 namespace mtbo {
 
-struct Outlook {
-  Belief belief;
-  Recommendation recommendation;
-};
+using SiteValueMaker =
+    std::function<SiteValue(const SiteBelief& sites, const Preference& preference, RandomStream random)>;
 
-/// The parts of one run's method that chooses sources by their worth for each unit of cost.
-struct FidelityParts {
-  std::function<Outlook(const History& history, RandomStream random)> refit;
-  /// A few points of the cube that promise most, where there is no pool.
-  std::function<std::vector<Point>(const History& history, const Belief& belief, RandomStream random)> search;
-  std::function<Worth(const SiteBelief& belief, RandomStream random)> worth;
-  /// Further points that are scored in each source.
+struct FidelityOptions {
+  /// This finds a few promising points of a continuous domain, around which further candidates are drawn.
+  Proposer promising_points;
+  SiteValueMaker site_value;
+  /// This many further candidates are valued in each source.
   int points = 200;
-  /// In online tests: the spending on simulators after which an untested favourite is tested. 0 is never.
+  /// After this much simulator spending, the best untested arm is tested online. The unit is the cost of one
+  /// online test, and 0 turns the rule off.
   double confirm = 1;
-  /// This many of the first online arms are simulated too, for at most the price of one test in all.
+  /// This many of the first online arms are also simulated, for at most the cost of one online test in all.
   int paired = 0;
+  /// The search multiplies the penalty by this factor.
+  double caution = 1;
 };
 
-std::unique_ptr<Method> make_multi_fidelity(const MethodContext& context, FidelityParts parts);
+/// Returns a method that chooses the arm and the source with the highest acquisition value per unit of cost.
+/// It takes its modeler and its rule from the recipe.
+std::unique_ptr<Method> make_multi_fidelity(const MethodContext& context, const Recipe& recipe,
+                                            FidelityOptions options);
 
 }  // namespace mtbo

@@ -8,60 +8,38 @@
 namespace mtbo {
 namespace {
 
-std::vector<Prediction> slacks_of(const Criterion& criterion, const Posterior& posterior,
-                                  const std::vector<Point>& points) {
-  std::vector<Prediction> slacks =
-      criterion.relative_to ? std::vector<Prediction>(points.size()) : posterior.predict_each(points);
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    if (criterion.relative_to) {
-      slacks[i] = posterior.contrast(points[i], *criterion.relative_to, criterion.ratio);
-      slacks[i].mean *= criterion.sign;
-    } else {
-      slacks[i] = {criterion.orient(slacks[i].mean), std::hypot(slacks[i].sd, criterion.bound_sd)};
-    }
-  }
-  return slacks;
-}
-
-}  // namespace
-
-std::vector<double> Criterion::probabilities(const std::vector<Point>& points) const {
-  std::vector<double> sums(points.size());
-  std::vector<Prediction> slacks;
-  for (int m = 0; m < surrogate.size(); ++m) {
-    if (!surrogate.repeats(m)) slacks = slacks_of(*this, surrogate.member(m), points);
-    // An exact reading on the bound satisfies it; the noise floor must not make that a toss-up.
-    const double resolution = 3 * surrogate.member(m).resolution();
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      const auto [slack, sd] = slacks[i];
-      sums[i] += sd <= resolution ? static_cast<double>(slack >= -resolution) : normal_cdf(slack / sd);
-    }
-  }
-  for (double& sum : sums) sum /= surrogate.size();
-  return sums;
-}
-
-Criterion relative_criterion(const Constraint& constraint, const Surrogate& surrogate,
-                             const Prediction& level, const std::optional<Point>& point) {
-  if (constraint.bound != 0 && std::abs(level.mean) <= 2 * level.sd) {
+Bound relative_bound(const Constraint& constraint, const std::optional<Prediction>& control,
+                     const std::optional<Point>& control_point) {
+  if (!control) throw InputError("a relative constraint needs an online result for the status quo");
+  if (constraint.bound != 0 && std::abs(control->mean) <= 2 * control->sd) {
     throw InputError("the status quo's '" + constraint.metric +
                      "' cannot be told from 0, so a percent change against it means nothing; if the data are "
                      "changes already, remove `relative`");
   }
-  const double ratio = 1 + std::copysign(0.01, level.mean) * constraint.bound;
-  return {surrogate,
-          constraint.sign(),
-          ratio * level.mean,
-          point,
-          ratio,
-          point ? 0 : std::abs(ratio) * level.sd,
-          level.mean == 0 ? 1 : 100 / std::abs(level.mean)};
+  const double ratio = 1 + std::copysign(0.01, control->mean) * constraint.bound;
+  return {.sign = constraint.sign(),
+          .level = ratio * control->mean,
+          .is_relative = true,
+          .ratio = ratio,
+          .relative_to = control_point,
+          .level_sd = control_point ? 0 : std::abs(ratio) * control->sd,
+          .unit = control->mean == 0 ? 1 : 100 / std::abs(control->mean)};
 }
 
-Belief Belief::weighted(const std::vector<double>& weights) const {
-  Belief copy = *this;
-  for (std::size_t c = 0; c < weights.size(); ++c) copy.criteria.at(c + 1).unit *= weights[c];
-  return copy;
+}  // namespace
+
+void Belief::add_bound(const std::string& metric, const Surrogate& surrogate, Bound bound) {
+  const auto known = std::ranges::find(criteria.begin() + 1, criteria.end(), metric, &Criterion::metric);
+  bound.criterion = static_cast<int>(known - criteria.begin());
+  if (known == criteria.end()) {
+    criteria.push_back({surrogate, bound.sign, bound.level, kInfinity, metric});
+  } else if (const double distance = known->orient(bound.level); bound.sign != known->sign) {
+    known->width = std::min(known->width, distance);
+  } else if (distance > 0) {
+    known->origin = bound.level;
+    known->width -= distance;
+  }
+  bounds.push_back(std::move(bound));
 }
 
 int Belief::num_members() const {
@@ -70,22 +48,42 @@ int Belief::num_members() const {
   return most;
 }
 
-double Belief::objective(const Point& point) const {
-  return criteria[0].orient(criteria[0].surrogate.predict(point).mean);
+std::optional<Prediction> control_level(const MetricEvidence& metric, const Surrogate& surrogate,
+                                        double unknown_noise) {
+  if (metric.control_point) return surrogate.predict(*metric.control_point);
+  if (metric.controls.empty()) return std::nullopt;
+  // An arm of any trial may be compared with this level, so it takes the largest standard error.
+  Prediction level{metric.controls.rbegin()->second.mean, 0};
+  for (const auto& [trial, control] : metric.controls)
+    level.sd = std::max(level.sd, std::isnan(control.sd) ? std::sqrt(unknown_noise) : control.sd);
+  return level;
 }
 
-std::vector<double> Belief::feasibilities(const std::vector<Point>& points) const {
-  std::vector<double> products(points.size(), 1);
-  for (int c = 1; c < size(); ++c)
-    std::ranges::transform(products, criteria[c].probabilities(points), products.begin(), std::multiplies());
-  return products;
-}
-
-double Belief::pessimistic_reference(const std::vector<Point>& points) const {
-  double lowest = kInfinity;
-  for (const auto [mean, sd] : criteria[0].surrogate.predict_each(points))
-    lowest = std::min(lowest, criteria[0].orient(mean) - sd);
-  return lowest;
+Belief belief_of(const Problem& problem, const std::vector<MetricEvidence>& metrics,
+                 const std::vector<Surrogate>& surrogates, const std::vector<double>& noise_variances) {
+  const auto index_of = [&](const std::string& metric) {
+    return std::ranges::find(metrics, metric, &MetricEvidence::name) - metrics.begin();
+  };
+  const auto control_of = [&](const std::string& metric) {
+    const auto m = index_of(metric);
+    return control_level(
+        metrics[m], surrogates[m],
+        noise_variances.empty() ? surrogates[m].result_noise(kOnlineTask) : noise_variances[m]);
+  };
+  Belief belief{{{surrogates[kObjective], problem.objective.sign(), 0, kInfinity, problem.objective.metric}}};
+  for (const Constraint& constraint : problem.constraints) {
+    const auto m = index_of(constraint.metric);
+    belief.add_bound(constraint.metric, surrogates[m],
+                     constraint.relative
+                         ? relative_bound(constraint, control_of(constraint.metric), metrics[m].control_point)
+                         : Bound{constraint.sign(), constraint.bound});
+  }
+  if (const MetricEvidence& objective = metrics[kObjective];
+      !objective.control_point && !objective.controls.empty()) {
+    for (const Criterion& criterion : belief.criteria)
+      belief.baseline.push_back(control_of(criterion.metric));
+  }
+  return belief;
 }
 
 }  // namespace mtbo

@@ -1,59 +1,87 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "engine/evidence/metric_evidence.h"
 #include "engine/model/surrogate.h"
 
 namespace mtbo {
 
-/// A metric seen as sign * (value - bound): higher is better, and a constraint holds from 0 up.
+/// The model of one metric, with the orientation in which decisions see it. The oriented value of the
+/// objective is better when higher. That of a constrained metric is feasible from 0 to `width`.
 struct Criterion {
   Surrogate surrogate;
   double sign = 1;
-  double bound = 0;
-  /// Of a relative bound: `bound` estimates `ratio` times the metric at this point.
-  std::optional<Point> relative_to{};
+  double origin = 0;
+  /// The width is finite only for a metric that is bounded on both sides.
+  double width = kInfinity;
+  std::string metric{};
+
+  [[nodiscard]] double orient(double value) const { return sign * (value - origin); }
+};
+
+/// One constraint, in the units of its metric. It holds where sign * (value - level) >= 0.
+struct Bound {
+  double sign = 1;
+  double level = 0;
+  /// The level of a relative bound estimates `ratio` times the status quo's value.
+  bool is_relative = false;
   double ratio = 1;
-  /// Of a bound that comes from a control outside the model.
-  double bound_sd = 0;
-  /// What one unit of the metric counts in a violation, which is in percentage points for a relative bound.
+  /// This is the status quo's point, if the bound is relative to an arm that the model knows.
+  std::optional<Point> relative_to{};
+  /// This is the standard error of the level, if the bound is relative to a baseline.
+  double level_sd = 0;
+  /// This converts the metric's units to those of a violation, which are percentage points if it is relative.
   double unit = 1;
-
-  [[nodiscard]] double orient(double value) const { return sign * (value - bound); }
-  /// That it holds, as a constraint.
-  [[nodiscard]] std::vector<double> probabilities(const std::vector<Point>& points) const;
-  [[nodiscard]] double probability(const Point& point) const { return probabilities({point})[0]; }
+  /// This indexes Belief::criteria. Belief::add_bound sets it.
+  int criterion = 0;
 };
 
-/// A percent change against a control of this `level`, which is the model's own at `point`, or else
-/// independent of the model. Throws InputError if the level cannot be told from 0.
-Criterion relative_criterion(const Constraint& constraint, const Surrogate& surrogate,
-                             const Prediction& level, const std::optional<Point>& point);
+/// The objective has this index among a belief's criteria, and among the metrics of a problem.
+inline constexpr int kObjective = 0;
 
-/// Of a normal slack, below 0.
-inline double expected_shortfall(double mean, double sd) { return sd * normal_improvement(-mean / sd); }
-
-/// From this probability on, an arm counts as feasible.
-inline constexpr double kLikelyFeasible = 0.5;
-
-/// All that is believed about a problem. Criteria are taken to be independent.
+/// All that is believed about a problem. Different metrics are taken to be independent.
 struct Belief {
-  /// The objective, then the constraints.
+  /// The objective comes first, followed by each constrained metric once.
   std::vector<Criterion> criteria;
+  /// There is one bound for each constraint of the problem.
+  std::vector<Bound> bounds{};
+  /// If the status quo is a baseline, this holds its level for each criterion that it was measured on.
+  std::vector<std::optional<Prediction>> baseline{};
 
+  /// Adds a constraint. Bounds that name the same metric share one criterion.
+  void add_bound(const std::string& metric, const Surrogate& surrogate, Bound bound);
+
+  [[nodiscard]] const Criterion& objective() const { return criteria[kObjective]; }
   [[nodiscard]] int size() const { return static_cast<int>(criteria.size()); }
-  [[nodiscard]] int dimensions() const { return criteria[0].surrogate.member(0).data().dimensions; }
-  /// Of the largest mixture.
+  [[nodiscard]] int dimensions() const { return objective().surrogate.data().dimensions; }
+  /// Returns the size of the largest mixture among the criteria.
   [[nodiscard]] int num_members() const;
-  /// The oriented posterior mean of the objective.
-  [[nodiscard]] double objective(const Point& point) const;
-  [[nodiscard]] std::vector<double> feasibilities(const std::vector<Point>& points) const;
-  [[nodiscard]] double feasibility(const Point& point) const { return feasibilities({point})[0]; }
-  /// A reference that every point improves on, and that moves with the objective's level.
-  [[nodiscard]] double pessimistic_reference(const std::vector<Point>& points) const;
-  /// Returns a copy in which each constraint's violation counts by its weight. No weights change nothing.
-  [[nodiscard]] Belief weighted(const std::vector<double>& weights) const;
+  /// Returns whether all bounds hold. `oriented` maps the index of a criterion to its oriented value.
+  template <typename Oriented>
+  [[nodiscard]] bool is_feasible(const Oriented& oriented) const {
+    return std::ranges::all_of(
+        bounds, [&](const Bound& bound) { return slack(bound, oriented(bound.criterion)) >= 0; });
+  }
+  /// Returns the amount by which a bound holds, given the oriented value of its criterion.
+  [[nodiscard]] double slack(const Bound& bound, double oriented) const {
+    const Criterion& criterion = criteria[bound.criterion];
+    return bound.sign * (criterion.sign * oriented + (criterion.origin - bound.level));
+  }
 };
+
+/// Returns the status quo's level in the latest trial, or nothing if the metric has no control.
+/// `unknown_noise` stands in for the variance of a control that has no sem.
+std::optional<Prediction> control_level(const MetricEvidence& metric, const Surrogate& surrogate,
+                                        double unknown_noise);
+
+/// Joins the surrogates of the metrics, which start with the objective. `noise_variances` gives each metric's
+/// noise where the surrogates' own estimates should not be used. Throws InputError if a relative bound has no
+/// control, or one that cannot be told from 0.
+Belief belief_of(const Problem& problem, const std::vector<MetricEvidence>& metrics,
+                 const std::vector<Surrogate>& surrogates, const std::vector<double>& noise_variances = {});
 
 }  // namespace mtbo

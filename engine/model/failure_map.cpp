@@ -13,7 +13,7 @@ FailureMap::FailureMap(const std::vector<Point>& finished, const std::vector<Poi
   for (const Point& point : finished) data.rows.push_back({point, kOnlineTask, 1, kNaN});
   for (const Point& point : failed) data.rows.push_back({point, kOnlineTask, -1, kNaN});
   const ModelOptions options{
-      .model = Model::kOnlineOnly, .kernel = Kernel::kMatern52, .prior = LengthscalePrior::kLogNormal};
+      .tasks = TaskKernel::kOnlineOnly, .kernel = Kernel::kMatern52, .prior = LengthscalePrior::kLogNormal};
   process_ = fit_surrogate(thinned(data, 400, 0, random, -1), options, random).processes[0];
   // Where failures strike anywhere, no place looks safe, and the usual place must do.
   std::vector<double> means;

@@ -1,5 +1,8 @@
 #include "engine/model/model_options.h"
 
+#include <algorithm>
+
+#include "engine/model/model_table.h"
 #include "engine/problem/choice.h"
 #include "mtbo/errors.h"
 
@@ -12,13 +15,13 @@ void ModelOptions::validate() const {
 
 ModelOptions read_model_options(OptionReader& reader, ModelOptions defaults) {
   ModelOptions options = defaults;
-  if (defaults.model != Model::kOnlineOnly) {
-    options.model = read_choice(reader, "model", defaults.model,
-                                {{"multi_task", Model::kMultiTask},
-                                 {"low_rank", Model::kLowRank},
-                                 {"autoregressive", Model::kAutoregressive},
-                                 {"pooled", Model::kPooled},
-                                 {"offline_kernel", Model::kOfflineKernel}});
+  if (defaults.tasks != TaskKernel::kOnlineOnly) {
+    std::vector<std::string> names(kModels.size());
+    std::ranges::transform(kModels, names.begin(), &ModelEntry::name);
+    const ModelEntry& model =
+        kModels.at(std::ranges::find(names, reader.choice("model", names[0], names)) - names.begin());
+    options.fit = model.fit;
+    options.tasks = model.tasks;
     options.correlation = read_choice(reader, "correlation", defaults.correlation,
                                       {{"positive", CorrelationPrior::kPositive},
                                        {"positive_uniform", CorrelationPrior::kPositiveUniform},

@@ -16,14 +16,14 @@ namespace {
 
 constexpr int kLeastRowsToScreen = 5;
 constexpr std::size_t kMostRowsInScreen = 250;
-constexpr double kWildShare = 0.01;
+constexpr double kOutlierShare = 0.01;
 constexpr double kLeastOdds = 10;
 constexpr double kFarOut = 5;
-// In sds of the sound rows. Anything further would drown them, even if it is real.
+// These limits are in sds of the regular rows. A value further out would drown them, even if it is real.
 constexpr double kSteepestCliff = 30;
 constexpr double kLongestTail = 100;
 constexpr double kHighestPeak = 1000;
-constexpr ModelOptions kScreenModel{.model = Model::kOnlineOnly,
+constexpr ModelOptions kScreenModel{.tasks = TaskKernel::kOnlineOnly,
                                     .kernel = Kernel::kMatern52,
                                     .prior = LengthscalePrior::kLogNormal,
                                     .restarts = 1};
@@ -31,7 +31,7 @@ constexpr ModelOptions kScreenModel{.model = Model::kOnlineOnly,
 struct Residual {
   double expected = 0;
   double z = 0;
-  /// The same error over the sd of the sound values.
+  /// This is the error divided by the sd of the regular values.
   double size = 0;
 };
 
@@ -46,21 +46,22 @@ class Screen {
  public:
   Screen(const Dataset& data, RandomStream random) : data_(data), random_(random) {}
 
-  // Suspects are set aside until the rest look sound, and then let back in unless they are wild beside those.
+  // Suspects are set aside until the other rows look regular. Each is then restored unless it is an outlier
+  // beside those rows.
   std::set<int> run() {
     if (data_.size() < kLeastRowsToScreen || !suspect_extremes()) return {};
     predict();
     for (int round = 0; round < 3 && suspect_misfits(); ++round) predict();
-    while (acquit() && !suspects_.empty()) predict();
+    while (restore() && !suspects_.empty()) predict();
     return suspects_;
   }
 
   [[nodiscard]] const Residual& residual(int row) const { return residuals_[row]; }
-  /// From the median of its trial, in robust sds.
+  /// Returns a row's distance from the median of its trial, in robust sds.
   [[nodiscard]] double deviation(int row) const { return deviations_[row]; }
 
-  /// How far a tail of the source reaches, if one row in 25, and at least three, lie far out on that side;
-  /// else 0.
+  /// Returns how far a heavy tail reaches on one side, or 0 if there is none. A tail is heavy if one row in
+  /// 25, and at least three rows, lie far out.
   [[nodiscard]] double tail(double side) const {
     if (deviations_.empty()) return 0;
     std::vector<double> ranked = deviations_;
@@ -72,7 +73,8 @@ class Screen {
  private:
   [[nodiscard]] bool has_room() const { return 3 * (std::ssize(suspects_) + 1) <= data_.size(); }
 
-  // Without a model, which one huge value would ruin. False if the values have no spread to judge by.
+  // Flags extreme values without a model, which one huge value would ruin. Returns false if the values have
+  // no spread to judge by.
   bool suspect_extremes() {
     std::vector<double> all;
     std::vector<double> sems;
@@ -100,9 +102,9 @@ class Screen {
     return true;
   }
 
-  // The worst few: a wild row also spoils the predictions of its neighbours.
+  // Flags only the worst few rows, since an outlier also spoils the predictions of its neighbours.
   bool suspect_misfits() {
-    std::vector<int> order = sound_rows();
+    std::vector<int> order = regular_rows();
     std::ranges::stable_sort(order, std::greater(), [&](int i) { return std::abs(residuals_[i].z); });
     const std::size_t before = suspects_.size();
     for (const int i : order) {
@@ -113,33 +115,33 @@ class Screen {
     return suspects_.size() > before;
   }
 
-  bool acquit() {
-    const std::vector<int> sound = sound_rows();
+  bool restore() {
+    const std::vector<int> regular = regular_rows();
     // Few rows cannot show that the tails are light.
-    const double lightest = std::clamp(static_cast<double>(sound.size()) / 2, 4.0, 30.0);
+    const double lightest = std::clamp(static_cast<double>(regular.size()) / 2, 4.0, 30.0);
     std::pair best{-kInfinity, lightest};
     for (const double freedom : {2.0, 3.0, 4.0, 6.0, 10.0, 30.0}) {
       double fit = 0;
-      for (const int i : sound) fit += log_student(residuals_[i].z, std::min(freedom, lightest));
+      for (const int i : regular) fit += log_student(residuals_[i].z, std::min(freedom, lightest));
       best = std::max(best, {fit, std::min(freedom, lightest)});
     }
     return std::erase_if(suspects_, [&](int i) {
              const double z = std::max(1.0, std::abs(residuals_[i].z));
-             // Of either sign, over six decades.
-             const double wild = kWildShare / (2 * z * std::log(1e6));
-             return std::log(wild / kLeastOdds) < log_student(std::min(z, 1e50), best.second);
+             // An outlier's error has either sign, and spreads over six decades.
+             const double density = kOutlierShare / (2 * z * std::log(1e6));
+             return std::log(density / kLeastOdds) < log_student(std::min(z, 1e50), best.second);
            }) > 0;
   }
 
-  [[nodiscard]] std::vector<int> sound_rows() const {
+  [[nodiscard]] std::vector<int> regular_rows() const {
     std::vector<int> rows = permutation(data_.size(), random_);
     std::erase_if(rows, [&](int i) { return suspects_.contains(i); });
     return rows;
   }
 
-  // Each row from the sound ones, without itself.
+  // Predicts each row from the regular rows other than itself.
   void predict() {
-    std::vector<int> used = sound_rows();
+    std::vector<int> used = regular_rows();
     std::vector<double> values;
     values.reserve(used.size());
     for (const int i : used) values.push_back(data_.rows[i].value);
@@ -172,15 +174,15 @@ class Screen {
 };
 
 struct Finding {
-  WildRow wild;
+  Outlier outlier;
   double size = 0;
   double deviation = 0;
-  bool borne_out = false;
+  bool is_confirmed = false;
 };
 
 struct Findings {
   std::vector<Finding> rows;
-  /// The longest of any source, by side.
+  /// This holds the longest tail of any source, for each side.
   std::map<double, double> tails;
 };
 
@@ -197,15 +199,15 @@ int nearest_row(const Dataset& data, int row) {
 void screen_source(const Dataset& own, const std::vector<int>& places, RandomStream random,
                    Findings& findings) {
   Screen screen(own, random);
-  const std::set<int> wild = screen.run();
+  const std::set<int> outliers = screen.run();
   for (const double side : {-1.0, 1.0}) {
     std::vector<int> group;
-    std::ranges::copy_if(wild, std::back_inserter(group),
+    std::ranges::copy_if(outliers, std::back_inserter(group),
                          [&](int i) { return side * screen.residual(i).size > 0; });
     const auto with_a_like_neighbour = std::ranges::count_if(group, [&](int i) {
       const int other = nearest_row(own, i);
       const double ratio = screen.residual(other).size / screen.residual(i).size;
-      return wild.contains(other) && ratio > 1.0 / 3 && ratio < 3;
+      return outliers.contains(other) && ratio > 1.0 / 3 && ratio < 3;
     });
     findings.tails[side] = std::max(findings.tails[side], screen.tail(side));
     for (const int i : group) {
@@ -217,42 +219,36 @@ void screen_source(const Dataset& own, const std::vector<int>& places, RandomStr
   }
 }
 
-// A lone online peak is real if a line through what a simulator says foresees most of it.
-void acquit_foreseen(const Dataset& data, int simulator, RandomStream random, std::vector<WildRow>& wild) {
-  const auto is_online = [&](const WildRow& one) {
-    return data.source(data.rows[one.row]) == Source::kOnline;
+// A lone online peak is real if a linear regression on a simulator's predictions explains most of it.
+void restore_predicted(const Dataset& data, int simulator, RandomStream random,
+                       std::vector<Outlier>& outliers) {
+  const auto is_online = [&](const Outlier& one) {
+    return data.source(data.rows[one.index]) == Source::kOnline;
   };
-  if (std::ranges::none_of(wild, is_online)) return;
-  std::vector<int> dropped(wild.size());
-  std::ranges::transform(wild, dropped.begin(), &WildRow::row);
-  const Dataset sound = data.without(dropped).with_simulator(simulator);
-  if (sound.count(Source::kOffline) < kLeastRowsToScreen) return;
-  const Dataset small = distil(sound, kScreenModel.kernel, kMostRowsToFit, random).small;
-  const Surrogate said = fit_surrogate(small.only(Source::kOffline), kScreenModel, random).surrogate;
+  if (std::ranges::none_of(outliers, is_online)) return;
+  std::vector<int> dropped(outliers.size());
+  std::ranges::transform(outliers, dropped.begin(), &Outlier::index);
+  const Dataset regular = data.without(dropped).with_simulator(simulator);
+  if (regular.count(Source::kOffline) < kLeastRowsToScreen) return;
+  const Dataset small = distil(regular, kScreenModel.kernel, kMostRowsToFit, random).small;
+  const Surrogate simulated = fit_surrogate(small.only(Source::kOffline), kScreenModel, random).surrogate;
   std::vector<double> offline;
   std::vector<double> online;
   for (const int i : small.indices(Source::kOnline)) {
-    offline.push_back(said.predict(small.rows[i].point).mean);
+    offline.push_back(simulated.predict(small.rows[i].point).mean);
     online.push_back(small.rows[i].value);
   }
   const Line line = fit_line(offline, online);
-  std::erase_if(wild, [&](const WildRow& one) {
-    const Row& row = data.rows[one.row];
-    const double foreseen = line.intercept + line.slope * said.predict(row.point).mean;
-    return is_online(one) && std::abs(row.value - foreseen) < 0.5 * std::abs(row.value - one.expected);
+  std::erase_if(outliers, [&](const Outlier& one) {
+    const Row& row = data.rows[one.index];
+    const double predicted = line.intercept + line.slope * simulated.predict(row.point).mean;
+    return is_online(one) && std::abs(row.value - predicted) < 0.5 * std::abs(row.value - one.expected);
   });
 }
 
 }  // namespace
 
-double robust_spread(const std::vector<double>& values) {
-  const double middle = quantile(values, 0.5);
-  std::vector<double> deviations(values.size());
-  std::ranges::transform(values, deviations.begin(), [&](double value) { return std::abs(value - middle); });
-  return quantile(deviations, 0.5) / normal_quantile(0.75);
-}
-
-std::vector<WildRow> find_wild_rows(const Dataset& data, double sign, RandomStream random) {
+std::vector<Outlier> find_outliers(const Dataset& data, double sign, RandomStream random) {
   Findings findings;
   screen_source(data.only(Source::kOnline), data.indices(Source::kOnline), random, findings);
   for (const int simulator : data.simulators()) {
@@ -260,22 +256,22 @@ std::vector<WildRow> find_wild_rows(const Dataset& data, double sign, RandomStre
     std::erase_if(places, [&](int i) { return data.tasks[data.rows[i].task].simulator != simulator; });
     screen_source(data.with_simulator(simulator).only(Source::kOffline), places, random, findings);
   }
-  std::vector<WildRow> wild;
+  std::vector<Outlier> outliers;
   for (const Finding& finding : findings.rows) {
     const bool seen_twice = std::ranges::any_of(findings.rows, [&](const Finding& other) {
       return &other != &finding && other.size * finding.size > 0 &&
-             data.rows[other.wild.row].point == data.rows[finding.wild.row].point;
+             data.rows[other.outlier.index].point == data.rows[finding.outlier.index].point;
     });
     const bool is_usual = finding.deviation < findings.tails[std::copysign(1.0, finding.size)];
-    const bool stays = (finding.borne_out || seen_twice || is_usual) &&
-                       std::abs(finding.size) < (finding.size * sign > 0          ? kHighestPeak
-                                                 : is_usual && !finding.borne_out ? kLongestTail
-                                                                                  : kSteepestCliff);
-    if (!stays) wild.push_back(finding.wild);
+    const bool stays = (finding.is_confirmed || seen_twice || is_usual) &&
+                       std::abs(finding.size) < (finding.size * sign > 0             ? kHighestPeak
+                                                 : is_usual && !finding.is_confirmed ? kLongestTail
+                                                                                     : kSteepestCliff);
+    if (!stays) outliers.push_back(finding.outlier);
   }
-  for (const int simulator : data.simulators()) acquit_foreseen(data, simulator, random, wild);
-  std::ranges::sort(wild, {}, &WildRow::row);
-  return wild;
+  for (const int simulator : data.simulators()) restore_predicted(data, simulator, random, outliers);
+  std::ranges::sort(outliers, {}, &Outlier::index);
+  return outliers;
 }
 
 }  // namespace mtbo

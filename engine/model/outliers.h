@@ -2,25 +2,17 @@
 
 #include <vector>
 
-#include "engine/evidence/dataset.h"
+#include "engine/evidence/metric_evidence.h"
 #include "mtbo/random_stream.h"
 
 namespace mtbo {
 
-struct WildRow {
-  int row = 0;
-  /// What the other rows of its source predict in its place.
-  double expected = 0;
-};
-
-/// The rows that are far more likely wild than sound. A sound row is a GP of its source plus a Student t
-/// error; one in a hundred is wild, by an amount that is uniform in its logarithm. Rows that bear each other
-/// out, as neighbours, in two sources or by being frequent, stay unless they would drown the rest. They may
-/// lie much further out on the better side, which `sign` gives if there is one. An online row also stays if a
-/// simulator foresees it.
-std::vector<WildRow> find_wild_rows(const Dataset& data, double sign, RandomStream random);
-
-/// The sd of the values, from their median absolute deviation.
-double robust_spread(const std::vector<double>& values);
+/// Returns the rows that are far more likely to be outliers than regular. A regular row is a GP of its source
+/// plus a Student t error. One row in a hundred is an outlier, by an amount whose logarithm is uniform.
+///
+/// Rows that confirm each other are kept unless they would drown the rest: neighbours, the same arm in two
+/// sources, or the members of a heavy tail. They may lie much further out on the better side, which `sign`
+/// gives if it is not 0. An online row is also kept if a simulator predicts it.
+std::vector<Outlier> find_outliers(const Dataset& data, double sign, RandomStream random);
 
 }  // namespace mtbo

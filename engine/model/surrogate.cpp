@@ -1,6 +1,38 @@
 #include "engine/model/surrogate.h"
 
+#include <algorithm>
+
 namespace mtbo {
+
+double Surrogate::spread() const {
+  double sum = 0;
+  for (const auto& one : members) sum += one->spread();
+  return sum / size();
+}
+
+double Surrogate::result_noise(int task) const {
+  double sum = 0;
+  for (const auto& one : members) sum += one->result_noise(task);
+  return sum / size();
+}
+
+JointPosterior Surrogate::joint(const std::vector<Point>& points, const std::vector<int>& tasks) const {
+  JointPosterior mixed = members[0]->joint(points, tasks);
+  // Each member in turn is mixed with the average of those before it.
+  for (int m = 1; m < size(); ++m) {
+    JointPosterior own = members[m]->joint(points, tasks);
+    const double share = 1.0 / (m + 1);
+    std::ranges::transform(own.mean, mixed.mean, own.mean.begin(), std::minus());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      mixed.mean[i] += share * own.mean[i];
+      for (std::size_t j = 0; j < points.size(); ++j) {
+        double& entry = mixed.covariance[i][j];
+        entry += share * (own.covariance[i][j] - entry + (1 - share) * own.mean[i] * own.mean[j]);
+      }
+    }
+  }
+  return mixed;
+}
 
 Prediction Surrogate::predict(const Point& point) const { return predict_each({point})[0]; }
 

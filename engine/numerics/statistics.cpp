@@ -71,6 +71,13 @@ double mean_of(Values values) {
   return values.empty() ? kNaN : std::accumulate(values.begin(), values.end(), 0.0) / size_of(values);
 }
 
+double robust_spread(const std::vector<double>& values) {
+  const double middle = quantile(values, 0.5);
+  std::vector<double> deviations(values.size());
+  std::ranges::transform(values, deviations.begin(), [&](double value) { return std::abs(value - middle); });
+  return quantile(deviations, 0.5) / normal_quantile(0.75);
+}
+
 double standard_deviation(Values values) {
   return values.size() < 2 ? kNaN : std::sqrt(centred_product(values, values) / (size_of(values) - 1));
 }

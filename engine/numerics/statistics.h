@@ -28,6 +28,8 @@ double normal_range_quantile(double probability, int count);
 // The statistics below are NaN if there are too few values to compute them.
 double mean_of(Values values);
 double standard_deviation(Values values);
+/// Estimates the sd from the median absolute deviation, so that outliers do not move it.
+double robust_spread(const std::vector<double>& values);
 double standard_error(Values values);
 /// Interpolates linearly between the sorted values.
 double quantile(std::vector<double> values, double probability);

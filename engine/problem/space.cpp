@@ -6,7 +6,8 @@
 namespace mtbo {
 namespace {
 
-// Two labels then lie about as far apart as the two of a choice that has no more.
+// A label's coordinate lies this far from the middle. Any two labels are then about as far apart as those of
+// a choice with only two.
 constexpr double kLabelReach = 0.18;
 
 std::size_t width_of(const Parameter& parameter) {

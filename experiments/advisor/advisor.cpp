@@ -1,4 +1,4 @@
-// The public doors of the advisor.
+// This file implements the advisor's public interface.
 #include <fmt/format.h>
 
 #include "engine/diagnostics/sizing.h"
@@ -9,6 +9,7 @@
 #include "experiments/base/session.h"
 #include "experiments/bench/problem_format.h"
 #include "experiments/data/arm_reader.h"
+#include "experiments/data/user_evidence.h"
 
 namespace mtbo {
 namespace {
@@ -43,23 +44,21 @@ void require_values(const Problem& problem, const std::vector<NamedArm>& arms) {
   }
 }
 
-MetricAdvice advice_on(const MetricAnalysis& metric, const Problem& problem) {
+MetricAdvice advice_on(const MetricAnalysis& metric, const UserData& user) {
   MetricAdvice advice{.name = metric.name,
                       .num_online = metric.data.count(Source::kOnline),
                       .num_offline = metric.data.count(Source::kOffline)};
   for (const Measurement& one : metric.measurements) {
-    if (one.expected) advice.doubted.push_back(*one.origin);
+    if (one.expected) advice.doubted.push_back(user.rows[one.record]);
   }
   if (metric.average.simulators.empty()) return advice;
   const SimulatorFinding& best = metric.average.simulators[0];
-  advice.simulator = static_cast<MetricAdvice::Simulator>(best.evidence);
+  advice.simulator = static_cast<MetricAdvice::Simulator>(best.usefulness);
   advice.rho = best.rho;
   advice.slope = slope_of(best);
-  advice.source = problem.simulators[best.simulator].name;
+  advice.source = user.problem().simulators[best.simulator].name;
   return advice;
 }
-
-RandomStream random_of(int seed) { return RandomStream(seed).child("own data"); }
 
 void require_within(const char* name, double value, double lowest, double highest) {
   if (!(value >= lowest && value <= highest))
@@ -120,11 +119,12 @@ Advice fit(const Experiment& experiment, const AdviceOptions& options) {
   options.validate();
   Session session(options.control);
   const auto state = std::make_shared<const Advice::State>(Advice::State{
-      experiment, session.perform([&] { return analyse(experiment.state().data, random_of(options.seed)); }),
+      experiment,
+      session.perform([&] { return analyse(experiment.state().data, advice_stream(options.seed)); }),
       options.control.threads});
   Advice advice{state->analysis.advice, {}, state->analysis.warnings, state->analysis.arms, state};
   for (const MetricAnalysis& metric : state->analysis.metrics)
-    advice.metrics.push_back(advice_on(metric, experiment.problem()));
+    advice.metrics.push_back(advice_on(metric, experiment.state().data));
   session.warn_of(advice.warnings);
   return advice;
 }
@@ -144,8 +144,8 @@ NextBatch suggest(const Experiment& experiment, const SuggestOptions& options) {
   require_parameters(given, "a new batch");
   session.warn_of(given.warnings);
   Texts warnings;
-  NextBatch batch =
-      session.perform([&] { return choose_next_batch(given, options, random_of(options.seed), warnings); });
+  NextBatch batch = session.perform(
+      [&] { return choose_next_batch(given, options, advice_stream(options.seed), warnings); });
   session.warn_of(warnings);
   batch.csv = batch_as_csv(given, batch);
   return batch;
@@ -162,9 +162,12 @@ Sizing size_experiment(const Experiment& experiment, const SizeOptions& options)
   if (metric == given.metrics.end())
     throw InputError(
         fmt::format("unknown metric {}; {}", excerpt(wanted), suggestion(wanted, given.metrics)));
-  const MetricData arranged = session.perform(
-      [&] { return arrange_metric(given, Space(given.problem()), *metric, random_of(options.seed)); });
-  session.warn_of(arranged.warnings);
+  Texts warnings;
+  const MetricEvidence arranged = session.perform([&] {
+    return screen_metrics(given, evidence_of(given), {*metric}, advice_stream(options.seed), warnings)
+        .front();
+  });
+  session.warn_of(warnings);
   const std::vector<int> simulators = arranged.data.simulators();
   const Dataset data = arranged.data.with_simulator(simulators.empty() ? 0 : simulators[0]);
   constexpr int kLeastOffline = 5;
@@ -173,11 +176,11 @@ Sizing size_experiment(const Experiment& experiment, const SizeOptions& options)
                                  excerpt(*metric), data.count(Source::kOffline), kLeastOffline));
   }
   return session.perform([&] {
-    TwoTaskPrior prior = prior_from_simulator(data, random_of(options.seed));
+    TwoTaskPrior prior = prior_from_simulator(data, advice_stream(options.seed));
     prior.rho2 = options.rho2;
     prior.online_noise_variance = square(options.online_noise);
     return size_for(*metric, prior, data.count(Source::kOffline), options.target_mse,
-                    random_of(options.seed));
+                    advice_stream(options.seed));
   });
 }
 

@@ -8,11 +8,12 @@
 #include "engine/numerics/parallel.h"
 #include "experiments/advisor/recommendation.h"
 #include "experiments/base/text.h"
+#include "experiments/data/user_evidence.h"
 
 namespace mtbo {
 namespace {
 
-// `process` has the source's first trial as the task `first`.
+// Records how far each later trial of a source lies from its first.
 void add_shifts(const GaussianProcess& process, Source source, MetricAnalysis& metric) {
   const Hyperparameters& fitted = process.hyperparameters();
   const std::vector<Task>& tasks = process.data().tasks;
@@ -21,12 +22,12 @@ void add_shifts(const GaussianProcess& process, Source source, MetricAnalysis& m
     if (tasks[task].source == source) order.push_back(task);
   }
   std::ranges::sort(order, {}, [&](int task) { return tasks[task].trial_index; });
-  // With what lining the trials up by their controls has taken out.
+  // A task's level is its fitted offset, plus what the alignment by controls removed.
   const auto level_of = [&](int task) {
     std::vector<double> moves;
     for (const Measurement& one : metric.measurements) {
       if (source == Source::kOnline && one.is_used && one.row.task == task)
-        moves.push_back(one.origin->mean - one.row.value);
+        moves.push_back(one.observed - one.row.value);
     }
     return process.offset(task) + (moves.empty() ? 0 : mean_of(moves));
   };
@@ -37,16 +38,17 @@ void add_shifts(const GaussianProcess& process, Source source, MetricAnalysis& m
   }
 }
 
-void add_warnings(const UserData& user, Analysis& analysis) {
-  const auto pending = std::ranges::count_if(
-      user.rows, [](const DataRow& row) { return row.state == RunState::kPending && !row.is_partial; });
+void add_warnings(const UserData& user, const Evidence& evidence, Analysis& analysis) {
+  const auto pending = std::ranges::count_if(evidence.awaited(), [&](const Record* record) {
+    return !user.rows[record - evidence.records().data()].is_partial;
+  });
   if (pending > 0)
     analysis.warnings.push_back(pending == 1
                                     ? "1 row has no mean, and is taken as pending"
                                     : fmt::format("{} rows have no mean, and are taken as pending", pending));
   for (const MetricAnalysis& metric : analysis.metrics) {
     const std::vector<SimulatorFinding>& findings = metric.average.simulators;
-    if (findings.empty() || findings[0].evidence != Evidence::kTooFewPoints) continue;
+    if (findings.empty() || findings[0].usefulness != Usefulness::kTooFewPoints) continue;
     analysis.warnings.push_back(
         fmt::format("{}: too few online points ({}) to tell whether the simulator helps",
                     excerpt(metric.name), metric.data.count(Source::kOnline)));
@@ -78,12 +80,11 @@ double slope_of(const SimulatorFinding& finding) {
 
 Analysis analyse(const UserData& user, RandomStream random) {
   Analysis analysis{.space = Space(user.problem()), .warnings = user.warnings};
-  std::vector<MetricData> arranged(user.metrics.size());
-  parallel_for(static_cast<int>(arranged.size()),
-               [&](int m) { arranged[m] = arrange_metric(user, analysis.space, user.metrics[m], random); });
+  const Evidence evidence = evidence_of(user);
+  const std::vector<MetricEvidence> arranged =
+      screen_metrics(user, evidence, user.metrics, random, analysis.warnings);
   require_online_results(user, arranged);
-  for (const MetricData& metric : arranged) {
-    std::ranges::copy(metric.warnings, std::back_inserter(analysis.warnings));
+  for (const MetricEvidence& metric : arranged) {
     if (metric.data.count(Source::kOnline) > 0) {
       analysis.metrics.push_back({metric});
     } else {
@@ -98,8 +99,8 @@ Analysis analyse(const UserData& user, RandomStream random) {
     for (const SimulatorFinding& finding : metric.average.simulators)
       add_shifts(*finding.multi_task, Source::kOffline, metric);
   });
-  add_warnings(user, analysis);
-  recommend(user, arranged, analysis);
+  add_warnings(user, evidence, analysis);
+  recommend(user, evidence, analysis);
   return analysis;
 }
 

@@ -4,37 +4,38 @@
 #include <vector>
 
 #include "engine/model/averaging/model_average.h"
-#include "experiments/advisor/metric_data.h"
+#include "engine/model/belief.h"
+#include "experiments/advisor/screening.h"
 #include "mtbo/advisor.h"
 
 namespace mtbo {
 
 struct BatchShift {
   Task task;
-  /// Against the first trial of its source, in the metric's units.
+/// The offset and the scale are relative to the first trial of the task's source, in the metric's units.
   double offset = 0;
   double scale = 1;
 };
 
-struct MetricAnalysis : MetricData {
+struct MetricAnalysis : MetricEvidence {
   ModelAverage average{};
   std::vector<BatchShift> shifts{};
 
-  /// The best simulator's multi-task model if there is one, which the lengthscales come from.
+/// Returns the model whose lengthscales are reported: the best simulator's multi-task GP, if there is one.
   [[nodiscard]] const GaussianProcess& described() const;
-  /// With the 95% interval that the held-out errors bear out.
+/// Returns a prediction with its 95% interval, widened where the held-out errors call for it.
   [[nodiscard]] Estimate interval_of(const Prediction& prediction) const;
-  /// Of a new result, where `mean` is the prediction of its noiseless value.
+/// Returns the prediction of a new result, given that of its noiseless value.
   [[nodiscard]] Prediction new_result(const Prediction& mean) const;
 };
 
-/// The online change that goes with one unit of a simulator's change.
+/// Returns the online change that goes with one unit of a simulator's change.
 double slope_of(const SimulatorFinding& finding);
 
 struct Analysis {
   Space space;
   std::vector<MetricAnalysis> metrics{};
-  /// Each that was tested online, but for the status quo.
+/// These are the arms that were tested online, except the status quo.
   std::vector<TestedArm> arms{};
   AdvisedArm advice{};
   Texts warnings{};
@@ -42,10 +43,10 @@ struct Analysis {
   [[nodiscard]] const Problem& problem() const { return space.problem(); }
 };
 
-/// `user` must outlive the result. Throws InputError if the problem's metrics lack online results.
+/// Fits each metric and recommends an arm. Throws InputError if the problem's metrics lack online results.
 Analysis analyse(const UserData& user, RandomStream random);
 
-/// With the columns of predictions.csv.
+/// Returns the predictions for some arms, with the columns of predictions.csv.
 Table predict_arms(const Analysis& analysis, const std::vector<NamedArm>& arms);
 
 }  // namespace mtbo

@@ -6,11 +6,11 @@
 namespace mtbo {
 namespace {
 
-// Of no simulator, if `finding` is null.
+// `finding` is null if the metric has no simulator.
 Json simulator_as_json(const SimulatorFinding* finding, int num_rows) {
   constexpr std::array kEvidence{"no_offline_data", "too_few_points", "helps", "does_not_help"};
   const SimulatorFinding known = finding == nullptr ? SimulatorFinding() : *finding;
-  return {{"simulator", kEvidence[static_cast<int>(known.evidence)]},
+  return {{"simulator", kEvidence[static_cast<int>(known.usefulness)]},
           {"num_offline", num_rows},
           {"rho", known.rho.value},
           {"rho_low", known.rho.low},
@@ -52,11 +52,10 @@ Json metric_as_json(const MetricAnalysis& metric, const Space& space) {
   }
   for (const Measurement& one : metric.measurements) {
     if (!one.expected) continue;
-    const DataRow& row = *one.origin;
-    result["doubted"].push_back({{"arm_name", row.arm_name},
-                                 {"trial_type", problem.source_name(row.source, row.simulator)},
-                                 {"trial_index", row.trial_index},
-                                 {"mean", row.mean},
+    result["doubted"].push_back({{"arm_name", one.arm_name},
+                                 {"trial_type", one.source.name(problem)},
+                                 {"trial_index", one.trial_index},
+                                 {"mean", one.observed},
                                  {"expected", *one.expected}});
   }
   for (const auto& [name, lengthscale] : lengthscales_of(metric, space))

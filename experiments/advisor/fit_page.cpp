@@ -13,11 +13,11 @@ std::string verdict_in_words(const MetricAnalysis& metric, const SimulatorFindin
                              const Problem& problem) {
   const std::string name =
       problem.simulators.size() > 1 ? " " + problem.simulators[finding.simulator].name : "";
-  if (finding.evidence == Evidence::kTooFewPoints)
+  if (finding.usefulness == Usefulness::kTooFewPoints)
     return fmt::format("There are too few online points ({}) to tell whether the simulator{} helps.",
                        metric.data.count(Source::kOnline), name);
   return fmt::format("The simulator{} {}: the error on held-out online arms is {} with it and {} without.",
-                     name, finding.evidence == Evidence::kHelps ? "helps" : "does not help",
+                     name, finding.usefulness == Usefulness::kHelps ? "helps" : "does not help",
                      format_rounded(finding.mse), format_rounded(metric.average.contenders[0].mse));
 }
 

@@ -6,15 +6,17 @@
 #include <cmath>
 #include <set>
 
+#include "engine/acquisition/expected_best.h"
+#include "engine/acquisition/look_ahead.h"
 #include "engine/decision/selection.h"
-#include "engine/methods/auto.h"
+#include "engine/decision/utility.h"
 #include "engine/methods/learner.h"
 #include "engine/model/failure_map.h"
-#include "engine/numerics/parallel.h"
 #include "engine/problem/design.h"
 #include "experiments/advisor/search_belief.h"
 #include "experiments/base/text.h"
 #include "experiments/data/arm_reader.h"
+#include "experiments/data/user_evidence.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
@@ -22,6 +24,8 @@ namespace {
 
 constexpr int kAnchors = 5;
 constexpr int kMostIncumbents = 200;
+// A problem file states no penalty. A violation of one sd of its metric then costs this many sds of the objective.
+constexpr double kCautiousPenalty = 10;
 
 // Six digits of the range survive any spreadsheet, so an arm is still the same when it comes back. Parameter
 // constraints may need more.
@@ -45,58 +49,55 @@ Point rounded(const Problem& problem, const Point& arm) {
 
 class BatchPlanner {
  public:
-  BatchPlanner(const UserData& user, const SuggestOptions& options, int source, RandomStream random)
+  BatchPlanner(const UserData& user, const Evidence& evidence, const SuggestOptions& options, SourceId source, RandomStream random)
       : user_(user),
         problem_(user.problem()),
         options_(options),
         space_(problem_),
         random_(random),
-        source_(source == 0 ? Source::kOnline : Source::kOffline),
-        simulator_(std::max(source - 1, 0)),
+        source_(source),
         // Closer arms would be near copies. A large batch in few dimensions has less room.
-        separation_(std::min(0.02, 0.4 / std::pow(options.count, 1.0 / space_.dimensions()))) {
-    batch_.source = problem_.source_name(source_, simulator_);
+        separation_(std::min(0.02, 0.4 / std::pow(options.count, 1.0 / space_.dimensions()))),
+        taken_(evidence.started(source)),
+        tested_(evidence.tested().points),
+        pending_(evidence.pending(source)),
+        domain_(problem_) {
+    batch_.source = source.name(problem_);
     for (const DataRow& row : user.rows) note_row(row);
     read_pool();
   }
 
-  /// Of an online planner: the source whose next result is worth most for its cost.
-  int best_source(const std::vector<MetricData>& metrics, std::string& reason) {
-    const int count = static_cast<int>(problem_.simulators.size());
-    std::optional<int> untried;
-    for (int s = 0; s < count; ++s) {
-      const bool is_known = metrics[0].data.with_simulator(s).count(Source::kOffline) >= 3;
-      if (!is_known &&
-          problem_.simulators[s].cost < (untried ? problem_.simulators[*untried].cost : problem_.online_cost))
-        untried = s;
+  /// Returns the source whose next result has the highest value for its cost. The planner must be online.
+  SourceId best_source(const std::vector<MetricEvidence>& metrics, std::string& reason) {
+    const std::vector<SourceId> sources = sources_of(problem_);
+    const Dataset& objective = metrics[kObjective].data;
+    SourceId untried = kOnlineSource;
+    for (const SourceId source : sources) {
+      if (source.cost(problem_) < untried.cost(problem_) && objective.with_simulator(source.simulator()).count(Source::kOffline) < 3)
+        untried = source;
     }
     // A file that names no source and has only online rows has no simulator.
-    if (metrics[0].data.simulators().empty() && problem_.simulators == Problem().simulators) untried.reset();
-    reason = "that source has too few results for its worth to be judged";
-    if (untried || tested_.size() < 2) return untried.value_or(-1) + 1;
-    const Belief belief = believe(metrics);
-    BatchRequest request{most_hopeful(belief, tested_, kMostIncumbents)};
-    for (const auto& [point, arm] : pool_) request.pool.push_back(point);
-    const std::vector<double> worths = worth_of_sources(space_, in_units_of_objective(belief), request,
-                                                        kCautiousPenalty, random_.child("sources"));
+    if (objective.simulators().empty() && problem_.simulators == Problem().simulators) untried = kOnlineSource;
+    reason = "that source has too few results for its value to be judged";
+    if (!untried.is_online() || tested_.size() < 2) return untried;
+    const std::vector<double> values = value_per_cost(request_of(believe(metrics), tested_, random_.child("sources")));
     Texts parts;
-    for (int s = 0; s <= count; ++s)
-      parts.push_back((s == 0 ? "online" : problem_.simulators[s - 1].name) + " " +
-                      format_rounded(worths[s]));
+    for (const SourceId source : sources)
+      parts.push_back(source.name(problem_) + " " + format_rounded(values[source.number()]));
     reason = "the gain to expect of one result, for each unit of cost, is: " + joined(parts);
-    return static_cast<int>(std::ranges::max_element(worths) - worths.begin());
+    return sources[std::ranges::max_element(values) - values.begin()];
   }
 
-  NextBatch plan(const std::vector<MetricData>& metrics) {
+  NextBatch plan(const std::vector<MetricEvidence>& metrics) {
     map_failures(metrics);
     std::optional<Belief> belief;
     if (tested_.size() >= 2 && has_results_) {
       belief = believe(metrics);
       if (std::ranges::none_of(tested_,
-                               [&](const Point& arm) { return belief->feasibility(arm) >= kLikelyFeasible; }))
+                               [&](const Point& arm) { return feasibility(*belief, arm) >= kLikelyFeasible; }))
         batch_.notes.emplace_back(
             "nothing is feasible yet, so this batch looks for an arm that meets the constraints");
-    } else if (source_ == Source::kOnline) {
+    } else if (source_.is_online()) {
       belief =
           believe_simulator(problem_, {metrics.begin(), metrics.begin() + std::ssize(problem_.metrics())},
                             random_, batch_.notes);
@@ -117,17 +118,20 @@ class BatchPlanner {
  private:
   [[nodiscard]] bool is_auto() const { return options_.method == "auto"; }
 
-  [[nodiscard]] Belief believe(const std::vector<MetricData>& metrics) const {
+  [[nodiscard]] Belief believe(const std::vector<MetricEvidence>& metrics) const {
     require_online_results(user_, metrics);
-    return (is_auto() ? believe_stacked : believe_results)(problem_, metrics, random_);
+    return is_auto() ? believe_stacked(problem_, metrics, random_) : believe_results(problem_, metrics, random_);
   }
 
-  [[nodiscard]] bool is_of_source(const DataRow& row) const {
-    return row.source == source_ && row.simulator == simulator_;
+  [[nodiscard]] BatchRequest request_of(const Belief& belief, const std::vector<Point>& incumbents, RandomStream random) const {
+    return {domain_, belief, preference_by_spread(belief, kCautiousPenalty), most_optimistic(belief, incumbents, kMostIncumbents),
+            options_.count, random};
   }
+
+  [[nodiscard]] bool is_of_source(const DataRow& row) const { return SourceId::of(row) == source_; }
   [[nodiscard]] bool is_full() const { return std::ssize(batch_.arms) == options_.count; }
 
-  // As the source sees it.
+// Returns an arm's point as the source sees it, without the parameters that it lacks.
   [[nodiscard]] Point seen(Point arm) const {
     for (const int j : lacked_) arm[j] = kNaN;
     return space_.encode(arm);
@@ -137,17 +141,9 @@ class BatchPlanner {
     batch_.trial_index = std::max(batch_.trial_index, row.trial_index + 1);
     used_names_.insert(row.arm_name);
     if (user_.is_baseline(row)) return;
-    const Point point = space_.encode(row.parameters);
-    const auto add_once = [&](std::vector<Point>& points) {
-      if (std::ranges::find(points, point) == points.end()) points.push_back(point);
-    };
     if (std::ranges::none_of(row.parameters, [](double value) { return std::isnan(value); }))
       names_.emplace(row.parameters, row.arm_name);
-    if (row.source == Source::kOnline && row.state == RunState::kFinished) add_once(tested_);
-    if (row.state == RunState::kPending && (row.source == Source::kOnline || is_of_source(row)))
-      add_once(pending_);
     if (!is_of_source(row)) return;
-    taken_.insert(point);
     has_results_ |= row.state == RunState::kFinished;
     for (int j = 0; j < problem_.dimensions(); ++j) {
       if (std::isnan(row.parameters[j])) lacked_.insert(j);
@@ -155,22 +151,26 @@ class BatchPlanner {
   }
 
   void read_pool() {
+    if (options_.pool.empty()) return;
     int outside = 0;
+    std::vector<Point> arms;
     for (const NamedArm& arm : options_.pool) {
       if (!problem_.admits(arm.parameters)) {
         ++outside;
       } else if (!taken_.contains(seen(arm.parameters))) {
-        pool_.emplace(space_.encode(arm.parameters), &arm);
+        offers_.push_back(arm);
+        arms.push_back(arm.parameters);
       }
     }
+    domain_ = arms.empty() ? domain_.among({}) : Domain(problem_, arms);
     if (outside > 0)
       batch_.notes.push_back(fmt::format(
           "{} arms of the pool break the problem's bounds or parameter constraints, and are left out",
           outside));
   }
 
-  // A wild result on the bad side is a failure too.
-  void map_failures(const std::vector<MetricData>& metrics) {
+// An outlier on the bad side counts as a failure too.
+  void map_failures(const std::vector<MetricEvidence>& metrics) {
     std::set<Point> failed;
     std::set<Point> finished;
     for (const DataRow& row : user_.rows) {
@@ -178,17 +178,17 @@ class BatchPlanner {
       // No model knows of a constraint that only the exporting tool has judged.
       const bool is_bad = row.state == RunState::kFailed || row.state == RunState::kPruned ||
                           (row.is_marked_infeasible && problem_.constraints.empty());
-      if (is_bad && (source_ == Source::kOnline ? row.source == source_ || !has_results_
+      if (is_bad && (source_.is_online() ? is_of_source(row) || !has_results_
                                                 : is_of_source(row) || row.source == Source::kOnline))
         failed.insert(space_.encode(row.parameters));
       if (row.state == RunState::kFinished && (is_of_source(row) || !has_results_) &&
-          row.metric_name == metrics[0].name)
+          row.metric_name == problem_.objective.metric)
         finished.insert(space_.encode(row.parameters));
     }
-    for (const MetricData& metric : metrics) {
+    for (const MetricEvidence& metric : metrics) {
       for (const Measurement& one : metric.measurements) {
-        if (!one.expected || !is_of_source(*one.origin)) continue;
-        const double excess = one.origin->mean - *one.expected;
+        if (!one.expected || one.source != source_) continue;
+        const double excess = one.observed - *one.expected;
         const bool is_bad = (&metric == metrics.data() && problem_.objective.sign() * excess < 0) ||
                             std::ranges::any_of(problem_.constraints, [&](const Constraint& bound) {
                               return bound.metric == metric.name && bound.sign() * excess < 0;
@@ -226,48 +226,37 @@ class BatchPlanner {
     std::erase_if(incumbents, [&](const Point& point) {
       return distance_between(point, space_.encode(space_.decode(point))) > 0.01;
     });
-    BatchRequest request{.arms = most_hopeful(belief, incumbents, kMostIncumbents),
-                         .count = options_.count,
-                         .stays_snapped = failures_.has_value(),
-                         .separation = 1.01 * separation_};
-    std::ranges::copy(pending_, std::back_inserter(request.arms));
-    request.allows = [&](const Point& point) {
-      return is_clear_of(pending_, point, separation_) && (!failures_ || failures_->allows(point));
-    };
-    const RandomStream random = search_stream(random_, {batch_.trial_index, source_});
-    const auto penalized = [&] {
-      return search_penalized(space_, in_units_of_objective(belief), request, {kCautiousPenalty}, random);
-    };
-    if (options_.pool.empty()) {
-      for (const Point& found : is_auto() ? penalized() : search_arms(space_, belief, request, {}, random))
-        add(rounded(problem_, is_auto() ? space_.decode(found) : found), "");
-      return;
+    BatchRequest request = request_of(belief, incumbents, search_stream(random_, {batch_.trial_index, source_.kind()}));
+    request.pending = pending_;
+    // The margin keeps the arms apart after they are rounded.
+    request.separation = 1.01 * separation_;
+    if (failures_) request.domain = domain_.restricted([&](const Point& point) { return failures_->allows(point); });
+    for (const Point& arm : domain_.arms_at(is_auto() ? propose_by_expected_best(request) : gradient_proposer()(request))) {
+      const NamedArm offer = offer_of(arm);
+      add(offer.parameters, offer.name);
     }
-    for (const auto& [point, arm] : pool_) request.pool.push_back(point);
-    if (request.pool.empty()) return;
-    for (const Point& point : is_auto() ? penalized() : search_batch(belief, request, {}, random))
-      add(pool_.at(point)->parameters, pool_.at(point)->name);
   }
 
-  // With a design, or the pool's nearest arms to one. Where room runs out, arms move closer, and at last near
-  // failures.
+  // An arm of the pool keeps its name and its digits.
+  [[nodiscard]] NamedArm offer_of(const Point& arm) const {
+    const std::optional<int> index = domain_.find(arm);
+    return index ? offers_[*index] : NamedArm{"", rounded(problem_, arm)};
+  }
+
+  // Fills the batch from a space-filling design, or with the pool's nearest arms to one. Where room runs out,
+  // arms move closer to each other, and at last closer to failures.
   void fill() {
     if (is_full()) return;
     std::vector<NamedArm> offers;
-    const RandomStream random = random_.child(source_ == Source::kOnline ? "online" : "offline");
-    const int tried = options_.pool.empty()
-                          ? 20 * (options_.count + std::min(static_cast<int>(taken_.size()), 500))
-                          : options_.count;
+    const RandomStream random = random_.child(source_.is_online() ? "online" : "offline");
+    const int tried =
+        domain_.is_finite() ? options_.count : 20 * (options_.count + std::min(static_cast<int>(taken_.size()), 500));
+    std::set<int> used;
     for (const Point& arm : space_filling_design(problem_, tried, random)) {
-      if (options_.pool.empty()) offers.push_back({"", rounded(problem_, arm)});
-      if (pool_.empty()) continue;
-      const auto nearest =
-          std::ranges::min_element(pool_, {}, [&, point = space_.encode(arm)](const auto& entry) {
-            return distance_between(entry.first, point);
-          });
-      offers.push_back(*pool_.extract(nearest).mapped());
+      if (!domain_.is_finite()) offers.push_back(offer_of(arm));
+      if (const std::optional<int> nearest = domain_.nearest(arm, used)) offers.push_back(offers_[*used.insert(*nearest).first]);
     }
-    for (const auto& [point, arm] : pool_) offers.push_back(*arm);
+    offers.insert(offers.end(), offers_.begin(), offers_.end());
     for (const auto& [separation, cautious] : {std::pair(separation_, true), std::pair(separation_ / 2, true),
                                                std::pair(separation_, false), std::pair(0.0, false)}) {
       for (const NamedArm& offer : offers) {
@@ -291,15 +280,15 @@ class BatchPlanner {
         controls.push_back({row.arm_name, row.parameters});
     };
     for (const DataRow& row : user_.rows) {
-      if (row.arm_name == problem_.status_quo && (is_of_source(row) || source_ == Source::kOnline))
+      if (row.arm_name == problem_.status_quo && (is_of_source(row) || source_.is_online()))
         add_control(row);
     }
-    if (source_ == Source::kOnline && problem_.status_quo && controls.empty())
+    if (source_.is_online() && problem_.status_quo && controls.empty())
       controls.push_back({*problem_.status_quo, Point(problem_.dimensions(), kNaN)});
     // Anchors are spread over the first batch, and so are the same each time.
     std::vector<const DataRow*> first;
     for (const DataRow& row : user_.rows) {
-      if (source_ == Source::kOffline && is_of_source(row) && row.state == RunState::kFinished &&
+      if (!source_.is_online() && is_of_source(row) && row.state == RunState::kFinished &&
           row.metric_name == problem_.objective.metric && row.arm_name != problem_.status_quo &&
           (first.size() < kAnchors || row.trial_index == first[0]->trial_index))
         first.push_back(&row);
@@ -309,13 +298,13 @@ class BatchPlanner {
     if (options_.with_controls) {
       batch_.controls = controls;
       if (controls.empty())
-        batch_.notes.emplace_back(source_ == Source::kOnline
+        batch_.notes.emplace_back(source_.is_online()
                                       ? "the problem names no status_quo, so no control is added"
                                       : "this source has no earlier arms, so no anchor is added");
     } else if (!controls.empty()) {
       batch_.notes.push_back(fmt::format(
           "{} too, so that drift can be told from effects; --with-controls adds the rows",
-          source_ == Source::kOnline ? fmt::format("test {} in this trial", excerpt(controls[0].name))
+          source_.is_online() ? fmt::format("test {} in this trial", excerpt(controls[0].name))
                                      : "run about 5 earlier offline arms in this batch"));
     }
   }
@@ -325,20 +314,21 @@ class BatchPlanner {
   const SuggestOptions& options_;
   Space space_;
   RandomStream random_;
-  Source source_;
-  int simulator_;
+  SourceId source_;
   double separation_;
   NextBatch batch_;
   bool has_results_ = false;
   std::set<int> lacked_;
   std::map<Point, std::string> names_;
   std::set<std::string> used_names_;
-  // The rest are in the unit cube.
+// The following points are in the unit cube.
   std::set<Point> taken_;
   std::vector<Point> tested_;
   std::vector<Point> pending_;
   std::vector<Point> chosen_;
-  std::map<Point, const NamedArm*> pool_;
+  Domain domain_;
+  /// These are the arms of the domain's pool, with their names.
+  std::vector<NamedArm> offers_;
   std::optional<FailureMap> failures_;
 };
 
@@ -346,19 +336,17 @@ class BatchPlanner {
 
 NextBatch choose_next_batch(const UserData& user, const SuggestOptions& options, RandomStream random,
                             Texts& warnings) {
-  std::optional<int> source = find_source(user.problem(), options.source);
-  if (!source && normalized(options.source) != "best")
+  const std::optional<int> named = find_source(user.problem(), options.source);
+  if (!named && normalized(options.source) != "best")
     throw InputError(fmt::format("--for must be {}, but is {}; `best` chooses by cost",
                                  list_sources(user.problem()), excerpt(options.source)));
-  const Space space(user.problem());
-  std::vector<MetricData> metrics(options.method == "auto" ? user.metrics.size()
-                                                           : user.problem().metrics().size());
-  parallel_for(static_cast<int>(metrics.size()),
-               [&](int m) { metrics[m] = arrange_metric(user, space, user.metrics[m], random); });
-  for (const MetricData& metric : metrics) std::ranges::copy(metric.warnings, std::back_inserter(warnings));
+  const Evidence evidence = evidence_of(user);
+  const std::vector<MetricEvidence> metrics =
+      screen_metrics(user, evidence, options.method == "auto" ? user.metrics : user.problem().metrics(), random, warnings);
   std::string reason;
-  if (!source) source = BatchPlanner(user, options, 0, random).best_source(metrics, reason);
-  NextBatch batch = BatchPlanner(user, options, *source, random).plan(metrics);
+  const SourceId source =
+      named ? SourceId(*named) : BatchPlanner(user, evidence, options, kOnlineSource, random).best_source(metrics, reason);
+  NextBatch batch = BatchPlanner(user, evidence, options, source, random).plan(metrics);
   if (!reason.empty())
     batch.notes.push_back(fmt::format("this batch is for {}, since {}", batch.source, reason));
   return batch;

@@ -6,122 +6,93 @@
 #include <cmath>
 #include <set>
 
+#include "engine/decision/recommendation.h"
 #include "engine/numerics/parallel.h"
 #include "experiments/base/text.h"
 
 namespace mtbo {
 namespace {
 
-// In standard errors. An arm's own results overrule the model from here on.
+// An arm's own results overrule the model if they lie this many standard errors from a bound.
 constexpr double kClearly = 2;
 
-// An arm's online results. Doubted ones count only if it has no other.
+// Returns an arm's online results. Outliers count only if it has no other.
 std::vector<const Measurement*> own_results(const MetricAnalysis& metric, const Point& point) {
   std::vector<const Measurement*> own;
   for (const Measurement& one : metric.measurements) {
-    if (one.origin->source == Source::kOnline && one.row.point == point) own.push_back(&one);
+    if (one.source.is_online() && one.row.point == point) own.push_back(&one);
   }
   if (std::ranges::any_of(own, &Measurement::is_used))
     std::erase_if(own, [](const Measurement* one) { return !one->is_used; });
   return own;
 }
 
-// How many standard errors the results lie inside a bound; against their own trial's control, if it is
-// relative.
-double own_slack(const MetricAnalysis& metric, const std::vector<const Measurement*>& own,
-                 const Criterion& criterion, bool is_relative) {
+// Returns how many standard errors the results lie inside a bound. For a relative bound, each result is
+// compared with the control of its own trial.
+double own_slack(const MetricAnalysis& metric, const std::vector<const Measurement*>& own, const Bound& bound) {
   const auto known = [&](double variance) {
     return std::isnan(variance) ? metric.average.noise_variance : variance;
   };
   double precision = 0;
   double sum = 0;
   for (const Measurement* one : own) {
-    double variance = known(one->row.noise_variance) + square(1e-9 * criterion.bound) +
+    double variance = known(one->row.noise_variance) + square(1e-9 * bound.level) +
                       square(1e-9 * metric.described().spread());
-    double level = criterion.bound;
-    const auto control = metric.controls.find(one->origin->trial_index);
-    if (is_relative && control != metric.controls.end()) {
-      level = criterion.ratio * control->second.mean;
-      variance += square(criterion.ratio) * known(square(control->second.sd));
+    double level = bound.level;
+    const auto control = metric.controls.find(one->trial_index);
+    if (bound.is_relative && control != metric.controls.end()) {
+      level = bound.ratio * control->second.mean;
+      variance += square(bound.ratio) * known(square(control->second.sd));
     } else {
       level += metric.described().offset(one->row.task);
       // That offset, or the control, is about as uncertain as a result.
-      if (one->row.task != kOnlineTask || is_relative) variance = 2 * variance + square(criterion.bound_sd);
+      if (one->row.task != kOnlineTask || bound.is_relative) variance = 2 * variance + square(bound.level_sd);
     }
     precision += 1 / variance;
-    sum += criterion.sign * (one->row.value - level) / variance;
+    sum += bound.sign * (one->row.value - level) / variance;
   }
   return sum / std::sqrt(precision);
 }
 
-class Assessor {
- public:
-  Assessor(const UserData& user, const std::vector<MetricData>& arranged, const Analysis& analysis)
-      : user_(user), analysis_(analysis) {
-    std::vector<Surrogate> surrogates;
-    std::vector<double> noises;
-    for (const MetricAnalysis& metric : analysis.metrics) {
-      surrogates.push_back(metric.average.surrogate);
-      noises.push_back(metric.average.noise_variance);
+Belief belief_of(const Analysis& analysis) {
+  std::vector<Surrogate> surrogates;
+  std::vector<double> noises;
+  for (const MetricAnalysis& metric : analysis.metrics) {
+    surrogates.push_back(metric.average.surrogate);
+    noises.push_back(metric.average.noise_variance);
+  }
+  return belief_of(analysis.problem(), {analysis.metrics.begin(), analysis.metrics.end()}, surrogates, noises);
+}
+
+// Returns the model's probability of feasibility, lowered where the arm's own results clearly break a bound.
+double checked_feasibility(const UserData& user, const Analysis& analysis, const Belief& belief, const Point& point,
+                           const std::string& name, Texts& warnings) {
+  std::vector<double> probabilities;
+  for (const Bound& bound : belief.bounds) {
+    const MetricAnalysis& metric =
+        *std::ranges::find(analysis.metrics, belief.criteria[bound.criterion].metric, &MetricAnalysis::name);
+    const double probability = probabilities_of(belief, bound, {point})[0];
+    const std::vector<const Measurement*> own = own_results(metric, point);
+    const double slack = point == bound.relative_to ? kNaN : own_slack(metric, own, bound);
+    if ((slack < -kClearly && probability >= kLikelyFeasible) || (slack > kClearly && probability < kLikelyFeasible)) {
+      warnings.push_back(
+          fmt::format("{}: the model and the measurement of {} disagree: {} is {}, which {} its bound, but "
+                      "the model gives it a probability of {:.2f}. It is not called safe; test it again",
+                      user.place_of(user.rows[own[0]->record]), excerpt(name), excerpt(metric.name),
+                      own[0]->observed, slack < 0 ? "breaks" : "meets", probability));
     }
-    belief_ = belief_of(user.problem(), arranged, surrogates, noises);
+    probabilities.push_back(slack < -kClearly ? std::min(probability, normal_cdf(slack)) : probability);
   }
+  return joint_probability(belief, probabilities);
+}
 
-  [[nodiscard]] double feasibility(const Point& point, const std::string& name, Texts& warnings) const {
-    double feasible = 1;
-    for (int c = 1; c < belief_.size(); ++c) {
-      const Constraint& constraint = user_.problem().constraints[c - 1];
-      const MetricAnalysis& metric = metric_of(constraint);
-      double probability = belief_.criteria[c].probability(point);
-      const std::vector<const Measurement*> own = own_results(metric, point);
-      const double slack = constraint.relative && point == metric.control_point
-                               ? kNaN
-                               : own_slack(metric, own, belief_.criteria[c], constraint.relative);
-      if ((slack < -kClearly && probability >= kLikelyFeasible) ||
-          (slack > kClearly && probability < kLikelyFeasible)) {
-        warnings.push_back(
-            fmt::format("{}: the model and the measurement of {} disagree: {} is {}, which {} its bound, but "
-                        "the model gives it a probability of {:.2f}. It is not called safe; test it again",
-                        user_.place_of(*own[0]->origin), excerpt(name), excerpt(metric.name),
-                        own[0]->origin->mean, slack < 0 ? "breaks" : "meets", probability));
-      }
-      if (slack < -kClearly) probability = std::min(probability, normal_cdf(slack));
-      feasible *= probability;
-    }
-    return feasible;
-  }
-
-  // A constraint that it was not measured for is taken to hold.
-  [[nodiscard]] double feasibility_of_baseline() const {
-    double feasible = 1;
-    for (const Constraint& constraint : user_.problem().constraints) {
-      const MetricAnalysis& metric = metric_of(constraint);
-      const auto level = metric.control_level(metric.average.surrogate, metric.average.noise_variance);
-      if (!level) continue;
-      const double slack = constraint.sign() * ((constraint.relative ? 0 : level->mean) - constraint.bound);
-      feasible *= constraint.relative || level->sd == 0 ? static_cast<double>(slack >= 0)
-                                                        : normal_cdf(slack / level->sd);
-    }
-    return feasible;
-  }
-
- private:
-  [[nodiscard]] const MetricAnalysis& metric_of(const Constraint& constraint) const {
-    return *std::ranges::find(analysis_.metrics, constraint.metric, &MetricAnalysis::name);
-  }
-
-  const UserData& user_;
-  const Analysis& analysis_;
-  Belief belief_;
-};
-
-// Why an arm is not recommended, whatever is predicted of it; empty if it may be.
+// Returns why an arm must not be recommended, whatever is predicted of it, or an empty text if it may be.
 std::string obstacle_to(const UserData& user, const Analysis& analysis, const TestedArm& arm,
                         const Point& point) {
   if (!is_within(user.problem(), arm.parameters)) return "out of bounds";
-  const std::vector<const Measurement*> own = own_results(analysis.metrics[0], point);
+  const std::vector<const Measurement*> own = own_results(analysis.metrics[kObjective], point);
   if (!own.empty() && own[0]->expected &&
-      user.problem().objective.sign() * (own[0]->origin->mean - *own[0]->expected) < 0)
+      user.problem().objective.sign() * (own[0]->observed - *own[0]->expected) < 0)
     return "doubted";
   for (const DataRow& row : user.rows) {
     if (row.is_marked_infeasible && row.source == Source::kOnline && row.parameters == arm.parameters)
@@ -136,20 +107,18 @@ std::string obstacle_to(const UserData& user, const Analysis& analysis, const Te
   return "";
 }
 
-void assess_arms(const UserData& user, const Assessor& assessor, Analysis& analysis) {
-  std::set<Point> seen;
-  if (analysis.metrics[0].control_point) seen.insert(*analysis.metrics[0].control_point);
-  for (const DataRow& row : user.rows) {
-    if (row.source == Source::kOnline && row.state == RunState::kFinished && !user.is_baseline(row) &&
-        seen.insert(analysis.space.encode(row.parameters)).second)
-      analysis.arms.push_back({row.arm_name, row.parameters});
+void assess_arms(const UserData& user, const Evidence& evidence, const Belief& belief, Analysis& analysis) {
+  const Arms tested = evidence.tested();
+  const std::optional<Point> control_point = evidence.status_quo_point();
+  for (std::size_t i = 0; i < tested.points.size(); ++i) {
+    if (tested.points[i] != control_point) analysis.arms.push_back({tested.names[i], tested.parameters[i]});
   }
   std::vector<Texts> warnings(analysis.arms.size());
   parallel_for(static_cast<int>(analysis.arms.size()), [&](int i) {
     TestedArm& arm = analysis.arms[i];
     const Point point = analysis.space.encode(arm.parameters);
-    arm.objective = analysis.metrics[0].average.surrogate.predict(point);
-    arm.feasibility = assessor.feasibility(point, arm.name, warnings[i]);
+    arm.objective = belief.objective().surrogate.predict(point);
+    arm.feasibility = checked_feasibility(user, analysis, belief, point, arm.name, warnings[i]);
     arm.obstacle = obstacle_to(user, analysis, arm, point);
   });
   for (const Texts& own : warnings) std::ranges::copy(own, std::back_inserter(analysis.warnings));
@@ -157,20 +126,16 @@ void assess_arms(const UserData& user, const Assessor& assessor, Analysis& analy
 
 Effect effect_on(const MetricAnalysis& metric, const Point& point) {
   std::vector<double> readings;
-  for (const Measurement* one : own_results(metric, point)) readings.push_back(one->origin->mean);
+  for (const Measurement* one : own_results(metric, point)) readings.push_back(one->observed);
   const Surrogate& surrogate = metric.average.surrogate;
   Effect effect{metric.name, mean_of(readings), surrogate.predict(point)};
   effect.interval = metric.interval_of(effect.predicted);
   effect.new_result = metric.interval_of(metric.new_result(effect.predicted));
-  const std::optional<Prediction> level = metric.control_level(surrogate, metric.average.noise_variance);
+  const std::optional<Prediction> level = control_level(metric, surrogate, metric.average.noise_variance);
   if (!level) return effect;
   effect.change = {effect.predicted.mean - level->mean, std::hypot(effect.predicted.sd, level->sd)};
   if (metric.control_point) {
-    std::vector<Prediction> parts;
-    parts.reserve(surrogate.size());
-    for (const auto& member : surrogate.members)
-      parts.push_back(member->contrast(point, *metric.control_point));
-    effect.change = mix(parts, std::vector(parts.size(), 1.0 / surrogate.size()));
+    effect.change = surrogate.mixture_of([&](const Posterior& member) { return member.contrast(point, *metric.control_point); });
   }
   // A percentage of a level that may be zero means nothing.
   if (std::abs(level->mean) > 5 * level->sd)
@@ -180,34 +145,29 @@ Effect effect_on(const MetricAnalysis& metric, const Point& point) {
 
 }  // namespace
 
-void recommend(const UserData& user, const std::vector<MetricData>& arranged, Analysis& analysis) {
-  const Assessor assessor(user, arranged, analysis);
-  assess_arms(user, assessor, analysis);
-  const MetricAnalysis& objective = analysis.metrics[0];
-  const double sign = user.problem().objective.sign();
-  const std::optional<Prediction> control =
-      objective.control_level(objective.average.surrogate, objective.average.noise_variance);
-  const bool may_stay = control && (objective.control_point
-                                        ? assessor.feasibility(*objective.control_point,
-                                                               *user.problem().status_quo, analysis.warnings)
-                                        : assessor.feasibility_of_baseline()) >= kLikelyFeasible;
-  // Without a status quo to beat, gains count from below the worst arm, so that the objective's level does
-  // not matter.
-  double reference = control ? sign * control->mean - (may_stay ? 0 : control->sd) : kInfinity;
-  for (const TestedArm& arm : analysis.arms) {
-    if (!may_stay) reference = std::min(reference, sign * arm.objective.mean - arm.objective.sd);
+void recommend(const UserData& user, const Evidence& evidence, Analysis& analysis) {
+  const Belief belief = belief_of(analysis);
+  assess_arms(user, evidence, belief, analysis);
+  const auto oriented = [&](const Prediction& value) { return Prediction{belief.objective().orient(value.mean), value.sd}; };
+  const MetricAnalysis& objective = analysis.metrics[kObjective];
+  std::optional<Assessment> status_quo;
+  if (const auto level = control_level(objective, objective.average.surrogate, objective.average.noise_variance)) {
+    status_quo = {oriented(*level), objective.control_point
+                                        ? checked_feasibility(user, analysis, belief, *objective.control_point,
+                                                              *user.problem().status_quo, analysis.warnings)
+                                        : feasibility_of_baseline(belief)};
   }
-  const TestedArm* best = nullptr;
-  double best_merit = may_stay ? 0 : -kInfinity;
-  for (const TestedArm& arm : analysis.arms) {
-    const double merit = (sign * arm.objective.mean - reference) * arm.feasibility;
-    if (!arm.obstacle.empty() || arm.feasibility < kLikelyFeasible || merit <= best_merit) continue;
-    best = &arm;
-    best_merit = merit;
-  }
+  std::vector<Assessment> arms;
+  arms.reserve(analysis.arms.size());
+  for (const TestedArm& arm : analysis.arms)
+    arms.push_back({.objective = oriented(arm.objective), .feasibility = arm.feasibility, .is_eligible = arm.obstacle.empty()});
+  const Rule rule{.least_feasibility = kLikelyFeasible};
+  const bool may_stay = status_quo && status_quo->feasibility >= rule.least_feasibility_to_stay;
   analysis.advice = {.any_feasible = may_stay};
-  if (best == nullptr) return;
-  if (control && !may_stay)
+  const std::optional<int> chosen = recommend_arm(arms, status_quo, rule);
+  if (!chosen) return;
+  const TestedArm* best = &analysis.arms[*chosen];
+  if (status_quo && !may_stay)
     analysis.warnings.emplace_back(
         "the status quo likely breaks a constraint, so the recommended arm need not beat it");
   analysis.advice = {best->name, best->parameters, best->feasibility, true};

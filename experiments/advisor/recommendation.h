@@ -9,6 +9,6 @@ inline constexpr const char* kAdviceRule =
     "more likely feasible than not";
 
 /// Fills in the arms and the advice of an analysis whose metrics are modelled, and adds its warnings.
-void recommend(const UserData& user, const std::vector<MetricData>& arranged, Analysis& analysis);
+void recommend(const UserData& user, const Evidence& evidence, Analysis& analysis);
 
 }  // namespace mtbo

@@ -5,10 +5,8 @@
 #include <algorithm>
 
 #include "engine/evidence/thinning.h"
-#include "engine/methods/adaptive.h"
-#include "engine/methods/auto.h"
+#include "engine/model/modeler.h"
 #include "engine/model/sparse/distillation.h"
-#include "engine/model/sparse/summary.h"
 #include "engine/numerics/parallel.h"
 #include "experiments/base/text.h"
 
@@ -17,19 +15,16 @@ namespace {
 
 constexpr int kLeastSimulated = 3;
 constexpr int kMostOnlineRowsToStack = 500;
-// Of the bias of an unchecked simulator, over the sd of its values.
+// The bias of an unchecked simulator is assumed to have this share of the sd of its values.
 constexpr double kAssumedBias = 0.3;
 
-std::shared_ptr<const GaussianProcess> fit_for_search(const Dataset& data, RandomStream random) {
-  const ModelOptions model = AdaptiveOptions().model;
-  const auto [small, whole] = distil(data, model.kernel, kMostRowsToFit, random);
-  const FitResult fit = fit_surrogate(small, model, random);
-  if (data.size() <= kMostRowsToFit) return fit.processes[0];
-  const Hyperparameters& fitted = fit.process().hyperparameters();
-  return std::make_shared<GaussianProcess>(summarized(whole, fitted, kMostExactRowsInAdvice), fitted);
+ModelOptions search_model() {
+  ModelOptions model = kAdaptiveModel;
+  model.rows = {kMostRowsToFit, kMostExactRowsInAdvice};
+  return model;
 }
 
-// The same process as the offline tasks of one whose online task adds a bias.
+// Returns a GP whose offline tasks are the given GP's tasks, and whose online task adds a bias to them.
 std::shared_ptr<const GaussianProcess> with_unknown_bias(const GaussianProcess& simulated) {
   Dataset data = simulated.data();
   Hyperparameters hyperparameters = simulated.hyperparameters();
@@ -44,55 +39,37 @@ std::shared_ptr<const GaussianProcess> with_unknown_bias(const GaussianProcess& 
 
 }  // namespace
 
-Belief believe_results(const Problem& problem, const std::vector<MetricData>& metrics, RandomStream random) {
-  std::vector<Surrogate> surrogates(metrics.size());
-  std::vector<double> noises(metrics.size());
-  parallel_for(static_cast<int>(metrics.size()), [&](int m) {
-    const auto process = fit_for_search(metrics[m].data, random.child("fit").child(0).child(m));
-    surrogates[m] = {{process}};
-    noises[m] = process->hyperparameters().tasks[kOnlineTask].unknown_noise;
-  });
-  return belief_of(problem, metrics, surrogates, noises);
+Belief believe_results(const Problem& problem, const std::vector<MetricEvidence>& metrics, RandomStream random) {
+  const auto count = static_cast<int>(problem.metrics().size());
+  return belief_of(problem, metrics,
+                   surrogates_of(separate_modeler(search_model())(metrics, count, random.child("fit").child(0))));
 }
 
-Belief believe_stacked(const Problem& problem, const std::vector<MetricData>& metrics, RandomStream random) {
-  std::vector<NamedDataset> datasets;
-  datasets.reserve(metrics.size());
-  for (const MetricData& metric : metrics) {
-    datasets.push_back({metric.name, thinned(metric.data, kMostOnlineRowsToStack, metric.data.size(), random,
-                                             datasets.empty() ? problem.objective.sign() : 0)});
+Belief believe_stacked(const Problem& problem, std::vector<MetricEvidence> metrics, RandomStream random) {
+  for (MetricEvidence& metric : metrics) {
+    metric.data = thinned(metric.data, kMostOnlineRowsToStack, metric.data.size(), random,
+                          metric.name == problem.objective.metric ? problem.objective.sign() : 0);
   }
-  const std::vector<Surrogate> surrogates =
-      Stacker().fit(datasets, static_cast<int>(problem.metrics().size()), random);
-  std::vector<double> noises;
-  noises.reserve(surrogates.size());
-  for (const Surrogate& surrogate : surrogates)
-    noises.push_back(surrogate.member(0).result_noise(kOnlineTask));
-  return belief_of(problem, metrics, surrogates, noises);
+  const auto count = static_cast<int>(problem.metrics().size());
+  return belief_of(problem, metrics, surrogates_of(stacked_modeler()(metrics, count, random)));
 }
 
-Belief in_units_of_objective(Belief belief) {
-  for (Criterion& criterion : belief.criteria)
-    criterion.unit = belief.criteria[0].surrogate.member(0).spread() / criterion.surrogate.member(0).spread();
-  return belief;
-}
-
-std::optional<Belief> believe_simulator(const Problem& problem, const std::vector<MetricData>& metrics,
+std::optional<Belief> believe_simulator(const Problem& problem, const std::vector<MetricEvidence>& metrics,
                                         RandomStream random, Texts& notes) {
   const auto rows_of = [&](int m, int simulator) {
     return metrics[m].data.with_simulator(simulator).only(Source::kOffline);
   };
-  const std::vector<int> simulators = metrics[0].data.simulators();
+  const std::vector<int> simulators = metrics[kObjective].data.simulators();
   if (simulators.empty()) return std::nullopt;
-  // Of those with as many rows, the dearest is likely the most faithful.
+// Among simulators with equally many rows, the dearest is likely the most faithful.
   const int simulator = std::ranges::max(
-      simulators, {}, [&](int s) { return std::pair(rows_of(0, s).size(), problem.simulators[s].cost); });
-  if (rows_of(0, simulator).size() < kLeastSimulated) return std::nullopt;
+      simulators, {}, [&](int s) { return std::pair(rows_of(kObjective, s).size(), problem.simulators[s].cost); });
+  if (rows_of(kObjective, simulator).size() < kLeastSimulated) return std::nullopt;
   std::vector<Surrogate> surrogates(metrics.size());
   parallel_for(static_cast<int>(metrics.size()), [&](int m) {
     const Dataset rows = rows_of(m, simulator);
     if (rows.size() >= kLeastSimulated)
-      surrogates[m] = {{with_unknown_bias(*fit_for_search(rows, random.child(m)))}};
+      surrogates[m] = {{with_unknown_bias(fit_surrogate(rows, search_model(), random.child(m)).process())}};
   });
   notes.push_back(
       fmt::format("this batch follows {}, and that simulator is not yet checked against online results; "
@@ -100,7 +77,7 @@ std::optional<Belief> believe_simulator(const Problem& problem, const std::vecto
                   excerpt(problem.simulators[simulator].name)));
   Problem known = problem;
   std::erase_if(known.constraints, [&](const Constraint& constraint) {
-    const auto m = std::ranges::find(metrics, constraint.metric, &MetricData::name) - metrics.begin();
+    const auto m = std::ranges::find(metrics, constraint.metric, &MetricEvidence::name) - metrics.begin();
     const bool unknown = surrogates[m].members.empty() || (constraint.relative && !metrics[m].control_point);
     if (unknown)
       notes.push_back(fmt::format("the simulator cannot tell the bound on {}, so this batch ignores it",

@@ -10,7 +10,7 @@
 
 namespace mtbo {
 
-/// What a run has spent. Sources are numbered from 0 for online.
+/// Counts what a run has spent. A source is given by the number of its SourceId.
 class Account {
  public:
   /// A method that does not use the simulators pays nothing for their initial design.
@@ -20,17 +20,14 @@ class Account {
     counts_.resize(prices_.size());
   }
 
-  static int number_of(Source source, int simulator = 0) {
-    return source == Source::kOnline ? 0 : simulator + 1;
-  }
-
   void charge(int source, double count) { counts_.at(source) += count; }
 
   [[nodiscard]] double count(int source) const { return counts_.at(source); }
   [[nodiscard]] double num_results() const { return std::accumulate(counts_.begin(), counts_.end(), 0.0); }
   [[nodiscard]] double spent_on(int source) const { return prices_.at(source) * counts_[source]; }
 
-  /// To 12 digits, so that five runs at 0.02 cost 0.1 and rounding never passes a budget.
+  /// Returns the total cost, rounded to 12 digits so that five runs at 0.02 cost 0.1 and rounding never
+  /// passes a budget.
   [[nodiscard]] double spent() const {
     double sum = 0;
     for (int source = 0; source < std::ssize(prices_); ++source) sum += spent_on(source);
@@ -38,7 +35,8 @@ class Account {
     return digits >= 1 && digits <= 1e22 ? std::round(sum * digits) / digits : sum;
   }
 
-  /// How many more results of a source, up to `most`, keep within a budget and within the limit on results.
+  /// Returns how many more results of a source, up to `most`, keep within a budget and within the limit on
+  /// results.
   [[nodiscard]] int affordable(int source, int most, double budget) const {
     Account after = *this;
     int count = 0;

@@ -16,10 +16,7 @@ const char* stream_name(Source source) { return source == Source::kOnline ? "onl
 }  // namespace
 
 Laboratory::Laboratory(const Scenario& scenario, int seed, const LaboratoryOptions& options)
-    : scenario_(scenario), options_(options), random_(RandomStream(seed).child("laboratory")) {
-  if (const auto& pool = scenario.description().pool; !pool.empty())
-    pool_.emplace(scenario.description().problem, pool);
-}
+    : scenario_(scenario), options_(options), random_(RandomStream(seed).child("laboratory")), domain_(scenario.description().problem, scenario.description().pool) {}
 
 std::vector<Point> Laboratory::initial_design(Source source, int count) const {
   return survey_arms(scenario_, count, random_.child("design").child(stream_name(source)));
@@ -30,17 +27,18 @@ Trial Laboratory::status_quo() {
   if (!description.status_quo) return {};
   const std::vector<Point> arms{*description.status_quo};
   names_[arms[0]] = description.problem.status_quo.value();
-  if (pool_ && pool_->contains(arms[0])) used_["online"].insert(*pool_->nearest(arms[0]));
+  if (const std::optional<int> index = domain_.find(arms[0])) used_[kOnlineSource].insert(*index);
   Readings readings = scenario_.online(arms);
   for (Reading& reading : readings[0]) reading.sem = 0;
   return observe({}, arms, std::move(readings), random_);
 }
 
-Trial Laboratory::run(Source source, int round, std::vector<Point> arms, int simulator) {
-  if (pool_ && !arms.empty()) {
-    std::set<int>& used = used_[scenario_.description().problem.source_name(source, simulator)];
+Trial Laboratory::run(SourceId source, int round, std::vector<Point> arms) {
+  const int simulator = source.simulator();
+  if (domain_.is_finite()) {
+    std::set<int>& used = used_[source];
     for (const Point& asked : std::exchange(arms, {})) {
-      const std::optional<int> place = pool_->nearest(asked, used);
+      const std::optional<int> place = domain_.nearest(asked, used);
       if (!place) continue;
       used.insert(*place);
       arms.push_back(scenario_.description().pool[*place]);
@@ -51,13 +49,13 @@ Trial Laboratory::run(Source source, int round, std::vector<Point> arms, int sim
     return simulator == 0 ? stream : stream.child("simulator").child(simulator);
   };
   Readings readings =
-      source == Source::kOnline
+      source.is_online()
           ? scenario_.online(arms)
           : scenario_.simulate(simulator, arms,
                                own(random_.child("window").child(options_.is_steady ? 0 : round)));
-  const int trial_index = !options_.is_steady ? next_trial_ : source == Source::kOnline ? 0 : simulator + 1;
-  Trial trial = observe({source, trial_index, simulator}, arms, std::move(readings),
-                        own(random_.child("noise").child(stream_name(source)).child(round)));
+  const int trial_index = options_.is_steady ? source.number() : next_trial_;
+  Trial trial = observe({source.kind(), trial_index, simulator}, arms, std::move(readings),
+                        own(random_.child("noise").child(stream_name(source.kind())).child(round)));
   ++next_trial_;
   return trial;
 }

@@ -7,24 +7,24 @@
 #include <vector>
 
 #include "engine/evidence/dataset.h"
-#include "engine/problem/pool.h"
+#include "engine/problem/domain.h"
 #include "mtbo/scenario.h"
 
 namespace mtbo {
 
 struct Trial {
-  /// By arm, then by metric.
+/// The observations are ordered by arm and then by metric.
   std::vector<Observation> observations;
-  /// The noiseless value of each observation, in its own task and batch.
+/// This holds the noiseless value of each observation, in its own source and batch.
   std::vector<double> true_values;
   std::vector<std::string> arm_names;
   Readings readings;
 };
 
 struct LaboratoryOptions {
-  /// Each source then keeps one trial index, and each simulator one window, in all rounds.
+/// If this is true, each source keeps one trial index, and each simulator one window, in all rounds.
   bool is_steady = false;
-  /// Simulators report every metric that they have, and not only the problem's.
+/// If this is true, simulators report every metric that they have, and not only the problem's.
   bool all_offline_metrics = false;
 };
 
@@ -37,11 +37,11 @@ class Laboratory {
   /// A larger design starts with the arms of a smaller one. From a pool it is a random sample.
   [[nodiscard]] std::vector<Point> initial_design(Source source, int count) const;
 
-  /// The status quo, exactly, as part of the first trial; nothing if the scenario has none.
+/// Observes the status quo without noise, as part of the first trial. The trial is empty if there is none.
   Trial status_quo();
   /// An arm outside a pool moves to the nearest one that the source has not run, and is dropped if there is
   /// none.
-  Trial run(Source source, int round, std::vector<Point> arms, int simulator = 0);
+Trial run(SourceId source, int round, std::vector<Point> arms);
   /// Leaves a trial's number unused, so that later trials have the same numbers for every method.
   void skip_trial() { ++next_trial_; }
 
@@ -51,9 +51,9 @@ class Laboratory {
   const Scenario& scenario_;
   LaboratoryOptions options_;
   RandomStream random_;
-  std::optional<Pool> pool_;
-  /// By source's name: the places in the pool that it has run.
-  std::map<std::string, std::set<int>> used_;
+  Domain domain_;
+  /// Each source maps to the indices of the pool's arms that it has run.
+  std::map<SourceId, std::set<int>> used_;
   int next_trial_ = 0;
   /// An arm keeps the name of its first trial.
   std::map<Point, std::string> names_;

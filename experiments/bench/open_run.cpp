@@ -16,12 +16,12 @@ OpenRun::OpenRun(const RunInput& input, RunLog& log, bool knows_sources)
       account_(description_.problem, input.entrant.uses_simulators),
       anchors_(laboratory_.initial_design(Source::kOffline, input.budget.initial_offline)) {
   const Budget& budget = input.budget;
-  note(laboratory_.status_quo(), Source::kOnline);
-  test(Source::kOnline, laboratory_.initial_design(budget.shared_design ? Source::kOffline : Source::kOnline,
-                                                   budget.initial_online));
+  note(laboratory_.status_quo(), kOnlineSource);
+  test(kOnlineSource, laboratory_.initial_design(budget.shared_design ? Source::kOffline : Source::kOnline,
+                                                 budget.initial_online));
   for (int simulator = 0; simulator < std::ssize(description_.problem.simulators); ++simulator) {
     if (simulator == 0 || knows_sources) {
-      test(Source::kOffline, anchors_, simulator);
+      test(SourceId(Source::kOffline, simulator), anchors_);
     } else if (!anchors_.empty()) {
       laboratory_.skip_trial();
     }
@@ -33,17 +33,17 @@ void OpenRun::check(const std::vector<Point>& arms, int count) const {
   check_arms(description_, arms, count);
 }
 
-void OpenRun::test(Source source, const std::vector<Point>& arms, int simulator) {
-  const Trial trial = laboratory_.run(source, round(), arms, simulator);
+void OpenRun::test(SourceId source, const std::vector<Point>& arms) {
+  const Trial trial = laboratory_.run(source, round(), arms);
   if (trial.arm_names.empty()) return;
-  account_.charge(Account::number_of(source, simulator), static_cast<double>(trial.arm_names.size()));
+  account_.charge(source.number(), static_cast<double>(trial.arm_names.size()));
   note(trial, source);
 }
 
-void OpenRun::note(const Trial& trial, Source source) {
+void OpenRun::note(const Trial& trial, SourceId source) {
   std::ranges::copy(trial.observations, std::back_inserter(log_.observations));
   std::ranges::copy(trial.true_values, std::back_inserter(log_.true_values));
-  for (std::size_t arm = 0; source == Source::kOnline && arm < trial.arm_names.size(); ++arm) {
+  for (std::size_t arm = 0; source.is_online() && arm < trial.arm_names.size(); ++arm) {
     const Standing standing = judge_(trial.readings[arm]);
     tested_[trial.arm_names[arm]] = standing;
     if (standing.feasible() && (!best_ || standing.improvement > best_->improvement)) best_ = standing;

@@ -17,7 +17,7 @@ struct RunInput {
   const Entrant& entrant;
   int seed;
   std::stop_token stop{};
-  /// Where a method's program leaves its standard error, if anywhere.
+  /// If this is set, a method's program leaves its standard error here.
   std::string* messages = nullptr;
   /// The world's best known score. It is needed only where the penalty was measured.
   double best_score = kNaN;
@@ -27,7 +27,8 @@ struct RunLog {
   std::vector<Observation> observations{};
   /// The noiseless value of each observation, in its own source and batch.
   std::vector<double> true_values{};
-  /// One point for each round that has ended. What needs the best known score or the prices is left out.
+  /// The trace has a point for each round that has ended, without the fields that need prices or the best
+  /// score.
   std::vector<TracePoint> trace{};
 };
 
@@ -44,12 +45,12 @@ class OpenRun {
 
   /// Throws InputError unless these are at most `count` arms of the problem.
   void check(const std::vector<Point>& arms, int count) const;
-  void test(Source source, const std::vector<Point>& arms, int simulator = 0);
-  /// The round so far, as it would end with this recommendation. Throws InputError if that was not tested.
+  void test(SourceId source, const std::vector<Point>& arms);
+  /// Scores the round as if it ended now. Throws InputError if the recommended arm was not tested online.
   [[nodiscard]] TracePoint score(const Recommendation& recommendation) const;
 
  private:
-  void note(const Trial& trial, Source source);
+  void note(const Trial& trial, SourceId source);
 
   const Scenario::Description& description_;
   RunLog& log_;

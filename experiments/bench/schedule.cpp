@@ -68,8 +68,8 @@ class OptimizationRun {
     while (budget_.cost == 0 && round() <= budget_.rounds) {
       std::vector<Point> candidates = ask(Source::kOffline, budget_.candidates);
       if (!candidates.empty()) candidates.insert(candidates.end(), anchors.begin(), anchors.end());
-      run_.test(Source::kOffline, candidates);
-      run_.test(Source::kOnline, ask(Source::kOnline, budget_.online_per_round));
+      run_.test(kFirstSimulator, candidates);
+      run_.test(kOnlineSource, ask(Source::kOnline, budget_.online_per_round));
       score_round();
     }
   }
@@ -105,14 +105,14 @@ class OptimizationRun {
       Account planned = account_;
       planned.charge(0, tests);
       run_.test(
-          Source::kOffline,
+          kFirstSimulator,
           ask(Source::kOffline, sources > 1 ? planned.affordable(1, budget_.candidates, budget_.cost) : 0));
-      run_.test(Source::kOnline, ask(Source::kOnline, tests));
+      run_.test(kOnlineSource, ask(Source::kOnline, tests));
     }
     return account_.num_results() > before;
   }
 
-  // In the method's order; what the money no longer covers is dropped.
+  // Choices are paid for in the method's order, and any that the budget no longer covers is dropped.
   void run_choices(const std::vector<Choice>& choices) {
     std::vector<Point> all;
     std::map<int, std::vector<Point>> by_source;
@@ -121,14 +121,13 @@ class OptimizationRun {
       all.push_back(choice.arm);
       if (choice.source == Source::kOffline && (choice.simulator < 0 || choice.simulator >= num_simulators_))
         throw InputError(fmt::format("there is no simulator number {}", choice.simulator));
-      const int source = Account::number_of(choice.source, choice.simulator);
+      const int source = SourceId::of(choice).number();
       if (planned.affordable(source, 1, budget_.cost) == 0) continue;
       planned.charge(source, 1);
       by_source[source].push_back(choice.arm);
     }
     run_.check(all, budget_.batch);
-    for (const auto& [source, arms] : by_source)
-      run_.test(source == 0 ? Source::kOnline : Source::kOffline, arms, std::max(source - 1, 0));
+    for (const auto& [source, arms] : by_source) run_.test(SourceId(source), arms);
   }
 
   std::vector<Point> ask(Source source, int count) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/problem/source_id.h"
 #include "experiments/bench/problem_format.h"
 #include "experiments/data/run_state.h"
 #include "experiments/data/sheet.h"
@@ -67,7 +68,7 @@ struct Layout {
   Texts warnings;
 };
 
-/// Returns 0 for `online`, s + 1 for simulator s, and nullopt if the name is not that of a source.
+/// Returns the number of the SourceId that has this name, if there is one.
 std::optional<int> find_source(const Problem& problem, const std::string& name);
 /// Returns the source, numbered as by find_source, for a word in the data's column of trial types.
 std::optional<int> source_of_trial_type(const ProblemFile& file, const std::string& word);

@@ -111,8 +111,7 @@ std::optional<RunState> RowReader::state_of_line() const {
 // In a long table, the problem's `columns` map the values of metric_name.
 std::string RowReader::metric_of_line(int source) const {
   const std::string& written = cell(*layout_.metric);
-  const auto own =
-      data_.file.source_columns.find(source == 0 ? "online" : data_.problem().simulators[source - 1].name);
+  const auto own = data_.file.source_columns.find(SourceId(source).name(data_.problem()));
   for (const NamedColumns* mapped :
        {own == data_.file.source_columns.end() ? &data_.file.metric_columns : &own->second,
         &data_.file.metric_columns}) {
@@ -124,8 +123,8 @@ std::string RowReader::metric_of_line(int source) const {
 }
 
 DataRow RowReader::result_of(DataRow row, int source, const ResultColumns& columns) {
-  row.source = source == 0 ? Source::kOnline : Source::kOffline;
-  row.simulator = std::max(source - 1, 0);
+  row.source = SourceId(source).kind();
+  row.simulator = SourceId(source).simulator();
   // A metric is spelled as in the problem, or else as in its first row.
   Texts& metrics = data_.metrics;
   auto known = std::ranges::find(metrics, columns.metric);

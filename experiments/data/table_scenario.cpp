@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "engine/numerics/statistics.h"
-#include "engine/problem/pool.h"
+#include "engine/problem/domain.h"
 #include "experiments/base/files.h"
 #include "experiments/base/text.h"
-#include "experiments/data/trials.h"
+#include "experiments/data/trial_levels.h"
 #include "mtbo/errors.h"
 #include "scenarios/measure.h"
 #include "scenarios/steady_scenario.h"
@@ -103,8 +103,7 @@ class TableScenario final : public SteadyScenario {
       for (const std::string& metric : description_.metrics) {
         std::vector<double> results;
         for (const DataRow* row : rows) {
-          if (row->metric_name == metric &&
-              (row->source == Source::kOnline ? 0 : row->simulator + 1) == source)
+          if (row->metric_name == metric && SourceId::of(*row).number() == source)
             results.push_back(row->mean);
         }
         values[source].push_back(mean_of(results));
@@ -147,7 +146,7 @@ class TableScenario final : public SteadyScenario {
 
   double noise_sd_;
   std::string left_out_;
-  std::optional<Pool> pool_;
+  std::optional<Domain> pool_;
   std::vector<ArmValues> values_;
 };
 

@@ -12,14 +12,15 @@ namespace mtbo::embedding {
 namespace {
 
 // The arms are read in parts, between which a stop can take effect.
-Readings read_in_parts(const Scenario& world, const Rows& arms, int source) {
+Readings read_in_parts(const Scenario& world, const Rows& arms, SourceId source) {
   constexpr std::ptrdiff_t kPart = 1024;
   check_arms(world.description(), arms, static_cast<int>(arms.size()));
   Readings readings;
   for (std::ptrdiff_t first = 0; first < std::ssize(arms); first += kPart) {
     const Rows part(arms.begin() + first, arms.begin() + std::min(first + kPart, std::ssize(arms)));
-    std::ranges::move(source == 0 ? world.online(part) : world.simulate(source - 1, part, std::nullopt),
-                      std::back_inserter(readings));
+    std::ranges::move(
+        source.is_online() ? world.online(part) : world.simulate(source.simulator(), part, std::nullopt),
+        std::back_inserter(readings));
   }
   return readings;
 }
@@ -47,13 +48,13 @@ std::pair<double, double> HostedStudy::survey() {
 Rows HostedStudy::truth(const Rows& arms, const std::string& source) const {
   Rows values;
   for (const std::vector<Reading>& arm :
-       read_in_parts(state_->first_world(), arms, source_named(problem(), source)))
+       read_in_parts(state_->first_world(), arms, SourceId(source_named(problem(), source))))
     std::ranges::transform(arm, std::back_inserter(values.emplace_back()), &Reading::value);
   return values;
 }
 
 std::vector<double> HostedStudy::score(const Rows& arms) {
-  const Readings readings = read_in_parts(state_->first_world(), arms, 0);
+  const Readings readings = read_in_parts(state_->first_world(), arms, kOnlineSource);
   state_->worlds.prepare(0);
   const Judge judge(state_->first_world(), state_->worlds.input_of({}).best_score);
   std::vector<double> scores(readings.size());
@@ -67,8 +68,7 @@ std::string HostedStudy::test(const Rows& arms, const std::string& source, int s
   Laboratory laboratory(state_->first_world(), seed, {.is_steady = true});
   // The round keys the noise, so that calls with other arms get other noise.
   const int round = std::stoi(digest_of(Json(arms).dump()).substr(0, 7), nullptr, 16);
-  const Trial trial =
-      laboratory.run(number == 0 ? Source::kOnline : Source::kOffline, round, arms, std::max(number - 1, 0));
+  const Trial trial = laboratory.run(SourceId(number), round, arms);
   return protocol::tell(problem(), trial.observations);
 }
 

@@ -30,7 +30,7 @@ void LoopRun::test(int source, const std::vector<Point>& arms) {
                     remaining(), most, count));
   }
   const std::size_t before = log_.observations.size();
-  run_.test(source == 0 ? Source::kOnline : Source::kOffline, arms, std::max(source - 1, 0));
+  run_.test(SourceId(source), arms);
   if (log_.observations.size() > before) log_.trace.push_back(run_.score(standing_));
 }
 

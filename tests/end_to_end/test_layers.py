@@ -9,8 +9,11 @@ from harness import SOURCE
 # Each folder with those that it may use directly; it may also use theirs.
 BELOW = {
     "engine/numerics": ["engine"],
-    "engine/model": ["engine/numerics"],
-    "engine/acquisition": ["engine/model"],
+    "engine/problem": ["engine/numerics"],
+    "engine/evidence": ["engine/problem"],
+    "engine/model": ["engine/evidence"],
+    "engine/decision": ["engine/model"],
+    "engine/acquisition": ["engine/decision"],
     "engine/methods": ["engine/acquisition"],
     "engine/diagnostics": ["engine/acquisition"],
     "recsys": ["engine/numerics"],
@@ -51,8 +54,7 @@ class Layers(unittest.TestCase):
     def test_includes_point_down(self):
         graphlib.TopologicalSorter(INCLUDES).prepare()
         for name, headers in INCLUDES.items():
-            # The engine's public functions are defined on top of its layers.
-            own = "engine/methods" if re.fullmatch(r"engine/\w+\.cpp", name) else layer_of(name)
+            own = layer_of(name)
             for header in headers:
                 self.assertIn(header, FILES)
                 self.assertIn(layer_of(header), usable_by(own), f"{name} includes {header}")
@@ -64,8 +66,6 @@ class Layers(unittest.TestCase):
 
     def test_the_bindings_need_only_the_embedding_layer_and_the_public_headers(self):
         for path in (SOURCE / "python/bindings").iterdir():
-            if path.name == "model.cpp":
-                continue
             headers = re.findall(r'^#include "(?!python/bindings/)(.*)"', path.read_text(), re.MULTILINE)
             while headers:
                 if (header := headers.pop()) not in PUBLIC:

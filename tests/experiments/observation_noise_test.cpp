@@ -15,7 +15,7 @@ TEST_CASE("Readings of one arm scatter around the truth as their standard errors
   const std::vector<Point> batch(100, laboratory.initial_design(source, 1)[0]);
   std::map<std::string, std::vector<double>> errors;
   for (int round = 0; round < 100; ++round) {
-    const Trial trial = laboratory.run(source, round, batch);
+    const Trial trial = laboratory.run(SourceId(source), round, batch);
     for (std::size_t i = 0; i < trial.observations.size(); ++i) {
       const Observation& reading = trial.observations[i];
       errors[reading.metric_name].push_back((reading.mean - trial.true_values[i]) / reading.sem);

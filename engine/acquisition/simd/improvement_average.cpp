@@ -8,6 +8,38 @@ namespace mtbo {
 MTBO_BEGIN_WIDE
 namespace {
 
+// One criterion's factor in a draw's term is value * exp(exponent). The derivatives are those of `value` in
+// the oriented mean and in the sd, both multiplied by the sd.
+struct Factor {
+  Pack exponent;
+  Pack value;
+  Pack by_mean;
+  Pack by_sd;
+};
+
+// The objective's factor is its expected improvement, in sds.
+inline Factor improvement_factor(Pack z) {
+  const NormalTail tail = normal_tail(z);
+  return {tail.exponent, tail.improvement, tail.cdf, tail.density};
+}
+
+// A constrained metric's factor is its probability of lying from 0 to `width`, both in sds.
+inline Factor feasibility_factor(Pack z, double width) {
+  if (width == kInfinity) {
+    const NormalTail tail = normal_tail(z);
+    return {tail.exponent, tail.cdf, tail.density, -z * tail.density};
+  }
+  // The band is mirrored so that the mean is nearer to its lower side, where the tails are accurate.
+  width = std::max(width, 1e-6);
+  const Pack nearer = z > 0.5 * width ? width - z : z;
+  const NormalTail inside = normal_tail(nearer);
+  const NormalTail past = normal_tail(nearer - width);
+  const Pack ratio = pack_exp(past.exponent - inside.exponent);
+  const Pack slope = inside.density - ratio * past.density;
+  return {inside.exponent, inside.cdf - ratio * past.cdf, z > 0.5 * width ? -slope : slope,
+          -nearer * slope - width * ratio * past.density};
+}
+
 class Averager final : public Acquisition::Evaluator {
  public:
   Averager(const Belief& belief, const std::vector<MemberDraws>& members)
@@ -39,24 +71,25 @@ class Averager final : public Acquisition::Evaluator {
   }
 
  private:
-  /// Of what `combine` gives, from each criterion's most favourable draw.
+  /// Returns an upper bound on what `combine` gives, from each criterion's most favourable draw.
   [[nodiscard]] double ceiling() const;
-  /// From the laws' means and sds; leaves the derivatives in them if `kDifferentiate`.
+  /// Returns the acquisition value from the conditional means and sds. If `kDifferentiate` is true, it also
+  /// writes the value's derivatives in them.
   template <bool kDifferentiate>
   double combine();
 
   const Belief& belief_;
   const std::vector<MemberDraws>& members_;
   int draws_per_member_;
-  /// By member, then by criterion.
+  /// The draws and the conditionals are stored by member and then by criterion.
   std::vector<const ConditionedDraws*> draws_;
   std::vector<std::unique_ptr<ConditionedDraws::Law>> laws_;
   PackVector exponents_;
   PackVector terms_;
 };
 
-// With a = min(z, 0): E[max(0, Z + z)] <= (0.4 + z - a) exp(-a^2 / 2) / (1 + a^2), and Phi(z) <= exp(-a^2 /
-// 2) / (1 - a).
+// With a = min(z, 0), this uses E[max(0, Z + z)] <= (0.4 + z - a) exp(-a^2 / 2) / (1 + a^2), and Phi(z) <=
+// exp(-a^2 / 2) / (1 - a).
 double Averager::ceiling() const {
   double highest = -kInfinity;
   for (int m = 0; m < std::ssize(members_); ++m) {
@@ -67,13 +100,13 @@ double Averager::ceiling() const {
       const Criterion& criterion = belief_.criteria[c];
       Pack leads = broadcast(-kInfinity);
       for (int p = 0; p < packs_for(draws_per_member_); ++p) {
-        const Pack level = c == 0 ? load_pack(members_[m].incumbents, p) : Pack{};
-        leads = pack_max(leads, criterion.sign * (load_pack(law.means, p) - criterion.bound) - level);
+        const Pack level = c == kObjective ? load_pack(members_[m].incumbents, p) : Pack{};
+        leads = pack_max(leads, criterion.sign * (load_pack(law.means, p) - criterion.origin) - level);
       }
       const double lead = lane_max(leads);
       const double z = std::min(lead, 0.0) / law.sd;
       exponent -= 0.5 * z * z;
-      factor *= c == 0 ? (0.4 * law.sd + std::max(lead, 0.0)) / (1 + z * z) : 1 / (1 - z);
+      factor *= c == kObjective ? (0.4 * law.sd + std::max(lead, 0.0)) / (1 + z * z) : 1 / (1 - z);
     }
     highest = std::max(highest, exponent + std::log(factor));
   }
@@ -92,19 +125,21 @@ double Averager::combine() {
       const Criterion& criterion = belief_.criteria[c];
       const double inverse_sd = 1 / law.sd;
       for (int p = 0; p < packs; ++p) {
-        const Pack level = c == 0 ? load_pack(members_[m].incumbents, p) : Pack{};
-        const Pack z = (criterion.sign * (load_pack(law.means, p) - criterion.bound) - level) * inverse_sd;
-        const NormalTail tail = normal_tail(z);
+        const Pack level = c == kObjective ? load_pack(members_[m].incumbents, p) : Pack{};
+        const Pack z = (criterion.sign * (load_pack(law.means, p) - criterion.origin) - level) * inverse_sd;
+        const Factor factor =
+            c == kObjective ? improvement_factor(z) : feasibility_factor(z, criterion.width * inverse_sd);
         Pack& term = terms_.pack(m * packs + p);
         Pack& exponent = exponents_.pack(m * packs + p);
-        term = c == 0 ? law.sd * tail.improvement : term * tail.cdf;
-        exponent = c == 0 ? tail.exponent : exponent + tail.exponent;
+        term = c == kObjective ? law.sd * factor.value : term * factor.value;
+        exponent = c == kObjective ? factor.exponent : exponent + factor.exponent;
         if (c == belief_.size() - 1) peaks = pack_max(peaks, exponent);
         if constexpr (kDifferentiate) {
-          // For now, the derivatives of the logarithm of this draw's term.
-          const Pack inverse = inverse_sd / (c == 0 ? tail.improvement : tail.cdf);
-          store_pack(law.by_means, p, criterion.sign * (c == 0 ? tail.cdf : tail.density) * inverse);
-          store_pack(law.means, p, (c == 0 ? tail.density : -z * tail.density) * inverse);
+          // These derivatives of the logarithm of this draw's term are weighted below, by its share of the
+          // sum.
+          const Pack inverse = inverse_sd / factor.value;
+          store_pack(law.by_means, p, criterion.sign * factor.by_mean * inverse);
+          store_pack(law.means, p, factor.by_sd * inverse);
         }
       }
     }

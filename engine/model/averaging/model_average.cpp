@@ -19,8 +19,8 @@ constexpr int kLeastToJudge = 8;
 constexpr int kMembers = 8;
 
 // Real metrics are rougher than the RBF kernel assumes, and their correlation may have either sign.
-ModelOptions options_for(Model model) {
-  return {.model = model,
+ModelOptions options_for(TaskKernel tasks) {
+  return {.tasks = tasks,
           .kernel = Kernel::kMatern52,
           .prior = LengthscalePrior::kLogNormal,
           .correlation = CorrelationPrior::kFree};
@@ -116,13 +116,14 @@ void judge_simulators(ModelAverage& average) {
     }
     constexpr double kWorthwhile = 0.8;
     const bool has_a_sign = finding.rho.low > 0 || finding.rho.high < 0;
-    finding.evidence = std::ssize(average.graded) < kLeastToJudge          ? Evidence::kTooFewPoints
-                       : !(finding.mse <= kWorthwhile * contenders[0].mse) ? Evidence::kDoesNotHelp
-                       : has_a_sign                                        ? Evidence::kHelps
-                                                                           : Evidence::kTooFewPoints;
+    finding.usefulness = std::ssize(average.graded) < kLeastToJudge          ? Usefulness::kTooFewPoints
+                         : !(finding.mse <= kWorthwhile * contenders[0].mse) ? Usefulness::kDoesNotHelp
+                         : has_a_sign                                        ? Usefulness::kHelps
+                                                                             : Usefulness::kTooFewPoints;
   }
   std::ranges::stable_sort(average.simulators, {}, [](const SimulatorFinding& finding) {
-    return std::pair(finding.evidence != Evidence::kHelps, std::isnan(finding.mse) ? kInfinity : finding.mse);
+    return std::pair(finding.usefulness != Usefulness::kHelps,
+                     std::isnan(finding.mse) ? kInfinity : finding.mse);
   });
 }
 
@@ -147,7 +148,7 @@ class Contest {
     std::vector<Contender>& contenders = average_.contenders;
     simulator_fits_.resize(average_.simulators.size());
     parallel_for(static_cast<int>(simulator_fits_.size()), [&](int s) {
-      simulator_fits_[s] = fit_surrogate(rows_of(sample_, s), options_for(Model::kOnlineOnly), random_);
+      simulator_fits_[s] = fit_surrogate(rows_of(sample_, s), options_for(TaskKernel::kOnlineOnly), random_);
     });
     parallel_for(static_cast<int>(contenders.size()), [&](int m) { fit_process(m); });
     if (!simulator_fits_.empty() && std::ssize(average_.graded) >= kLeastToRegress) regress();
@@ -188,9 +189,9 @@ class Contest {
   void fit_process(int m) {
     Contender& contender = average_.contenders[m];
     const int position = (m - 1) / 2;
-    ModelOptions options = options_for(m == 0       ? Model::kOnlineOnly
-                                       : m % 2 == 1 ? Model::kMultiTask
-                                                    : Model::kAutoregressive);
+    ModelOptions options = options_for(m == 0       ? TaskKernel::kOnlineOnly
+                                       : m % 2 == 1 ? TaskKernel::kMultiTask
+                                                    : TaskKernel::kAutoregressive);
     const Dataset data =
         m == 0 ? sample_.only(Source::kOnline) : sample_.with_simulator(*contender.simulator);
     // It starts from the simulator's kernel, which no online row has informed.
@@ -203,7 +204,7 @@ class Contest {
     const FitResult fit = fit_surrogate(data, options, random_.child(m), start);
     contender.posterior = contender.process = fit.processes[0];
     contender.noise_variance = typical_noise(fit.process());
-    if (options.model == Model::kMultiTask) {
+    if (options.tasks == TaskKernel::kMultiTask) {
       average_.simulators[position].rho = correlation_interval(data, options, fit.state);
       average_.simulators[position].multi_task = contender.process;
     }

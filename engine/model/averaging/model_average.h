@@ -28,11 +28,11 @@ struct Contender {
   double weight = 0;
 };
 
-enum class Evidence : std::uint8_t { kNoSimulator, kTooFewPoints, kHelps, kDoesNotHelp };
+enum class Usefulness : std::uint8_t { kNoSimulator, kTooFewPoints, kHelps, kDoesNotHelp };
 
 struct SimulatorFinding {
   int simulator = 0;
-  Evidence evidence = Evidence::kNoSimulator;
+  Usefulness usefulness = Usefulness::kNoSimulator;
   /// From its multi-task model, with a 95% interval.
   Estimate rho{};
   /// The lowest of its contenders.

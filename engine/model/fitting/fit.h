@@ -1,36 +1,50 @@
 #pragma once
 
+#include <memory>
+#include <vector>
+
 #include "engine/model/fitting/log_posterior.h"
 #include "engine/model/surrogate.h"
+#include "mtbo/estimate.h"
 #include "mtbo/random_stream.h"
 
 namespace mtbo {
 
+/// What a model is given to fit one metric.
+struct FitInput {
+  /// The data may have few rows or none, and a row's noise variance may be 0 or unknown.
+  const Dataset& data;
+  const ModelOptions& options;
+  RandomStream random;
+  /// This is the `state` of the run's previous fit, and is empty the first time.
+  const FitState& previous;
+};
+
+/// A model must set `surrogate`, and may leave the rest.
 struct FitResult {
   Surrogate surrogate{};
-  /// The surrogate's members, as what they are.
+  /// If the surrogate's members are GPs, these are the same objects.
   std::vector<std::shared_ptr<const GaussianProcess>> processes{};
-  /// At the mode, as is `log_posterior`.
+  /// The state holds the hyperparameters at the posterior mode.
   FitState state{};
   double log_posterior = kNaN;
-  /// Between the online task and the first simulator batch, averaged over the members. NaN for a
-  /// single-task model.
+  /// This is the mean correlation between the online task and the first simulator batch, if the model has
+  /// one.
   double correlation = kNaN;
-  /// Of the start that won.
+  /// This says how the optimizer ended for the best starting point.
   Ending ending = Ending::kConverged;
   int num_failed_starts = 0;
 
   [[nodiscard]] const GaussianProcess& process() const { return *processes.front(); }
 };
 
-/// Fits the model that `options` names; a single-task one if `data` has no offline rows. The
-/// result depends on the arguments alone, never on the thread count. Large data are distilled and summarized.
-///
-/// Throws NumericalError if every start fails.
+/// Fits the model that the options name. Large data are reduced as `options.rows` says to fit the
+/// hyperparameters, and the result is then conditioned on all rows. It depends on the arguments alone, never
+/// on the thread count. Throws NumericalError if every starting point fails.
 [[nodiscard]] FitResult fit_surrogate(const Dataset& data, const ModelOptions& options, RandomStream random,
                                       const FitState& previous = {});
 
-/// A single-task fit of the online rows that keeps the lengthscales of `kernel`.
+/// Fits a single-task GP to the online rows, and keeps the lengthscales of `kernel`.
 [[nodiscard]] FitResult fit_with_kernel(const Dataset& data, const ModelOptions& options,
                                         const FitState& kernel, RandomStream random);
 

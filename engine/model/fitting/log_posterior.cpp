@@ -8,14 +8,14 @@
 
 namespace mtbo {
 
-std::vector<Units> LogPosterior::measure_units(const Dataset& data, Model model) {
+std::vector<Units> LogPosterior::measure_units(const Dataset& data, TaskKernel tasks) {
   std::vector<Units> units;
   for (const Task& task : data.tasks) {
     // All of a source's batches count: an optimized batch standardized alone would lose its gain.
     std::vector<double> values;
     std::vector<double> noise{0};
     for (const Row& row : data.rows) {
-      if (model != Model::kPooled && !data.tasks[row.task].shares_source(task)) continue;
+      if (tasks != TaskKernel::kPooled && !data.tasks[row.task].shares_source(task)) continue;
       values.push_back(row.value);
       if (row.noise_variance > 0) noise.push_back(std::sqrt(row.noise_variance));
     }
@@ -40,7 +40,7 @@ Dataset LogPosterior::standardize(Dataset data, const std::vector<Units>& units)
 LogPosterior::LogPosterior(const Dataset& data, const ModelOptions& options)
     : data_(data),
       options_(options),
-      units_(measure_units(data, options.model)),
+      units_(measure_units(data, options.tasks)),
       standardized_(standardize(data, units_)),
       parameterization_(standardized_, options),
       likelihood_(make_likelihood(standardized_)) {

@@ -43,7 +43,7 @@ class LogPosterior {
   [[nodiscard]] GaussianProcess process(std::span<const double> point) const;
 
  private:
-  static std::vector<Units> measure_units(const Dataset& data, Model model);
+  static std::vector<Units> measure_units(const Dataset& data, TaskKernel tasks);
   static Dataset standardize(Dataset data, const std::vector<Units>& units);
 
   const Dataset& data_;

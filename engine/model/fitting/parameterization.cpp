@@ -34,8 +34,8 @@ double correlation_at(double coordinate, CorrelationPrior prior) {
 Parameterization::Parameterization(const Dataset& data, const ModelOptions& options)
     : options_(options), dimensions_(data.dimensions) {
   const bool two_sources = data.tasks.back().source == Source::kOffline;
-  if (!two_sources) options_.model = Model::kOnlineOnly;
-  if (options_.model == Model::kAutoregressive) num_components_ = 2;
+  if (!two_sources) options_.tasks = TaskKernel::kOnlineOnly;
+  if (options_.tasks == TaskKernel::kAutoregressive) num_components_ = 2;
   for (int component = 0; component < num_components_; ++component) {
     const Prior prior =
         lengthscale_prior(component == 0 ? options.prior : LengthscalePrior::kLogNormal, dimensions_);
@@ -44,7 +44,7 @@ Parameterization::Parameterization(const Dataset& data, const ModelOptions& opti
            std::log(0.22 * std::sqrt(dimensions_))});
     }
   }
-  if (options_.model == Model::kMultiTask || options_.model == Model::kAutoregressive) {
+  if (options_.tasks == TaskKernel::kMultiTask || options_.tasks == TaskKernel::kAutoregressive) {
     correlation_ = add(correlation_coordinate(options.correlation));
   }
   Slots shared;
@@ -70,14 +70,14 @@ Parameterization::Slots Parameterization::add_source(const Dataset& data, const 
   const auto noise = [&](const char* kind) {
     return add({name + kind, {Law::kNormal, -2, 1}, -7, 1.5, -1.5});
   };
-  if (options_.model == Model::kPooled && !slots.online) {
+  if (options_.tasks == TaskKernel::kPooled && !slots.online) {
     slots.mean = slots_[0].mean;
     slots.scale = slots_[0].scale;
     // The pooled model can account for a simulator's bias only as extra noise.
     slots.extra_noise = noise("extra noise");
   } else {
     if (options_.learn_means) slots.mean = add({name + "mean", {Law::kNormal, 0, 1}, -10, 10, 0});
-    if (is_further && options_.model == Model::kMultiTask) {
+    if (is_further && options_.tasks == TaskKernel::kMultiTask) {
       // A further simulator gets a row of the Cholesky factor of B. It loads on the first simulator's latent
       // function, on the online residual, on the functions of the simulators in between, and on one of its
       // own.
@@ -87,7 +87,7 @@ Parameterization::Slots Parameterization::add_source(const Dataset& data, const 
         const double usual = r == 0 ? 0.7 : r + 1 == slots.num_loadings ? 0.4 : 0.1;
         add({name + "loading " + std::to_string(r), {Law::kNormal, usual, 0.7}, -10, 10, usual});
       }
-    } else if (options_.model != Model::kLowRank) {
+    } else if (options_.tasks != TaskKernel::kLowRank) {
       slots.scale = add({name + "scale", {Law::kNormal, 0, 1}, -3, 3, 0});
     }
   }
@@ -102,7 +102,7 @@ Parameterization::Slots Parameterization::add_source(const Dataset& data, const 
 void Parameterization::add_task(const Task& task, Slots slots, bool first_of_source) {
   const std::string name = slots.name + "trial " + std::to_string(task.trial_index);
   if (!first_of_source) slots.offset = add({name + " offset", {Law::kNormal, -1, 1.5}, -6, 3, -1});
-  if (options_.model == Model::kLowRank) {
+  if (options_.tasks == TaskKernel::kLowRank) {
     // Online trials differ by their offsets alone.
     const bool shared = slots.online && !first_of_source;
     slots.num_loadings = options_.rank;
@@ -134,7 +134,7 @@ Parameterization::Loadings Parameterization::loadings(std::span<const double> po
 
 void Parameterization::build(std::span<const double> point, Hyperparameters& result) const {
   const int rank =
-      std::max(options_.model == Model::kLowRank ? 0 : 2 / num_components_, slots_.back().num_loadings);
+      std::max(options_.tasks == TaskKernel::kLowRank ? 0 : 2 / num_components_, slots_.back().num_loadings);
   result.kernel = options_.kernel;
   result.components.resize(num_components_);
   for (int c = 0; c < num_components_; ++c) {

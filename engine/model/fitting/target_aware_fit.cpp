@@ -100,19 +100,22 @@ class TargetLoss {
 
 }  // namespace
 
-FitResult fit_target_aware(const Dataset& data, ModelOptions options, RandomStream random,
-                           const FitState& previous) {
-  options.model = Model::kOnlineOnly;
+FitResult fit_target_aware(const FitInput& input) {
+  const Dataset& data = input.data;
+  if (data.count(Source::kOffline) == 0) return fit_gaussian_process(input);
+  ModelOptions options = input.options;
+  options.fit = fit_gaussian_process;
+  options.tasks = TaskKernel::kOnlineOnly;
   FitResult result;
   std::vector<FitResult> simulators;
   for (const int simulator : data.simulators()) {
     const std::string prefix = std::to_string(simulator) + ": ";
     FitState start;
-    for (const auto& [name, value] : previous) {
+    for (const auto& [name, value] : input.previous) {
       if (name.starts_with(prefix)) start[name.substr(prefix.size())] = value;
     }
     simulators.push_back(fit_surrogate(data.with_simulator(simulator).only(Source::kOffline), options,
-                                       random.child(simulator), start));
+                                       input.random.child(simulator), start));
     for (const auto& [name, value] : simulators.back().state) result.state[prefix + name] = value;
   }
   Point start(data.dimensions, std::log(0.3 * std::sqrt(data.dimensions)));

@@ -4,9 +4,8 @@
 
 namespace mtbo {
 
-/// Online = a weighted sum of a frozen GP of each simulator, plus a GP of the rest. Only the weights and that
-/// GP see the online rows. The result is one GP with a component for each. `data` needs offline rows.
-[[nodiscard]] FitResult fit_target_aware(const Dataset& data, ModelOptions options, RandomStream random,
-                                         const FitState& previous);
+/// Models the online value as a weighted sum of a frozen GP of each simulator, plus a residual GP. Only the
+/// weights and the residual GP see the online rows. The result is one GP with a component for each part.
+[[nodiscard]] FitResult fit_target_aware(const FitInput& input);
 
 }  // namespace mtbo

@@ -4,7 +4,6 @@
 #include <array>
 #include <utility>
 
-#include "engine/evidence/thinning.h"
 #include "engine/model/fitting/fit.h"
 #include "engine/model/regression/frozen_process.h"
 #include "engine/model/sparse/summary.h"
@@ -422,14 +421,10 @@ void refit(SimulatedMetric& model, const Dataset& data, RandomStream random) {
   const int extra = static_cast<int>(std::ranges::count(own.tasks, Source::kOnline, &Task::source)) - 1;
   own.tasks.erase(own.tasks.begin(), own.tasks.begin() + extra);
   for (Row& row : own.rows) row.task -= extra;
-  // A fit of large data takes its own sample.
-  const Dataset sample = own.size() > kMostExactRows ? own : thinned(own, 0, kMostRowsInFit, random);
-  const FitResult fit = fit_surrogate(sample, {.restarts = 1}, random, model.state);
+  const FitResult fit = fit_surrogate(own, {.restarts = 1, .rows = {.sample = {{kMostRowsInFit, random}}}},
+                                      random, model.state);
   model.state = fit.state;
-  model.process = std::make_shared<const FrozenProcess>(
-      own.size() == sample.size() ? fit.processes[0]
-                                  : std::make_shared<GaussianProcess>(own, fit.process().hyperparameters()),
-      own.rows);
+  model.process = std::make_shared<const FrozenProcess>(fit.processes[0], own.rows);
 }
 
 std::shared_ptr<const Posterior> fit_stacked(const std::string& metric, Dataset data,

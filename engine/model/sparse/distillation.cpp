@@ -39,8 +39,10 @@ Distilled distil(const Dataset& data, Kernel kernel, int most, RandomStream rand
   const bool is_one_source = data.simulators().empty();
   if (!is_one_source || data.size() <= kMostExactRows)
     result.small = thinned(data, is_one_source ? 600 : 200, data.size(), random.child("sample"));
-  const ModelOptions options{
-      .model = Model::kOnlineOnly, .kernel = kernel, .prior = LengthscalePrior::kLogNormal, .restarts = 1};
+  const ModelOptions options{.tasks = TaskKernel::kOnlineOnly,
+                             .kernel = kernel,
+                             .prior = LengthscalePrior::kLogNormal,
+                             .restarts = 1};
   for (const Task& source : cheap_sources(result.small)) {
     if (alone(result.small, source).size() <= (is_one_source ? kMostExactRows : kRowsOfEach)) continue;
     // A kernel fitted to a plain sample gives a first summary, which in turn gives a better kernel.

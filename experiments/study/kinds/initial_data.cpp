@@ -1,6 +1,6 @@
 #include "experiments/study/kinds/initial_data.h"
 
-#include "engine/evidence/history.h"
+#include "engine/evidence/metric_evidence.h"
 #include "engine/numerics/statistics.h"
 #include "experiments/bench/laboratory.h"
 #include "scenarios/measure.h"
@@ -12,16 +12,16 @@ std::vector<InitialData> initial_data_of(const RunInput& input, const std::vecto
   const std::vector<Point> offline_arms =
       laboratory.initial_design(Source::kOffline, input.budget.initial_offline);
   const Trial online = laboratory.run(
-      Source::kOnline, 0, laboratory.initial_design(Source::kOnline, input.budget.initial_online));
-  const Trial offline = laboratory.run(Source::kOffline, 0, offline_arms);
+      kOnlineSource, 0, laboratory.initial_design(Source::kOnline, input.budget.initial_online));
+  const Trial offline = laboratory.run(kFirstSimulator, 0, offline_arms);
   const Readings offline_arms_online = input.scenario.online(offline_arms);
-  History history(input.scenario.description().problem);
-  history.add(online.observations);
-  history.add(offline.observations);
+  Evidence evidence{Domain(input.scenario.description().problem)};
+  evidence.add(online.observations);
+  evidence.add(offline.observations);
   std::vector<InitialData> pools;
   for (const std::string& metric : metrics) {
     const int m = metric_index(input.scenario, metric);
-    pools.push_back({history.dataset(metric), online.arm_names, values_of(online.readings, m),
+    pools.push_back({arrange_metric(evidence, metric).data, online.arm_names, values_of(online.readings, m),
                      correlation(values_of(offline_arms_online, m), values_of(offline.readings, m))});
   }
   return pools;

@@ -11,7 +11,7 @@
 namespace mtbo {
 namespace {
 
-Measurement averaged(Statistic statistic) {
+CellStatistic averaged(Statistic statistic) {
   return [statistic = std::move(statistic)](const Cells& cells) {
     return over_seeds(cells.at(0), statistic, 1).value;
   };
@@ -32,7 +32,7 @@ Statistic of_objective(Statistic statistic) {
 
 void add_world_claims(std::vector<Claim>& list) {
   const auto add = [&](const std::string& name, const char* paper, const std::string& statistic,
-                       Threshold threshold, const Evidence& evidence) {
+                       Threshold threshold, const ClaimMeasure& evidence) {
     const bool drifts = evidence.study == "drift";
     list.push_back({name,
                     "world",
@@ -74,7 +74,7 @@ void add_world_claims(std::vector<Claim>& list) {
 
 void add_prediction_claims(std::vector<Claim>& list) {
   const auto evidence = [](const Statistic& statistic) {
-    return Evidence{"cross_validation", "cross_validation", averaged(statistic)};
+    return ClaimMeasure{"cross_validation", "cross_validation", averaged(statistic)};
   };
   const auto add = [&](const char* name, const char* paper, const char* words, Threshold threshold,
                        const Statistic& statistic, const char* cell, const char* control_case) {
@@ -116,8 +116,8 @@ void add_prediction_claims(std::vector<Claim>& list) {
 }
 
 // On Hartmann6 the paper measures the best value tested, which is minimized and 0 if there is none.
-Evidence lead_of(const std::string& method, const std::string& other, const std::string& study,
-                 std::vector<Setting> cells = {}) {
+ClaimMeasure lead_of(const std::string& method, const std::string& other, const std::string& study,
+                     std::vector<Setting> cells = {}) {
   const auto last = [by_score = study != "hartmann6"](const Table& rows) {
     const double value = rows.number(by_score ? "score" : "best_tested", rows.rows.size() - 1);
     if (by_score || rows.rows.empty()) return value;

@@ -11,13 +11,13 @@ namespace mtbo {
 
 /// This is one stored table of a study, split by cell.
 using Cells = std::vector<Table>;
-using Measurement = std::function<double(const Cells&)>;
+using CellStatistic = std::function<double(const Cells&)>;
 
-/// Evidence is a statistic of one study.
-struct Evidence {
+/// A claim is judged by this statistic of one study.
+struct ClaimMeasure {
   std::string study;
   std::string table;
-  Measurement measure;
+  CellStatistic measure;
   /// Each setting of a scenario, or its `label`, picks a cell that `measure` gets. Without any, it gets the
   /// first cell.
   std::vector<Setting> cells{};
@@ -38,10 +38,10 @@ struct Claim {
   std::string paper;
   std::string statistic;
   Threshold threshold;
-  Evidence evidence;
+  ClaimMeasure evidence;
   /// The control is the same test in a case where the claim is false by construction. `control_case`
   /// describes that case.
-  Evidence control;
+  ClaimMeasure control;
   std::string control_case;
   std::string paper_value{};
 };
@@ -52,7 +52,7 @@ void add_curve_claims(std::vector<Claim>& list);
 
 /// Returns the statistic with a 95% jackknife interval that leaves out one world at a time, or one seed if
 /// there is one world. For a mean this is the t interval.
-Estimate measure_claim(const Measurement& measure, const Cells& cells, int num_worlds);
+Estimate measure_claim(const CellStatistic& measure, const Cells& cells, int num_worlds);
 
 /// Returns `reproduced` or `not_reproduced` if the whole interval is on one side of the threshold, and
 /// otherwise `inconclusive`.

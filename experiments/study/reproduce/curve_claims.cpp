@@ -139,20 +139,20 @@ class CurveClaims {
   }
 
  private:
-  [[nodiscard]] Evidence in_study(Measurement measure) const {
-    Evidence evidence{variant_.study, "curves", std::move(measure)};
+  [[nodiscard]] ClaimMeasure in_study(CellStatistic measure) const {
+    ClaimMeasure evidence{variant_.study, "curves", std::move(measure)};
     for (const double level : kLevels) evidence.cells.push_back({"target_rho2", level});
     return evidence;
   }
 
-  [[nodiscard]] Evidence in_control(const Texts& labels, Measurement measure) const {
-    Evidence evidence{variant_.study + "_control", "curves", std::move(measure)};
+  [[nodiscard]] ClaimMeasure in_control(const Texts& labels, CellStatistic measure) const {
+    ClaimMeasure evidence{variant_.study + "_control", "curves", std::move(measure)};
     for (const std::string& label : labels) evidence.cells.push_back({"label", label});
     return evidence;
   }
 
   void add(const std::string& name, bool is_finding, const std::string& paper, const std::string& statistic,
-           Threshold threshold, Measurement measure, Evidence control, const char* control_case,
+           Threshold threshold, CellStatistic measure, ClaimMeasure control, const char* control_case,
            const char* paper_value = "") {
     list_.push_back({name + variant_.suffix, is_finding && counts_ ? "paper" : "extension", paper,
                      statistic + "; " + variant_.words, threshold, in_study(std::move(measure)),

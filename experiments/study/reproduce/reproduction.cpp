@@ -22,7 +22,7 @@ constexpr const char* kMarkerFile = "reproduce.json";
 using Studies = std::map<std::string, Results>;
 
 // Returns the positions of a claim's cells, or none if `--set` has removed one of them from the study.
-std::vector<std::size_t> cells_for(const Evidence& claim, const Manifest& manifest) {
+std::vector<std::size_t> cells_for(const ClaimMeasure& claim, const Manifest& manifest) {
   if (claim.cells.empty()) return {0};
   std::vector<std::size_t> positions;
   for (const Setting& wanted : claim.cells) {
@@ -65,7 +65,7 @@ constexpr const char* kSource =
 
 Table judge_claims(const Studies& studies, Texts& untested) {
   std::map<Texts, Cells> tables;
-  const auto is_at_hand = [&](const Evidence& evidence) {
+  const auto is_at_hand = [&](const ClaimMeasure& evidence) {
     const auto results = studies.find(evidence.study);
     if (results == studies.end() || std::ranges::count(results->second.table_names(), evidence.table) == 0 ||
         cells_for(evidence, results->second.state->manifest).empty())
@@ -82,7 +82,7 @@ Table judge_claims(const Studies& studies, Texts& untested) {
       untested.push_back(claim.name);
     }
   }
-  const auto measure = [&](const Evidence& evidence) {
+  const auto measure = [&](const ClaimMeasure& evidence) {
     const Manifest& manifest = studies.at(evidence.study).state->manifest;
     Cells cells;
     for (const std::size_t cell : cells_for(evidence, manifest))

@@ -4,7 +4,7 @@
 
 namespace mtbo {
 
-Estimate measure_claim(const Measurement& measure, const Cells& cells, int num_worlds) {
+Estimate measure_claim(const CellStatistic& measure, const Cells& cells, int num_worlds) {
   const auto unit_of = [&](const Table& table, const std::vector<Field>& row) {
     const auto seed = static_cast<int>(row[table.index("seed")].number().value());
     return num_worlds > 1 ? seed % num_worlds : seed;

@@ -14,7 +14,7 @@ constexpr Waves kShape{.dimensions = 3, .online = 7, .offline = 18, .batches = 2
 TEST_CASE("The gradient of noisy EI agrees with finite differences in every model") {
   const ModelOptions options =
       GENERATE(ModelOptions{}, ModelOptions{.kernel = Kernel::kMatern52},
-               ModelOptions{.model = Model::kAutoregressive},
+               ModelOptions{.tasks = TaskKernel::kAutoregressive},
                ModelOptions{.inference = Inference::kSliceSampling}, kOnlineOnlyModel);
   const bool anything_feasible = GENERATE(true, false);
   CAPTURE(options.model, options.kernel, options.inference, anything_feasible);
@@ -62,7 +62,8 @@ TEST_CASE("Without noise, noisy EI is constrained EI, and nothing at the arms") 
 }
 
 TEST_CASE("Watched points keep the values that a fresh evaluation gives as arms are added") {
-  const Belief belief = waves_belief(kShape, {.model = GENERATE(Model::kMultiTask, Model::kAutoregressive)});
+  const Belief belief =
+      waves_belief(kShape, {.tasks = GENERATE(TaskKernel::kMultiTask, TaskKernel::kAutoregressive)});
   const std::vector<Point> watched = sobol_points(21, kShape.dimensions, RandomStream(2));
   NoisyImprovement improvement(belief, online_arms(belief), 10, 32, RandomStream(1));
   improvement.watch(watched);

@@ -21,8 +21,8 @@ double prediction_error(const Dataset& data, const ModelOptions& options) {
 
 TEST_CASE("Every model that uses a good simulator predicts better than the online-only one") {
   const ModelOptions options = GENERATE(
-      ModelOptions{}, ModelOptions{.kernel = Kernel::kMatern52}, ModelOptions{.model = Model::kLowRank},
-      ModelOptions{.model = Model::kAutoregressive}, ModelOptions{.model = Model::kOfflineKernel},
+      ModelOptions{}, ModelOptions{.kernel = Kernel::kMatern52}, ModelOptions{.tasks = TaskKernel::kLowRank},
+      ModelOptions{.tasks = TaskKernel::kAutoregressive}, ModelOptions{.model = Model::kOfflineKernel},
       ModelOptions{.inference = Inference::kSliceSampling},
       ModelOptions{.inference = Inference::kMaximumLikelihood}, ModelOptions{.pool_batches = true});
   CAPTURE(options.model, options.kernel, options.inference, options.pool_batches);

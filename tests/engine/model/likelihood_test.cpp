@@ -72,9 +72,9 @@ TEST_CASE("The tuned likelihood and its gradient agree with the textbook") {
 TEST_CASE("The log posterior's gradient agrees with finite differences in every model") {
   const ModelOptions options = GENERATE(
       ModelOptions{}, ModelOptions{.kernel = Kernel::kMatern52, .correlation = CorrelationPrior::kFree},
-      ModelOptions{.model = Model::kLowRank, .prior = LengthscalePrior::kBoTorch, .rank = 3},
-      ModelOptions{.model = Model::kAutoregressive, .correlation = CorrelationPrior::kPositiveUniform},
-      ModelOptions{.model = Model::kPooled, .prior = LengthscalePrior::kLogNormal},
+      ModelOptions{.tasks = TaskKernel::kLowRank, .prior = LengthscalePrior::kBoTorch, .rank = 3},
+      ModelOptions{.tasks = TaskKernel::kAutoregressive, .correlation = CorrelationPrior::kPositiveUniform},
+      ModelOptions{.tasks = TaskKernel::kPooled, .prior = LengthscalePrior::kLogNormal},
       ModelOptions{.inference = Inference::kMaximumLikelihood, .learn_means = false});
   CAPTURE(options.model, options.correlation, options.inference);
   Dataset data = waves_dataset({.dimensions = 3, .online = 9, .offline = 21, .batches = 3});

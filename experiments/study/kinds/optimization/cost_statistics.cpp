@@ -68,9 +68,8 @@ void share_spending(const StoredCell& cell, const MethodResults& method, Table& 
       shares.add(run.seed, costs.back() / last.cost);
     }
     const Estimate share = shares.mean();
-    table.add(cell.key(),
-              {method.label, source == 0 ? "online" : problem.simulators[source - 1].name, mean_of(costs),
-               share.value, std::clamp(share.low, 0.0, 1.0), std::clamp(share.high, 0.0, 1.0)});
+    table.add(cell.key(), {method.label, SourceId(source).name(problem), mean_of(costs), share.value,
+                           std::clamp(share.low, 0.0, 1.0), std::clamp(share.high, 0.0, 1.0)});
   }
 }
 

@@ -43,7 +43,7 @@ std::vector<Result> results_in(const Table& observations, const Problem& problem
 void add_spending(const Problem& problem, const RunAddress& run, Table& observations,
                   std::vector<TracePoint>& trace) {
   const WorldFacts& world = run.cell.survey.world_of(run.seed);
-  const Scoring scoring{world.baseline, run.cell.survey.penalty, world.penalty_weights, world.best_score};
+  const Scoring scoring{world.baseline, {run.cell.survey.penalty, world.penalty_weights}, world.best_score};
   std::vector<Result> results = results_in(observations, problem);
   const std::size_t num_free = problem.status_quo ? 1 : 0;
   const bool is_whole = static_cast<double>(results.size()) ==

@@ -1,6 +1,6 @@
 #include "mtbo/multi_task_model.h"
 
-#include "engine/evidence/history.h"
+#include "engine/evidence/metric_evidence.h"
 #include "engine/model/fitting/fit.h"
 #include "mtbo/errors.h"
 
@@ -13,14 +13,14 @@ struct MultiTaskModel::State {
 
 MultiTaskModel::MultiTaskModel(const Problem& problem, const std::vector<Observation>& observations,
                                const std::string& metric, RandomStream random) {
-  History history(problem);
-  history.add(observations);
-  const Dataset data = history.dataset(metric);
+  Evidence evidence{Domain(problem)};
+  evidence.add(observations);
+  const Dataset data = arrange_metric(evidence, metric).data;
   if (data.count(Source::kOnline) == 0) {
     throw InputError("there is no online observation of the metric '" + metric + "'");
   }
-  state_ = std::make_shared<const State>(
-      State{history.space(), fit_surrogate(data, {.correlation = CorrelationPrior::kFree}, random)});
+  state_ = std::make_shared<const State>(State{
+      evidence.domain().space(), fit_surrogate(data, {.correlation = CorrelationPrior::kFree}, random)});
 }
 
 std::vector<Prediction> MultiTaskModel::predict(const std::vector<Point>& points) const {

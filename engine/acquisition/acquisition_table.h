@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+
+#include "engine/acquisition/acquisition.h"
+
+namespace mtbo {
+
+/// An acquisition function that the option `acquisition` can name.
+struct AcquisitionEntry {
+  const char* name;
+  AcquisitionMaker make;
+};
+
+std::unique_ptr<Acquisition> make_noisy_improvement(const BatchRequest& request, int draws);
+std::unique_ptr<Acquisition> make_upper_bound(const BatchRequest& request, int draws);
+
+/// The first entry is the default.
+inline constexpr std::array kAcquisitions{
+    AcquisitionEntry{"noisy_ei", make_noisy_improvement},
+    AcquisitionEntry{"upper_bound", make_upper_bound},
+};
+
+}  // namespace mtbo
