@@ -1,7 +1,7 @@
 // This method is noisy EI under the target-aware model of Feng et al., "Experimenting, Fast and Slow" (2025).
 #include "engine/methods/learner.h"
 #include "engine/methods/method_table.h"
-#include "engine/model/fitting/target_aware_fit.h"
+#include "engine/model/regression/target_aware_model.h"
 
 namespace mtbo {
 

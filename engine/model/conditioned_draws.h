@@ -19,8 +19,8 @@ constexpr int in_whole_blocks(int draws) { return (draws + kDrawBlock - 1) / kDr
 class ConditionedDraws {
  public:
   /// Holds the conditional distribution at one point. Each thread needs its own.
-  struct Law {
-    virtual ~Law() = default;
+  struct Conditional {
+    virtual ~Conditional() = default;
 
     /// There is one conditional mean for each draw.
     std::vector<double> means;
@@ -32,18 +32,18 @@ class ConditionedDraws {
 
   virtual ~ConditionedDraws() = default;
 
-  [[nodiscard]] virtual std::unique_ptr<Law> make_law() const = 0;
-  virtual void evaluate(Values point, Law& law) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Conditional> make_conditional() const = 0;
+  virtual void evaluate(Values point, Conditional& conditional) const = 0;
   /// Adds the gradient of the caller's function with respect to `point`. The last evaluation into the second
   /// argument must have been at that point.
-  virtual void add_gradient(Values point, Law& law, std::span<double> gradient) const = 0;
+  virtual void add_gradient(Values point, Conditional& conditional, std::span<double> gradient) const = 0;
 
   /// Draws the value at `point` from one standard normal for each draw, conditions on it and returns it.
   virtual std::vector<double> add_arm(const Point& point, Values normals) = 0;
 
   /// Registers points to be evaluated after every added arm, which can make that cheaper. Call it once.
   virtual void watch(const std::vector<Point>& points) = 0;
-  virtual void evaluate_watched(int index, Law& law) const = 0;
+  virtual void evaluate_watched(int index, Conditional& conditional) const = 0;
 };
 
 }  // namespace mtbo

@@ -15,7 +15,8 @@ FailureMap::FailureMap(const std::vector<Point>& finished, const std::vector<Poi
   const ModelOptions options{
       .tasks = TaskKernel::kOnlineOnly, .kernel = Kernel::kMatern52, .prior = LengthscalePrior::kLogNormal};
   process_ = fit_surrogate(thinned(data, 400, 0, random, -1), options, random).processes[0];
-  // Where failures strike anywhere, no place looks safe, and the usual place must do.
+  // If failures strike anywhere, no place looks safe, so the threshold falls to that of a typical finished
+  // arm.
   std::vector<double> means;
   for (const Row& row : process_->data().rows) {
     if (row.value > 0) means.push_back(process_->predict(row.point).mean);

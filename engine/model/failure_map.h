@@ -8,13 +8,13 @@
 
 namespace mtbo {
 
-/// Where arms tend to fail, from a GP of +1 at those that finished and -1 at those that failed.
+/// Predicts where arms fail, by a GP of +1 at those that finished and -1 at those that failed.
 class FailureMap {
  public:
-  /// Points of the unit cube; at least one has failed.
+  /// The points lie in the unit cube, and `failed` must not be empty.
   FailureMap(const std::vector<Point>& finished, const std::vector<Point>& failed, RandomStream random);
 
-  /// Whether the GP expects it to finish, and the nearest arm, by the GP's lengthscales, did so.
+  /// Returns whether the GP expects a point to finish, and the nearest arm in its lengthscales did finish.
   [[nodiscard]] bool allows(const Point& point) const;
 
  private:

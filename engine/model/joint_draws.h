@@ -12,7 +12,7 @@ std::unique_ptr<ConditionedDraws> draws_from_joint(const Posterior& posterior, i
 
 /// Returns `count` joint samples of the entries that `points` indexes. The result is indexed by position in
 /// `points`, then by draw.
-std::vector<std::vector<double>> draw_values(const JointPosterior& law, const std::vector<int>& points,
+std::vector<std::vector<double>> draw_values(const JointPosterior& joint, const std::vector<int>& points,
                                              int count, RandomStream random);
 
 }  // namespace mtbo

@@ -28,19 +28,19 @@ class Conditioned final : public Posterior {
     std::vector<int> all_tasks = tasks;
     all_points.push_back(result.point);
     all_tasks.push_back(result.task);
-    JointPosterior law = before_->joint(all_points, all_tasks);
-    const std::vector<double> shared = law.covariance.back();
+    JointPosterior distribution = before_->joint(all_points, all_tasks);
+    const std::vector<double> shared = distribution.covariance.back();
     const double variance = shared.back() + result.noise_variance;
-    const double surprise = result.value - law.mean.back();
-    law.mean.pop_back();
-    law.covariance.pop_back();
+    const double surprise = result.value - distribution.mean.back();
+    distribution.mean.pop_back();
+    distribution.covariance.pop_back();
     for (std::size_t i = 0; i < points.size(); ++i) {
       const double gain = variance > 0 ? shared[i] / variance : 0;
-      law.mean[i] += gain * surprise;
-      law.covariance[i].pop_back();
-      for (std::size_t j = 0; j < points.size(); ++j) law.covariance[i][j] -= gain * shared[j];
+      distribution.mean[i] += gain * surprise;
+      distribution.covariance[i].pop_back();
+      for (std::size_t j = 0; j < points.size(); ++j) distribution.covariance[i][j] -= gain * shared[j];
     }
-    return law;
+    return distribution;
   }
 
  private:
@@ -57,11 +57,11 @@ class Rescaled final : public Posterior {
 
   [[nodiscard]] JointPosterior joint(const std::vector<Point>& points,
                                      const std::vector<int>& tasks) const override {
-    JointPosterior law = before_->joint(points, tasks);
-    for (std::vector<double>& row : law.covariance) {
+    JointPosterior distribution = before_->joint(points, tasks);
+    for (std::vector<double>& row : distribution.covariance) {
       for (double& entry : row) entry *= square(factor_);
     }
-    return law;
+    return distribution;
   }
 
  private:
@@ -72,8 +72,8 @@ class Rescaled final : public Posterior {
 }  // namespace
 
 Prediction Posterior::predict_task(const Point& point, int task) const {
-  const JointPosterior law = joint({point}, {task});
-  return {law.mean[0], std::sqrt(std::max(law.covariance[0][0], 0.0))};
+  const JointPosterior distribution = joint({point}, {task});
+  return {distribution.mean[0], std::sqrt(std::max(distribution.covariance[0][0], 0.0))};
 }
 
 std::vector<Prediction> Posterior::predict_each(const std::vector<Point>& points) const {

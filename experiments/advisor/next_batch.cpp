@@ -24,7 +24,8 @@ namespace {
 
 constexpr int kAnchors = 5;
 constexpr int kMostIncumbents = 200;
-// A problem file states no penalty. A violation of one sd of its metric then costs this many sds of the objective.
+// A problem file states no penalty. A violation of one sd of its metric then costs this many sds of the
+// objective.
 constexpr double kCautiousPenalty = 10;
 
 // Six digits of the range survive any spreadsheet, so an arm is still the same when it comes back. Parameter
@@ -49,7 +50,8 @@ Point rounded(const Problem& problem, const Point& arm) {
 
 class BatchPlanner {
  public:
-  BatchPlanner(const UserData& user, const Evidence& evidence, const SuggestOptions& options, SourceId source, RandomStream random)
+  BatchPlanner(const UserData& user, const Evidence& evidence, const SuggestOptions& options, SourceId source,
+               RandomStream random)
       : user_(user),
         problem_(user.problem()),
         options_(options),
@@ -73,14 +75,17 @@ class BatchPlanner {
     const Dataset& objective = metrics[kObjective].data;
     SourceId untried = kOnlineSource;
     for (const SourceId source : sources) {
-      if (source.cost(problem_) < untried.cost(problem_) && objective.with_simulator(source.simulator()).count(Source::kOffline) < 3)
+      if (source.cost(problem_) < untried.cost(problem_) &&
+          objective.with_simulator(source.simulator()).count(Source::kOffline) < 3)
         untried = source;
     }
     // A file that names no source and has only online rows has no simulator.
-    if (objective.simulators().empty() && problem_.simulators == Problem().simulators) untried = kOnlineSource;
+    if (objective.simulators().empty() && problem_.simulators == Problem().simulators)
+      untried = kOnlineSource;
     reason = "that source has too few results for its value to be judged";
     if (!untried.is_online() || tested_.size() < 2) return untried;
-    const std::vector<double> values = value_per_cost(request_of(believe(metrics), tested_, random_.child("sources")));
+    const std::vector<double> values =
+        value_per_cost(request_of(believe(metrics), tested_, random_.child("sources")));
     Texts parts;
     for (const SourceId source : sources)
       parts.push_back(source.name(problem_) + " " + format_rounded(values[source.number()]));
@@ -93,8 +98,8 @@ class BatchPlanner {
     std::optional<Belief> belief;
     if (tested_.size() >= 2 && has_results_) {
       belief = believe(metrics);
-      if (std::ranges::none_of(tested_,
-                               [&](const Point& arm) { return feasibility(*belief, arm) >= kLikelyFeasible; }))
+      if (std::ranges::none_of(
+              tested_, [&](const Point& arm) { return feasibility(*belief, arm) >= kLikelyFeasible; }))
         batch_.notes.emplace_back(
             "nothing is feasible yet, so this batch looks for an arm that meets the constraints");
     } else if (source_.is_online()) {
@@ -120,18 +125,24 @@ class BatchPlanner {
 
   [[nodiscard]] Belief believe(const std::vector<MetricEvidence>& metrics) const {
     require_online_results(user_, metrics);
-    return is_auto() ? believe_stacked(problem_, metrics, random_) : believe_results(problem_, metrics, random_);
+    return is_auto() ? believe_stacked(problem_, metrics, random_)
+                     : believe_results(problem_, metrics, random_);
   }
 
-  [[nodiscard]] BatchRequest request_of(const Belief& belief, const std::vector<Point>& incumbents, RandomStream random) const {
-    return {domain_, belief, preference_by_spread(belief, kCautiousPenalty), most_optimistic(belief, incumbents, kMostIncumbents),
-            options_.count, random};
+  [[nodiscard]] BatchRequest request_of(const Belief& belief, const std::vector<Point>& incumbents,
+                                        RandomStream random) const {
+    return {domain_,
+            belief,
+            preference_by_spread(belief, kCautiousPenalty),
+            most_optimistic(belief, incumbents, kMostIncumbents),
+            options_.count,
+            random};
   }
 
   [[nodiscard]] bool is_of_source(const DataRow& row) const { return SourceId::of(row) == source_; }
   [[nodiscard]] bool is_full() const { return std::ssize(batch_.arms) == options_.count; }
 
-// Returns an arm's point as the source sees it, without the parameters that it lacks.
+  // Returns an arm's point as the source sees it, without the parameters that it lacks.
   [[nodiscard]] Point seen(Point arm) const {
     for (const int j : lacked_) arm[j] = kNaN;
     return space_.encode(arm);
@@ -169,18 +180,31 @@ class BatchPlanner {
           outside));
   }
 
-// An outlier on the bad side counts as a failure too.
+  // A run that stopped before it chose a parameter would have stopped at any value of that parameter.
+  void add_failure(const Point& arm, std::set<Point>& failed, std::set<Point>& variants) const {
+    failed.insert(space_.encode(arm));
+    if (std::ranges::none_of(arm, [](double value) { return std::isnan(value); })) return;
+    for (Point variant :
+         space_filling_design(problem_, 4, random_.child("blanks").child(std::ssize(failed)))) {
+      std::ranges::transform(arm, variant, variant.begin(),
+                             [](double own, double drawn) { return std::isnan(own) ? drawn : own; });
+      variants.insert(space_.encode(variant));
+    }
+  }
+
+  // An outlier on the bad side counts as a failure too.
   void map_failures(const std::vector<MetricEvidence>& metrics) {
     std::set<Point> failed;
     std::set<Point> finished;
+    std::set<Point> blank_variants;
     for (const DataRow& row : user_.rows) {
       if (user_.is_baseline(row)) continue;
       // No model knows of a constraint that only the exporting tool has judged.
       const bool is_bad = row.state == RunState::kFailed || row.state == RunState::kPruned ||
                           (row.is_marked_infeasible && problem_.constraints.empty());
       if (is_bad && (source_.is_online() ? is_of_source(row) || !has_results_
-                                                : is_of_source(row) || row.source == Source::kOnline))
-        failed.insert(space_.encode(row.parameters));
+                                         : is_of_source(row) || row.source == Source::kOnline))
+        add_failure(row.parameters, failed, blank_variants);
       if (row.state == RunState::kFinished && (is_of_source(row) || !has_results_) &&
           row.metric_name == problem_.objective.metric)
         finished.insert(space_.encode(row.parameters));
@@ -198,10 +222,11 @@ class BatchPlanner {
     }
     std::erase_if(finished, [&](const Point& point) { return failed.contains(point); });
     if (failed.empty()) return;
-    failures_.emplace(std::vector(finished.begin(), finished.end()),
-                      std::vector(failed.begin(), failed.end()), random_.child("failures"));
     batch_.notes.push_back(fmt::format(
         "this batch keeps away from where {} arm(s) failed, were pruned or gave an outlier", failed.size()));
+    failed.merge(blank_variants);
+    failures_.emplace(std::vector(finished.begin(), finished.end()),
+                      std::vector(failed.begin(), failed.end()), random_.child("failures"));
   }
 
   [[nodiscard]] static bool is_clear_of(const std::vector<Point>& others, const Point& point,
@@ -226,12 +251,15 @@ class BatchPlanner {
     std::erase_if(incumbents, [&](const Point& point) {
       return distance_between(point, space_.encode(space_.decode(point))) > 0.01;
     });
-    BatchRequest request = request_of(belief, incumbents, search_stream(random_, {batch_.trial_index, source_.kind()}));
+    BatchRequest request =
+        request_of(belief, incumbents, search_stream(random_, {batch_.trial_index, source_.kind()}));
     request.pending = pending_;
     // The margin keeps the arms apart after they are rounded.
     request.separation = 1.01 * separation_;
-    if (failures_) request.domain = domain_.restricted([&](const Point& point) { return failures_->allows(point); });
-    for (const Point& arm : domain_.arms_at(is_auto() ? propose_by_expected_best(request) : gradient_proposer()(request))) {
+    if (failures_)
+      request.domain = domain_.restricted([&](const Point& point) { return failures_->allows(point); });
+    for (const Point& arm :
+         domain_.arms_at(is_auto() ? propose_by_expected_best(request) : gradient_proposer()(request))) {
       const NamedArm offer = offer_of(arm);
       add(offer.parameters, offer.name);
     }
@@ -249,12 +277,14 @@ class BatchPlanner {
     if (is_full()) return;
     std::vector<NamedArm> offers;
     const RandomStream random = random_.child(source_.is_online() ? "online" : "offline");
-    const int tried =
-        domain_.is_finite() ? options_.count : 20 * (options_.count + std::min(static_cast<int>(taken_.size()), 500));
+    const int tried = domain_.is_finite()
+                          ? options_.count
+                          : 20 * (options_.count + std::min(static_cast<int>(taken_.size()), 500));
     std::set<int> used;
     for (const Point& arm : space_filling_design(problem_, tried, random)) {
       if (!domain_.is_finite()) offers.push_back(offer_of(arm));
-      if (const std::optional<int> nearest = domain_.nearest(arm, used)) offers.push_back(offers_[*used.insert(*nearest).first]);
+      if (const std::optional<int> nearest = domain_.nearest(arm, used))
+        offers.push_back(offers_[*used.insert(*nearest).first]);
     }
     offers.insert(offers.end(), offers_.begin(), offers_.end());
     for (const auto& [separation, cautious] : {std::pair(separation_, true), std::pair(separation_ / 2, true),
@@ -280,8 +310,7 @@ class BatchPlanner {
         controls.push_back({row.arm_name, row.parameters});
     };
     for (const DataRow& row : user_.rows) {
-      if (row.arm_name == problem_.status_quo && (is_of_source(row) || source_.is_online()))
-        add_control(row);
+      if (row.arm_name == problem_.status_quo && (is_of_source(row) || source_.is_online())) add_control(row);
     }
     if (source_.is_online() && problem_.status_quo && controls.empty())
       controls.push_back({*problem_.status_quo, Point(problem_.dimensions(), kNaN)});
@@ -302,10 +331,10 @@ class BatchPlanner {
                                       ? "the problem names no status_quo, so no control is added"
                                       : "this source has no earlier arms, so no anchor is added");
     } else if (!controls.empty()) {
-      batch_.notes.push_back(fmt::format(
-          "{} too, so that drift can be told from effects; --with-controls adds the rows",
-          source_.is_online() ? fmt::format("test {} in this trial", excerpt(controls[0].name))
-                                     : "run about 5 earlier offline arms in this batch"));
+      batch_.notes.push_back(
+          fmt::format("{} too, so that drift can be told from effects; --with-controls adds the rows",
+                      source_.is_online() ? fmt::format("test {} in this trial", excerpt(controls[0].name))
+                                          : "run about 5 earlier offline arms in this batch"));
     }
   }
 
@@ -321,7 +350,7 @@ class BatchPlanner {
   std::set<int> lacked_;
   std::map<Point, std::string> names_;
   std::set<std::string> used_names_;
-// The following points are in the unit cube.
+  // The following points are in the unit cube.
   std::set<Point> taken_;
   std::vector<Point> tested_;
   std::vector<Point> pending_;
@@ -341,11 +370,12 @@ NextBatch choose_next_batch(const UserData& user, const SuggestOptions& options,
     throw InputError(fmt::format("--for must be {}, but is {}; `best` chooses by cost",
                                  list_sources(user.problem()), excerpt(options.source)));
   const Evidence evidence = evidence_of(user);
-  const std::vector<MetricEvidence> metrics =
-      screen_metrics(user, evidence, options.method == "auto" ? user.metrics : user.problem().metrics(), random, warnings);
+  const std::vector<MetricEvidence> metrics = screen_metrics(
+      user, evidence, options.method == "auto" ? user.metrics : user.problem().metrics(), random, warnings);
   std::string reason;
   const SourceId source =
-      named ? SourceId(*named) : BatchPlanner(user, evidence, options, kOnlineSource, random).best_source(metrics, reason);
+      named ? SourceId(*named)
+            : BatchPlanner(user, evidence, options, kOnlineSource, random).best_source(metrics, reason);
   NextBatch batch = BatchPlanner(user, evidence, options, source, random).plan(metrics);
   if (!reason.empty())
     batch.notes.push_back(fmt::format("this batch is for {}, since {}", batch.source, reason));

@@ -56,13 +56,13 @@ Measurements measure_proposal() {
   std::vector<double> shares;
   for (int seed = 0; seed < 5; ++seed) {
     const Belief belief = waves_belief({.seed = seed});
-    const BatchRequest request{online_arms(belief), kCandidates};
     const RandomStream random(seed);
     std::vector<Point> batch;
-    seconds.push_back(cpu_seconds([&] { batch = search_batch(belief, request, {}, random.child("usual")); }));
-    shares.push_back(
-        joint_improvement(belief, batch) /
-        joint_improvement(belief, search_batch(belief, request, kTenfoldSearch, random.child("tenfold"))));
+    seconds.push_back(cpu_seconds(
+        [&] { batch = gradient_proposer()(request_of(belief, kCandidates, random.child("usual"))); }));
+    shares.push_back(joint_improvement(belief, batch) /
+                     joint_improvement(belief, gradient_proposer(kTenfoldSearch)(request_of(
+                                                   belief, kCandidates, random.child("tenfold")))));
   }
   return {{"seconds", quantile(seconds, 0.5)},
           {"mean_share", mean_of(shares)},
@@ -95,7 +95,7 @@ Measurements measure_model_size(int observations) {
   Belief belief;
   const double fits = cpu_seconds([&] { belief = waves_belief(shape); });
   const double search =
-      cpu_seconds([&] { search_batch(belief, {online_arms(belief), kCandidates}, {}, RandomStream(0)); });
+      cpu_seconds([&] { gradient_proposer()(request_of(belief, kCandidates, RandomStream(0))); });
   return {{"likelihood_seconds", likelihood},
           {"seconds", fits + search},
           {"megabytes", peak_megabytes() - megabytes}};

@@ -11,9 +11,9 @@ Measurements measure_look_ahead() {
   const Dataset data = waves_dataset({.dimensions = 2, .online = 5, .offline = 8});
   const Hyperparameters known{Kernel::kRbf, {{{0.3, 0.4}, {{0.8, 0.6}, {1, 0}}}}, {{}, {}}};
   const SiteBelief sites({{{{{std::make_shared<GaussianProcess>(data, known)}}}}},
-                         sobol_points(200, 2, RandomStream(1)), {{0, 1}});
-  const Worth entropy = max_value_entropy(sites, draw_maxima(sites, 200, RandomStream(2)));
-  const Worth gradient = knowledge_gradient(sites, 0, 32);
+                         sobol_points(200, 2, RandomStream(1)), 2);
+  const SiteValue entropy = max_value_entropy(sites, draw_maxima(sites, 200, RandomStream(2)));
+  const SiteValue gradient = knowledge_gradient(sites, {}, 32);
   Measurements values;
   const auto add = [&](const char* kind, int index, const std::vector<double>& numbers) {
     for (std::size_t k = 0; k < numbers.size(); ++k)
@@ -24,8 +24,8 @@ Measurements measure_look_ahead() {
         {data.rows[i].point[0], data.rows[i].point[1], 1.0 * data.rows[i].task, data.rows[i].value});
   for (int i = 0; i < sites.num_points(); ++i)
     add("point", i,
-        {sites.points()[i][0], sites.points()[i][1], entropy(i, 0), entropy(i, 1), gradient(i, 0),
-         gradient(i, 1)});
+        {sites.points()[i][0], sites.points()[i][1], entropy(i, kOnlineSource), entropy(i, kFirstSimulator),
+         gradient(i, kOnlineSource), gradient(i, kFirstSimulator)});
   return values;
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "engine/acquisition/noisy_improvement.h"
+#include "engine/decision/selection.h"
 #include "engine/methods/learner.h"
 #include "engine/numerics/sampling.h"
 #include "mtbo/errors.h"
@@ -40,14 +41,14 @@ Observations operator+(Observations first, const Observations& second) {
 
 Learner learn(const Observations& observations, const std::vector<Constraint>& constraints = {},
               const ModelOptions& model = {}) {
-  Learner learner({{{{"x"}}, {"f"}, constraints, {}}, {}, RandomStream(1)}, model, {});
+  Learner learner({{{{"x"}}, {"f"}, constraints, {}}, {}, RandomStream(1)}, {separate_modeler(model)});
   learner.tell(observations);
   return learner;
 }
 
-double propose(Learner learner) { return learner.search({1, Source::kOnline, 1}).at(0).at(0); }
+double propose(Learner learner) { return learner.ask({1, Source::kOnline, 1}).at(0).at(0); }
 
-Prediction predict(Learner learner, double x) { return learner.belief().criteria[0].surrogate.predict({x}); }
+Prediction predict(Learner learner, double x) { return learner.belief().objective().surrogate.predict({x}); }
 
 double hill(double x) { return -square(x - 0.7); }
 
@@ -69,17 +70,18 @@ TEST_CASE("With nothing feasible yet the search moves on, whatever the objective
   };
   CHECK(propose(learner(0)) > 0.6);
   CHECK_THAT(propose(learner(-1000)), WithinAbs(propose(learner(0)), 1e-6));
-  CHECK_FALSE(learner(0).recommend(Rule::kExpected).arm_name);
+  CHECK_FALSE(learner(0).recommend().arm_name);
 }
 
 TEST_CASE("A recommendation keeps to the limits, or there is none") {
-  const Rule rule = GENERATE(Rule::kExpected, Rule::kSafe);
+  const Rule rule = GENERATE(Rule(), Rule{Rule::Merit::kMean, 0.95});
   const Observations observations =
       observe(
           Source::kOnline, grid(3), [](double x) { return 5 - 2 * x; }, 0) +
       observe(Source::kOnline, grid(3), [](double x) { return 120 - 50 * x - 20 * x * x; }, 0, "latency");
   const auto recommended = [&](double limit) {
-    return learn(observations, {{"latency", Limit::kAtMost, limit}}).recommend(rule).arm_name;
+    Learner learner = learn(observations, {{"latency", Limit::kAtMost, limit}});
+    return recommend_tested(learner.evidence(), learner.belief(), {}, rule);
   };
   CHECK(recommended(100) == std::to_string(0.5));
   CHECK(recommended(90) == std::to_string(0.5));
@@ -89,7 +91,7 @@ TEST_CASE("A recommendation keeps to the limits, or there is none") {
 TEST_CASE("A lucky reading does not win") {
   Learner learner = learn(observe(Source::kOnline, grid(10), [](double x) { return -square(x - 0.5); }) +
                           observe(Source::kOnline, {0.95}, [](double) { return 1; }, 5));
-  CHECK_THAT(std::stod(learner.recommend(Rule::kExpected).arm_name.value()), WithinAbs(0.5, 0.06));
+  CHECK_THAT(std::stod(learner.recommend().arm_name.value()), WithinAbs(0.5, 0.06));
   CHECK_THAT(predict(learner, 0.95).mean, WithinAbs(-square(0.45), 0.03));
 }
 
@@ -116,13 +118,12 @@ TEST_CASE("Dense exact data leaves variances, noisy EI and its gradient finite")
                               observe(Source::kOffline, grid(30), std::identity(), 0),
                           {}, {.kernel = GENERATE(Kernel::kRbf, Kernel::kMatern52)});
   const Belief& belief = learner.belief();
-  const NoisyImprovement improvement(belief, learner.history().tested(Source::kOnline).points, 0, 32,
-                                     RandomStream(1));
+  const NoisyImprovement improvement(belief, learner.evidence().tested().points, 0, 32, RandomStream(1));
   const auto evaluator = improvement.evaluator();
   for (const double x : grid(30)) {
     for (const Point& point : {Point{x}, Point{x + 1e-9}, Point{x - 1e-4}}) {
       Point gradient(1);
-      CHECK(belief.criteria[0].surrogate.predict(point).sd >= 0);
+      CHECK(belief.objective().surrogate.predict(point).sd >= 0);
       CHECK(std::isfinite(evaluator->value(point, gradient)));
       CHECK(std::isfinite(gradient[0]));
     }
@@ -170,13 +171,13 @@ TEST_CASE("A constant metric is predicted as that constant, and the search goes 
   Learner learner = learn(observe(Source::kOnline, {0.1, 0.4, 0.9}, constant, sem) +
                           observe(Source::kOffline, grid(5), constant, sem));
   CHECK_THAT(predict(learner, 0.6).mean, WithinAbs(level, 1e-6));
-  CHECK(learner.search({1, Source::kOnline, 4}).size() == 4);
+  CHECK(learner.ask({1, Source::kOnline, 4}).size() == 4);
 }
 
 TEST_CASE("A selection has distinct arms though one is far ahead, and never comes back short") {
   Learner learner =
       learn(observe(Source::kOnline, grid(30), [](double x) { return std::exp(20 * (x - 1)); }));
-  const std::vector<Point> candidates = learner.history().tested(Source::kOnline).points;
+  const std::vector<Point> candidates = learner.evidence().tested().points;
   const bool thompson = GENERATE(true, false);
   const auto select = [&](int count) {
     return thompson ? select_by_thompson(learner.belief(), candidates, count, RandomStream(1))
@@ -185,14 +186,14 @@ TEST_CASE("A selection has distinct arms though one is far ahead, and never come
   const std::vector<int> chosen = select(8);
   CHECK(chosen.front() == 29);
   CHECK(std::set(chosen.begin(), chosen.end()).size() == 8);
-  CHECK_THROWS_AS(select(31), InputError);
+  CHECK_THROWS_AS(select_by_thompson(learner.belief(), candidates, 31, RandomStream(1)), InputError);
 }
 
 TEST_CASE("An arm that is infeasible in a draw cannot win it") {
   Learner learner = learn(observe(Source::kOnline, grid(11), std::identity()) +
                               observe(Source::kOnline, grid(11), std::identity(), 0.01, "c"),
                           {{"c", Limit::kAtMost, 0.55}});
-  const std::vector<Point> candidates = learner.history().tested(Source::kOnline).points;
+  const std::vector<Point> candidates = learner.evidence().tested().points;
   CHECK(select_by_thompson(learner.belief(), candidates, 8, RandomStream(1)) ==
         std::vector{5, 4, 3, 2, 1, 0, 6, 7});
 }

@@ -74,7 +74,8 @@ constexpr int kScrambles = 16;
 // By test point, then by scramble. With `whole_batch`, the pending arms' own gains are added.
 Matrix noisy_improvements(const Json& reference, int draws, bool whole_batch) {
   Belief belief{{read_criterion(reference.at("objective"))}};
-  for (const Json& model : reference.at("constraints")) belief.criteria.push_back(read_criterion(model));
+  for (const Json& model : reference.at("constraints"))
+    belief.add_bound(std::to_string(belief.size()), read_criterion(model).surrogate, {});
   const auto pending = reference.at("x_pending").get<Matrix>();
   const auto points = reference.at("x_test").get<Matrix>();
   Matrix values(points.size());

@@ -48,18 +48,23 @@ inline Dataset waves_dataset(const Waves& shape, int metric = 0) {
   return data;
 }
 
-inline Belief waves_belief(const Waves& shape, const ModelOptions& options = {}) {
+inline Belief waves_belief(const Waves& shape, const ModelOptions& options = {}, double bound = kWavesBound) {
   const auto fitted = [&](int metric) {
     return fit_surrogate(waves_dataset(shape, metric), options, RandomStream(shape.seed)).surrogate;
   };
-  return {{{fitted(0), -1, 0}, {fitted(1), -1, kWavesBound}}};
+  Belief belief{{{fitted(0), -1}}};
+  belief.add_bound("constraint", fitted(1), {-1, bound});
+  return belief;
 }
 
 inline std::vector<Point> online_arms(const Belief& belief) {
-  const Dataset& data = belief.criteria[0].surrogate.member(0).data();
-  std::vector<Point> arms;
-  for (const int row : data.indices(Source::kOnline)) arms.push_back(data.rows[row].point);
-  return arms;
+  return belief.objective().surrogate.data().points(Source::kOnline);
+}
+
+/// Returns a request for a batch in the unit cube, after the belief's own online rows.
+inline BatchRequest request_of(const Belief& belief, int count, RandomStream random = RandomStream(1)) {
+  const Problem cube{std::vector<Parameter>(belief.dimensions()), {"objective"}, {}, {}};
+  return {Domain(cube), belief, {}, online_arms(belief), count, random};
 }
 
 inline constexpr SearchOptions kTenfoldSearch{

@@ -51,22 +51,24 @@ class Averager final : public Acquisition::Evaluator {
     for (const MemberDraws& member : members_) {
       for (const auto& criterion : member.criteria) {
         draws_.push_back(criterion.get());
-        laws_.push_back(criterion->make_law());
+        conditionals_.push_back(criterion->make_conditional());
       }
     }
   }
 
   double value(Values point, std::span<double> gradient) override {
-    for (std::size_t i = 0; i < laws_.size(); ++i) draws_[i]->evaluate(point, *laws_[i]);
+    for (std::size_t i = 0; i < conditionals_.size(); ++i) draws_[i]->evaluate(point, *conditionals_[i]);
     if (gradient.empty()) return combine<false>();
     const double result = combine<true>();
     std::ranges::fill(gradient, 0.0);
-    for (std::size_t i = 0; i < laws_.size(); ++i) draws_[i]->add_gradient(point, *laws_[i], gradient);
+    for (std::size_t i = 0; i < conditionals_.size(); ++i)
+      draws_[i]->add_gradient(point, *conditionals_[i], gradient);
     return result;
   }
 
   double value_of_watched(int index, double floor) override {
-    for (std::size_t i = 0; i < laws_.size(); ++i) draws_[i]->evaluate_watched(index, *laws_[i]);
+    for (std::size_t i = 0; i < conditionals_.size(); ++i)
+      draws_[i]->evaluate_watched(index, *conditionals_[i]);
     return ceiling() < floor ? -kInfinity : combine<false>();
   }
 
@@ -83,7 +85,7 @@ class Averager final : public Acquisition::Evaluator {
   int draws_per_member_;
   /// The draws and the conditionals are stored by member and then by criterion.
   std::vector<const ConditionedDraws*> draws_;
-  std::vector<std::unique_ptr<ConditionedDraws::Law>> laws_;
+  std::vector<std::unique_ptr<ConditionedDraws::Conditional>> conditionals_;
   PackVector exponents_;
   PackVector terms_;
 };
@@ -96,17 +98,18 @@ double Averager::ceiling() const {
     double exponent = 0;
     double factor = 1;
     for (int c = 0; c < belief_.size(); ++c) {
-      const ConditionedDraws::Law& law = *laws_[m * belief_.size() + c];
+      const ConditionedDraws::Conditional& conditional = *conditionals_[m * belief_.size() + c];
       const Criterion& criterion = belief_.criteria[c];
       Pack leads = broadcast(-kInfinity);
       for (int p = 0; p < packs_for(draws_per_member_); ++p) {
         const Pack level = c == kObjective ? load_pack(members_[m].incumbents, p) : Pack{};
-        leads = pack_max(leads, criterion.sign * (load_pack(law.means, p) - criterion.origin) - level);
+        leads =
+            pack_max(leads, criterion.sign * (load_pack(conditional.means, p) - criterion.origin) - level);
       }
       const double lead = lane_max(leads);
-      const double z = std::min(lead, 0.0) / law.sd;
+      const double z = std::min(lead, 0.0) / conditional.sd;
       exponent -= 0.5 * z * z;
-      factor *= c == kObjective ? (0.4 * law.sd + std::max(lead, 0.0)) / (1 + z * z) : 1 / (1 - z);
+      factor *= c == kObjective ? (0.4 * conditional.sd + std::max(lead, 0.0)) / (1 + z * z) : 1 / (1 - z);
     }
     highest = std::max(highest, exponent + std::log(factor));
   }
@@ -121,25 +124,26 @@ double Averager::combine() {
   Pack peaks = broadcast(-kInfinity);
   for (int m = 0; m < count; ++m) {
     for (int c = 0; c < belief_.size(); ++c) {
-      ConditionedDraws::Law& law = *laws_[m * belief_.size() + c];
+      ConditionedDraws::Conditional& conditional = *conditionals_[m * belief_.size() + c];
       const Criterion& criterion = belief_.criteria[c];
-      const double inverse_sd = 1 / law.sd;
+      const double inverse_sd = 1 / conditional.sd;
       for (int p = 0; p < packs; ++p) {
         const Pack level = c == kObjective ? load_pack(members_[m].incumbents, p) : Pack{};
-        const Pack z = (criterion.sign * (load_pack(law.means, p) - criterion.origin) - level) * inverse_sd;
+        const Pack z =
+            (criterion.sign * (load_pack(conditional.means, p) - criterion.origin) - level) * inverse_sd;
         const Factor factor =
             c == kObjective ? improvement_factor(z) : feasibility_factor(z, criterion.width * inverse_sd);
         Pack& term = terms_.pack(m * packs + p);
         Pack& exponent = exponents_.pack(m * packs + p);
-        term = c == kObjective ? law.sd * factor.value : term * factor.value;
+        term = c == kObjective ? conditional.sd * factor.value : term * factor.value;
         exponent = c == kObjective ? factor.exponent : exponent + factor.exponent;
         if (c == belief_.size() - 1) peaks = pack_max(peaks, exponent);
         if constexpr (kDifferentiate) {
           // These derivatives of the logarithm of this draw's term are weighted below, by its share of the
           // sum.
           const Pack inverse = inverse_sd / factor.value;
-          store_pack(law.by_means, p, criterion.sign * factor.by_mean * inverse);
-          store_pack(law.means, p, factor.by_sd * inverse);
+          store_pack(conditional.by_means, p, criterion.sign * factor.by_mean * inverse);
+          store_pack(conditional.means, p, factor.by_sd * inverse);
         }
       }
     }
@@ -153,14 +157,14 @@ double Averager::combine() {
   const double total = lane_sum(sums);
   for (int m = 0; kDifferentiate && m < count; ++m) {
     for (int c = 0; c < belief_.size(); ++c) {
-      ConditionedDraws::Law& law = *laws_[m * belief_.size() + c];
+      ConditionedDraws::Conditional& conditional = *conditionals_[m * belief_.size() + c];
       Pack by_sd{};
       for (int p = 0; p < packs; ++p) {
         const Pack share = terms_.pack(m * packs + p) * (1 / total);
-        store_pack(law.by_means, p, load_pack(law.by_means, p) * share);
-        by_sd += share * load_pack(law.means, p);
+        store_pack(conditional.by_means, p, load_pack(conditional.by_means, p) * share);
+        by_sd += share * load_pack(conditional.means, p);
       }
-      law.by_sd = lane_sum(by_sd);
+      conditional.by_sd = lane_sum(by_sd);
     }
   }
   return peak + std::log(total / (count * draws_per_member_));

@@ -57,7 +57,7 @@ std::vector<HeldOut> cross_validate_affine(const Dataset& data, const ModelOptio
     for (std::size_t i = 0; i < x.size(); ++i) residual += square(y[i] - line.intercept - line.slope * x[i]);
     const auto count = static_cast<double>(x.size());
     residual /= count - 2;
-    // The scatter that noise does not explain, and the uncertainty of the line itself.
+    // The variance is the scatter that noise does not explain, plus the uncertainty of the line itself.
     const double leverage =
         1 / count + square((simulated[held] - mean_of(x)) / standard_deviation(x)) / (count - 1);
     const double variance = std::max(0.0, residual + excess / count) + leverage * residual;

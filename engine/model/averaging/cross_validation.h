@@ -7,9 +7,9 @@
 namespace mtbo {
 
 struct HeldOut {
-  /// Of the noiseless value, in the row's own trial.
+  /// This predicts the noiseless value, on the level of the row's own trial.
   Prediction prediction;
-  /// Known or inferred.
+  /// The row's noise variance is either known or inferred.
   double noise_variance = 0;
 };
 
@@ -20,8 +20,8 @@ struct HeldOut {
 std::vector<HeldOut> cross_validate(const Dataset& data, const ModelOptions& options, int folds,
                                     RandomStream random, const FitState& start = {});
 
-/// Leave-one-out for the simplest correction: a straight line from a GP of the simulator to the
-/// online values.
+/// Returns leave-one-out predictions of the simplest correction, which is a straight line from a GP of the
+/// simulator to the online values.
 std::vector<HeldOut> cross_validate_affine(const Dataset& data, const ModelOptions& single_task,
                                            RandomStream random);
 

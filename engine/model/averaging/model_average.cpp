@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "engine/model/fitting/correlation_interval.h"
-#include "engine/model/outliers.h"
 #include "engine/model/regression/simulator_regression.h"
 #include "engine/model/sparse/distillation.h"
 #include "engine/model/sparse/summary.h"
@@ -35,7 +34,8 @@ double typical_noise(const Fitted& model) {
   return quantile(noises, 0.5);
 }
 
-// 1, but for a row whose noise is large both beside that of the others and beside the spread of the values.
+// Returns a weight of 1 for each row, except one whose noise is large beside both the other rows' noise and
+// the spread of the values.
 std::vector<double> weights_of(const std::vector<Row>& online) {
   std::vector<double> values;
   std::vector<double> noises;
@@ -175,7 +175,7 @@ class Contest {
     return data.with_simulator(average_.simulators[position].simulator).only(Source::kOffline);
   }
 
-  // The online rows and all that one simulator says.
+  // Returns the online rows with all rows of one simulator, which are summarized if they are many.
   const Dataset& whole_of(int simulator) {
     if (!wholes_.contains(simulator)) {
       const auto finding = std::ranges::find(average_.simulators, simulator, &SimulatorFinding::simulator);
@@ -194,7 +194,7 @@ class Contest {
                                                     : TaskKernel::kAutoregressive);
     const Dataset data =
         m == 0 ? sample_.only(Source::kOnline) : sample_.with_simulator(*contender.simulator);
-    // It starts from the simulator's kernel, which no online row has informed.
+    // The fit starts from the simulator's kernel, which no online row has informed.
     FitState start;
     if (m > 0) {
       options.restarts = 1;
@@ -245,10 +245,10 @@ class Contest {
     });
     grade(contender, average_.graded);
     // Where a simulator's errors are known, the GPs already weigh its results rightly. Another model must
-    // then be clearly better, since each more gives chance another try.
+    // then be clearly better, since every further model may win by chance.
     const bool has_known_errors = rows_of(data_, 0).rows.at(0).noise_variance > 0;
-    const double rival = std::ranges::min_element(average_.contenders, {}, &Contender::mse)->mse;
-    if (is_needed || !has_known_errors || contender.mse < 0.5 * rival)
+    const double best_mse = std::ranges::min_element(average_.contenders, {}, &Contender::mse)->mse;
+    if (is_needed || !has_known_errors || contender.mse < 0.5 * best_mse)
       average_.contenders.push_back(std::move(contender));
   }
 

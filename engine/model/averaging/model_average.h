@@ -9,21 +9,23 @@
 
 namespace mtbo {
 
+/// One of the models that are averaged.
 struct Contender {
-  /// `online_only`, `multi_task`, `autoregressive` or `regression`.
+  /// The name is `online_only`, `multi_task`, `autoregressive` or `regression`.
   std::string name;
-  /// The one that it uses, if it uses one alone.
+  /// This is set if the model uses exactly one simulator.
   std::optional<int> simulator{};
   std::shared_ptr<const Posterior> posterior{};
-  /// The same, as what it is; null for the regression.
+  /// This is the posterior again if it is a GP, and null for the regression.
   std::shared_ptr<const GaussianProcess> process{};
-  /// For each of ModelAverage::graded; none if there are too few.
+  /// Each row of ModelAverage::graded has a held-out prediction, unless there are too few rows.
   std::vector<HeldOut> held_out{};
-  /// Over the variance of the online rows. Rows far less precise than the rest count less in both.
+  /// The held-out error is divided by the variance of the online rows. Very imprecise rows count less in
+  /// both.
   double mse = kNaN;
-  /// The share of online rows inside their 95% predictive interval.
+  /// This is the share of online rows inside their 95% predictive interval.
   double coverage = kNaN;
-  /// Of a typical online result, known or inferred.
+  /// This is the noise variance of a typical online result, known or inferred.
   double noise_variance = 0;
   double weight = 0;
 };
@@ -33,36 +35,36 @@ enum class Usefulness : std::uint8_t { kNoSimulator, kTooFewPoints, kHelps, kDoe
 struct SimulatorFinding {
   int simulator = 0;
   Usefulness usefulness = Usefulness::kNoSimulator;
-  /// From its multi-task model, with a 95% interval.
+  /// The correlation and its 95% interval come from the simulator's multi-task model.
   Estimate rho{};
-  /// The lowest of its contenders.
+  /// This is the lowest held-out error among the models that use the simulator.
   double mse = kNaN;
   std::shared_ptr<const GaussianProcess> multi_task{};
 };
 
 /// The models of one metric, weighted by how well each predicts held-out online rows.
 struct ModelAverage {
-  /// `online_only`; `multi_task` and `autoregressive` for each simulator; and `regression` where a simulator
-  /// has run the online arms themselves, lacks a parameter, or is one of several.
+  /// `online_only` comes first, followed by `multi_task` and `autoregressive` for each simulator. A
+  /// `regression` is added if a simulator has run the online arms, lacks a parameter, or is one of several.
   std::vector<Contender> contenders;
-  /// Has the contenders in proportion to their weights.
+  /// The mixture holds the contenders in proportion to their weights.
   Surrogate surrogate;
-  /// The most useful first.
+  /// The simulators are sorted from the most useful down.
   std::vector<SimulatorFinding> simulators;
-  /// The online rows that were held out: all, unless `is_sampled`.
+  /// These online rows were held out. They are all the online rows, unless `is_sampled` is true.
   std::vector<Row> graded;
-  /// Whether the data were too many, so that hyperparameters and weights come from a sample of them.
+  /// This is true if the data were so large that hyperparameters and weights come from a sample of them.
   bool is_sampled = false;
-  /// Whether a simulator enters through inducing points.
+  /// This is true if a simulator enters through inducing points.
   bool is_summarized = false;
-  /// Of a new online result.
+  /// This is the noise variance of a new online result.
   double noise_variance = 0;
-  /// The sds to either side of a 95% interval: Student's quantile, times the factor by which the held-out
-  /// errors exceed their sds, if they do.
+  /// A 95% interval reaches this many sds to either side. It is Student's quantile, times the factor by which
+  /// the held-out errors exceed their sds, if they do.
   double reach = kZ95;
 };
 
-/// `data` needs an online row.
+/// Fits, cross-validates and averages the models of one metric. `data` must have an online row.
 ModelAverage average_models(const Dataset& data, RandomStream random);
 
 }  // namespace mtbo

@@ -6,7 +6,7 @@
 namespace mtbo {
 namespace {
 
-using Law = Prior::Law;
+using Family = Prior::Family;
 
 // Keeps exact and repeated observations from making the covariance singular.
 constexpr double kLeastExtraNoise = 1e-6;
@@ -14,11 +14,11 @@ constexpr double kLeastExtraNoise = 1e-6;
 Coordinate correlation_coordinate(CorrelationPrior prior) {
   // For a free sign, the density of the coordinate under a uniform correlation is maximized, which
   // keeps a few online points from giving a correlation of exactly 1.
-  if (prior == CorrelationPrior::kFree) return {kCorrelationCoordinate, {Law::kBeta, 2, 2}, -4, 4, 0.5};
-  if (prior == CorrelationPrior::kHopeful) return {kCorrelationCoordinate, {Law::kBeta, 3, 2}, -4, 4, 0.5};
-  const Prior law =
-      prior == CorrelationPrior::kPositive ? Prior{Law::kBeta, 2.5, 1.5} : Prior{Law::kBeta, 1, 1};
-  return {kCorrelationCoordinate, law, -4, 4, 0.5};
+  if (prior == CorrelationPrior::kFree) return {kCorrelationCoordinate, {Family::kBeta, 2, 2}, -4, 4, 0.5};
+  if (prior == CorrelationPrior::kHopeful) return {kCorrelationCoordinate, {Family::kBeta, 3, 2}, -4, 4, 0.5};
+  const Prior family =
+      prior == CorrelationPrior::kPositive ? Prior{Family::kBeta, 2.5, 1.5} : Prior{Family::kBeta, 1, 1};
+  return {kCorrelationCoordinate, family, -4, 4, 0.5};
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ Parameterization::Slots Parameterization::add_source(const Dataset& data, const 
                                             ? "simulator " + std::to_string(first_task.simulator) + " "
                                             : "offline ";
   const auto noise = [&](const char* kind) {
-    return add({name + kind, {Law::kNormal, -2, 1}, -7, 1.5, -1.5});
+    return add({name + kind, {Family::kNormal, -2, 1}, -7, 1.5, -1.5});
   };
   if (options_.tasks == TaskKernel::kPooled && !slots.online) {
     slots.mean = slots_[0].mean;
@@ -76,7 +76,7 @@ Parameterization::Slots Parameterization::add_source(const Dataset& data, const 
     // The pooled model can account for a simulator's bias only as extra noise.
     slots.extra_noise = noise("extra noise");
   } else {
-    if (options_.learn_means) slots.mean = add({name + "mean", {Law::kNormal, 0, 1}, -10, 10, 0});
+    if (options_.learn_means) slots.mean = add({name + "mean", {Family::kNormal, 0, 1}, -10, 10, 0});
     if (is_further && options_.tasks == TaskKernel::kMultiTask) {
       // A further simulator gets a row of the Cholesky factor of B. It loads on the first simulator's latent
       // function, on the online residual, on the functions of the simulators in between, and on one of its
@@ -85,10 +85,10 @@ Parameterization::Slots Parameterization::add_source(const Dataset& data, const 
       slots.num_loadings = num_simulators_ + 1;
       for (int r = 0; r < slots.num_loadings; ++r) {
         const double usual = r == 0 ? 0.7 : r + 1 == slots.num_loadings ? 0.4 : 0.1;
-        add({name + "loading " + std::to_string(r), {Law::kNormal, usual, 0.7}, -10, 10, usual});
+        add({name + "loading " + std::to_string(r), {Family::kNormal, usual, 0.7}, -10, 10, usual});
       }
     } else if (options_.tasks != TaskKernel::kLowRank) {
-      slots.scale = add({name + "scale", {Law::kNormal, 0, 1}, -3, 3, 0});
+      slots.scale = add({name + "scale", {Family::kNormal, 0, 1}, -3, 3, 0});
     }
   }
   if (std::ranges::any_of(data.rows, [&](const Row& row) {
@@ -101,7 +101,7 @@ Parameterization::Slots Parameterization::add_source(const Dataset& data, const 
 
 void Parameterization::add_task(const Task& task, Slots slots, bool first_of_source) {
   const std::string name = slots.name + "trial " + std::to_string(task.trial_index);
-  if (!first_of_source) slots.offset = add({name + " offset", {Law::kNormal, -1, 1.5}, -6, 3, -1});
+  if (!first_of_source) slots.offset = add({name + " offset", {Family::kNormal, -1, 1.5}, -6, 3, -1});
   if (options_.tasks == TaskKernel::kLowRank) {
     // Online trials differ by their offsets alone.
     const bool shared = slots.online && !first_of_source;
@@ -109,10 +109,10 @@ void Parameterization::add_task(const Task& task, Slots slots, bool first_of_sou
     slots.first_loading = shared ? slots_[0].first_loading : static_cast<int>(coordinates_.size());
     for (int r = 0; r < options_.rank && !shared; ++r) {
       const double start = r == 0 ? 0.9 : 0.3 * std::cos(2.0 * r * static_cast<double>(slots_.size()));
-      add({name + " loading " + std::to_string(r), {Law::kNormal, 0, 1}, -10, 10, start});
+      add({name + " loading " + std::to_string(r), {Family::kNormal, 0, 1}, -10, 10, start});
     }
   } else if (!first_of_source && !slots.online) {
-    slots.batch_scale = add({name + " scale", {Law::kGamma, 6, 5}, -3, 3, 0});
+    slots.batch_scale = add({name + " scale", {Family::kGamma, 6, 5}, -3, 3, 0});
   }
   slots_.push_back(slots);
 }

@@ -8,7 +8,7 @@ namespace mtbo {
 
 /// The prior of one hyperparameter, as a function of the unbounded coordinate that a fit optimizes.
 struct Prior {
-  enum class Law : std::uint8_t {
+  enum class Family : std::uint8_t {
     kNormal,     ///< The coordinate is N(first, second^2).
     kLogNormal,  ///< exp(coordinate) is LogNormal(first, second).
     kGamma,      ///< exp(coordinate) is Gamma(shape first, rate second).
@@ -20,7 +20,7 @@ struct Prior {
     double derivative;
   };
 
-  Law law = Law::kNormal;
+  Family family = Family::kNormal;
   double first = 0;
   double second = 1;
 

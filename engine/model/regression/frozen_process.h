@@ -1,7 +1,6 @@
 #pragma once
 
-/// The algebra of stacked_model.cpp, which alone includes this. It takes many points at once, one in each
-/// column.
+/// This is the algebra of the stacked model. It takes many points at once, one in each column.
 
 #include <cmath>
 
@@ -11,9 +10,9 @@
 
 namespace mtbo::stacking {
 
-/// Of the RBF kernel.
+/// Returns the correlations of the RBF kernel between two sets of points.
 inline Matrix correlations(const Matrix& first, const Matrix& second, const Vector& lengthscales) {
-  // Two more rows make the one product a.b - |a|^2 / 2 - |b|^2 / 2.
+  // With two more rows, a single matrix product gives a.b - |a|^2 / 2 - |b|^2 / 2.
   const auto extended = [&](const Matrix& points, int norm_row) {
     Matrix result = Matrix::Ones(points.rows() + 2, points.cols());
     for (int i = 0; i < points.cols(); ++i) {
@@ -47,7 +46,8 @@ class FrozenProcess {
     variance_ = variance / square(spread_);
   }
 
-  /// Unless `whitened` is null it gets, for each point, a column whose products are what the rows explain.
+  /// Returns the standardized posterior means. Unless `whitened` is null, it gets a column for each point,
+  /// and the posterior covariance is the prior one less the inner products of those columns.
   [[nodiscard]] Vector means(const std::vector<Point>& points, Matrix* whitened) const {
     Vector values(std::ssize(points));
     if (whitened != nullptr) whitened->resize(process_->data().size(), values.size());
@@ -62,7 +62,7 @@ class FrozenProcess {
   [[nodiscard]] double prior_variance() const { return variance_; }
   [[nodiscard]] const Vector& lengthscales() const { return lengthscales_; }
 
-  /// In the metric's own units.
+  /// The centre and the spread are in the metric's own units.
   [[nodiscard]] double centre() const { return centre_; }
   [[nodiscard]] double spread() const { return spread_; }
   [[nodiscard]] double result_noise() const { return process_->result_noise(1); }

@@ -5,16 +5,15 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/numerics/matrix.h"
+#include "engine/model/regression/kernel_regression.h"
 #include "engine/numerics/minimize.h"
-#include "mtbo/errors.h"
 
 namespace mtbo {
 
 SimulatorReadings::SimulatorReadings(std::shared_ptr<const GaussianProcess> process, const Dataset& rows)
     : process_(std::move(process)),
       has_seen_all_(process_->data().size() == rows.size() || process_->data().has_summary()) {
-  // Of large data, the process was told the noise that an earlier fit inferred.
+  // If the data were large, the process was given the noise that an earlier fit inferred.
   if (std::ranges::any_of(rows.rows, [](const Row& row) { return std::isnan(row.noise_variance); })) {
     unknown_noise_ = process_->hyperparameters().tasks[0].unknown_noise;
     if (unknown_noise_ == 0) unknown_noise_ = process_->result_noise(0);
@@ -61,9 +60,10 @@ std::vector<double> SimulatorReadings::lengthscales() const {
   return lengths;
 }
 
-// All in units of the sample's sd.
+// The fitted state works in units of the sd of the sample's online values.
 struct SimulatorRegression::Fitted {
-  // The terms whose sizes are fitted. The last is noise where that is unknown, and else each arm's own share.
+  // These terms have fitted sizes. kScatter is the noise if that is unknown, and otherwise an independent
+  // effect of each arm.
   enum Term : std::uint8_t { kBend, kSmooth, kLacked, kOffset, kScatter, kNumTerms };
   using Sizes = std::array<double, kNumTerms>;
   static constexpr double kLineVariance = 4;
@@ -72,9 +72,9 @@ struct SimulatorRegression::Fitted {
   struct Site {
     Point point;
     int task = kOnlineTask;
-    Vector said{};
-    /// Of the line's value, from what the simulators have not run.
-    double doubt = 0;
+    Vector simulated{};
+    /// The linear term inherits this variance from the simulators, where they have not run the point.
+    double inherited_variance = 0;
   };
 
   static double matern(double squared_distance) {
@@ -84,15 +84,15 @@ struct SimulatorRegression::Fitted {
 
   [[nodiscard]] Site site_of(const Point& point, int task) const {
     Site site{point, task, Vector(simulators.size())};
-    for (int s = 0; s < site.said.size(); ++s) {
+    for (int s = 0; s < site.simulated.size(); ++s) {
       const auto [mean, sd] = simulators[s]->at(point);
-      site.said[s] = (mean - said_units[s].mean) / said_units[s].sd;
-      site.doubt += square(slopes[s] * sd / said_units[s].sd);
+      site.simulated[s] = (mean - simulated_units[s].mean) / simulated_units[s].sd;
+      site.inherited_variance += square(slopes[s] * sd / simulated_units[s].sd);
     }
     return site;
   }
 
-  // The part that has no fitted size, and then the terms at size 1.
+  // Returns the part of a covariance that has no fitted size, and the other terms at size 1.
   [[nodiscard]] std::pair<double, Sizes> terms_of(const Site& first, const Site& second) const {
     double distance = 0;
     double lacked = 0;
@@ -101,11 +101,12 @@ struct SimulatorRegression::Fitted {
       distance += step;
       lacked += is_lacked[j] ? step : 0;
     }
-    const auto count = static_cast<double>(first.said.size());
+    const auto count = static_cast<double>(first.simulated.size());
     const bool same = distance == 0;
-    return {kLineVariance * (1 + first.said.dot(second.said) / count) + (same ? first.doubt : 0),
-            {matern((first.said - second.said).squaredNorm() / (4 * count)), matern(distance), matern(lacked),
-             first.task == second.task && first.task != kOnlineTask ? 1.0 : 0.0,
+    return {kLineVariance * (1 + first.simulated.dot(second.simulated) / count) +
+                (same ? first.inherited_variance : 0),
+            {matern((first.simulated - second.simulated).squaredNorm() / (4 * count)), matern(distance),
+             matern(lacked), first.task == second.task && first.task != kOnlineTask ? 1.0 : 0.0,
              same && !noise_is_unknown ? 1.0 : 0.0}};
   }
 
@@ -140,11 +141,11 @@ struct SimulatorRegression::Fitted {
     std::ranges::transform(sample.rows, values.begin(), &Row::value);
     units = units_of(values);
     for (const auto& simulator : simulators) {
-      std::vector<double> said(sample.size());
-      std::ranges::transform(sample.rows, said.begin(),
+      std::vector<double> simulated(sample.size());
+      std::ranges::transform(sample.rows, simulated.begin(),
                              [&](const Row& row) { return simulator->at(row.point).mean; });
-      said_units.push_back(units_of(said));
-      slopes.push_back(fit_line(said, values).slope * said_units.back().sd / units.sd /
+      simulated_units.push_back(units_of(simulated));
+      slopes.push_back(fit_line(simulated, values).slope * simulated_units.back().sd / units.sd /
                        std::sqrt(simulators.size()));
     }
   }
@@ -163,26 +164,19 @@ struct SimulatorRegression::Fitted {
         for (int t = 0; t < kNumTerms; ++t) parts[t](i, j) = parts[t](j, i) = terms[t];
       }
     }
-    // Each sd has a log-normal prior.
-    const std::vector<double> medians{std::log(0.1), std::log(0.07), std::log(0.5), -1, std::log(0.15)};
-    constexpr double kPriorVariance = 1.5;
-    const auto loss = [&](Values logs, std::span<double> gradient) {
-      Matrix matrix = base;
-      for (int t = 0; t < kNumTerms; ++t) matrix += std::exp(2 * logs[t]) * parts[t];
-      const Matrix root = whitener_of(matrix);
-      if (root.size() != matrix.size()) return kInfinity;
-      matrix = inner_products(root, root);
-      const Vector weights = product(matrix, values);
-      matrix -= weights.lazyProduct(weights.transpose());
-      double value = 0.5 * weights.dot(values) - root.diagonal().array().log().sum();
-      for (int t = 0; t < kNumTerms; ++t) {
-        value += 0.5 * square(logs[t] - medians[t]) / kPriorVariance;
-        gradient[t] = std::exp(2 * logs[t]) * matrix.cwiseProduct(parts[t]).sum() +
-                      (logs[t] - medians[t]) / kPriorVariance;
-      }
-      return value;
+    std::vector<LogNormalPrior> priors;
+    Point start;
+    for (const double median : {0.1, 0.07, 0.5, std::exp(-1), 0.15}) {
+      priors.push_back({median, std::sqrt(1.5)});
+      start.push_back(std::log(median));
+    }
+    const auto loss = [&](Values log_sds, std::span<double> gradient) {
+      auto found = loss_of_terms(marginal_loss, base, parts, log_sds, values, gradient);
+      if (!found) return kInfinity;
+      add_priors(priors, log_sds, found->value, gradient);
+      return found->value;
     };
-    const Minimum best = minimize(loss, medians, {Point(kNumTerms, -7), Point(kNumTerms, 2)}, {50, 1e-3});
+    const Minimum best = minimize(loss, start, {Point(kNumTerms, -7), Point(kNumTerms, 2)}, {50, 1e-3});
     for (int t = 0; t < kNumTerms; ++t) variances[t] = std::exp(2 * best.point[t]);
   }
 
@@ -193,8 +187,7 @@ struct SimulatorRegression::Fitted {
       for (int j = 0; j <= i; ++j) matrix(i, j) = covariance(sites[i], sites[j]);
       matrix(i, i) += noise(rows.rows[i]);
     }
-    whitener = whitener_of(matrix);
-    if (whitener.size() != matrix.size()) throw NumericalError("the regression on the simulator is singular");
+    whitener = whitener_of_results(matrix);
     dual = inner_products(whitener, product(whitener, values));
   }
 
@@ -203,7 +196,7 @@ struct SimulatorRegression::Fitted {
   std::vector<double> lengthscales{};
   std::vector<bool> is_lacked{};
   Prediction units{};
-  std::vector<Prediction> said_units{};
+  std::vector<Prediction> simulated_units{};
   std::vector<double> slopes{};
   Sizes variances{};
   std::vector<Site> sites{};
@@ -229,21 +222,21 @@ SimulatorRegression::~SimulatorRegression() = default;
 JointPosterior SimulatorRegression::joint(const std::vector<Point>& points,
                                           const std::vector<int>& tasks) const {
   const Fitted& model = *fitted_;
-  JointPosterior law{{}, std::vector(points.size(), std::vector<double>(points.size()))};
+  JointPosterior distribution{{}, std::vector(points.size(), std::vector<double>(points.size()))};
   std::vector<Fitted::Site> sites;
   std::vector<Vector> whitened;
   for (std::size_t i = 0; i < points.size(); ++i) {
     sites.push_back(model.site_of(points[i], tasks[i]));
     Vector shared(data_.size());
     for (int k = 0; k < data_.size(); ++k) shared[k] = model.covariance(sites[i], model.sites[k]);
-    law.mean.push_back(model.units.mean + model.units.sd * shared.dot(model.dual));
+    distribution.mean.push_back(model.units.mean + model.units.sd * shared.dot(model.dual));
     whitened.push_back(product(model.whitener, shared));
     for (std::size_t j = 0; j <= i; ++j) {
-      law.covariance[i][j] = law.covariance[j][i] =
+      distribution.covariance[i][j] = distribution.covariance[j][i] =
           square(model.units.sd) * (model.covariance(sites[i], sites[j]) - whitened[i].dot(whitened[j]));
     }
   }
-  return law;
+  return distribution;
 }
 
 double SimulatorRegression::resolution() const { return fitted_->units.sd * std::sqrt(Fitted::kFloor); }

@@ -8,34 +8,34 @@
 
 namespace mtbo {
 
-/// What one simulator says of any arm: its own result where it has one, and else a GP's prediction of that.
+/// Gives one simulator's value at any arm: its own result where it has one, and otherwise a GP's prediction.
 class SimulatorReadings {
  public:
   /// `process` models some of `rows`, which are a simulator's alone, as Dataset::only gives them.
   SimulatorReadings(std::shared_ptr<const GaussianProcess> process, const Dataset& rows);
 
-  /// On the level of the first batch. A result with a known error is pulled towards the GP.
+  /// Returns the value on the level of the first batch. A result with a known error is pulled towards the GP.
   [[nodiscard]] Prediction at(Point point) const;
   [[nodiscard]] bool has_result(const Point& point) const { return results_.contains(as_simulated(point)); }
-  /// Whether a coordinate is the same in all its rows, as is that of a parameter which it lacks.
+  /// Returns whether a coordinate is the same in all its rows, as is that of a parameter which it lacks.
   [[nodiscard]] bool lacks(int coordinate) const { return constants_.contains(coordinate); }
   [[nodiscard]] bool lacks_any() const { return !constants_.empty(); }
-  /// The GP's, but short for the coordinates that it lacks.
+  /// Returns the GP's lengthscales, with a short one for each coordinate that the simulator lacks.
   [[nodiscard]] std::vector<double> lengthscales() const;
 
  private:
   [[nodiscard]] Point as_simulated(Point point) const;
 
   std::shared_ptr<const GaussianProcess> process_;
-  /// An sd is 0 unless it is known.
+  /// This holds the mean result at each simulated point. Its sd is 0 unless the sem is known.
   std::map<Point, Prediction> results_;
   bool has_seen_all_;
   double unknown_noise_ = 0;
   std::map<int, double> constants_;
 };
 
-/// The online value as a line through what the simulators say, plus a smooth bend of that line, plus a GP of
-/// the parameters. docs/methods.md has the kernel. It knows the online tasks alone.
+/// Models the online value as a linear function of the simulators' values, plus a smooth nonlinear function
+/// of them, plus a GP of the parameters. docs/methods.md has the kernel. It predicts only online tasks.
 class SimulatorRegression final : public Posterior {
  public:
   using Simulators = std::vector<std::shared_ptr<const SimulatorReadings>>;
@@ -49,7 +49,7 @@ class SimulatorRegression final : public Posterior {
                                      const std::vector<int>& tasks) const override;
   [[nodiscard]] double resolution() const override;
 
-  /// As those of GaussianProcess.
+  /// These two mean the same as the functions of GaussianProcess.
   [[nodiscard]] Prediction leave_one_out(int row) const;
   [[nodiscard]] double noise_variance(int row) const;
 

@@ -6,6 +6,7 @@
 
 #include "engine/model/fitting/fit.h"
 #include "engine/model/regression/frozen_process.h"
+#include "engine/model/regression/kernel_regression.h"
 #include "engine/model/sparse/summary.h"
 #include "engine/numerics/minimize.h"
 
@@ -15,21 +16,22 @@ namespace {
 using stacking::FrozenProcess;
 
 constexpr int kMostRowsInFit = 200;
-// Variances of standardized values.
+// These variances are those of standardized values.
 constexpr double kLevelVariance = 4;
 constexpr double kTrialVariance = 0.25;
 constexpr double kNoiseFloor = 1e-6;
-// The simulators are doubted only with this many online rows for each parameter, since on fewer a rugged
-// function looks like noise, and only while no slope on them is this many sds from 0.
-constexpr int kRowsToDoubt = 2;
+// A model without the simulators is tried only with this many online rows for each parameter, since on fewer
+// a rugged function looks like noise. It is also tried only while no slope on them is this many sds from 0.
+constexpr int kRowsToDrop = 2;
 constexpr double kClearSlope = 2.5;
 
 enum class Premise : std::uint8_t { kSimulatorsTell, kSimulatorsTellNothing };
 
-// The terms of the kernel whose sizes are fitted. The lengthscales of kRest follow them as coordinates.
-enum Term : std::uint8_t { kOwn, kOthers, kTrend, kRest, kRough, kUnknownNoise, kNumTerms };
+// These terms of the kernel have fitted sizes. In a point of the fit, the lengthscales of kResidual follow
+// them.
+enum Term : std::uint8_t { kOwn, kOthers, kTrend, kResidual, kRough, kUnknownNoise, kNumTerms };
 
-// 1 where two points are the same.
+// Returns a matrix that is 1 where two points are the same, and 0 elsewhere.
 Matrix coincidences(const Matrix& first, const Matrix& second) {
   Matrix same = Matrix::Zero(first.cols(), second.cols());
   for (int j = 0; j < second.cols(); ++j) {
@@ -40,14 +42,15 @@ Matrix coincidences(const Matrix& first, const Matrix& second) {
   return same;
 }
 
-// What the kernel needs of some points.
+// The features that the kernel needs of some points, with a column for each point.
 struct Features {
   Matrix points;
-  /// The simulators' standardized means of this metric, and of all metrics, over the root of their number.
+  /// These are the simulators' standardized predictions of this metric, and of all metrics. Each matrix is
+  /// divided by the square root of its number of rows.
   Matrix own;
   Matrix all;
   Matrix trend;
-  /// For each simulator of this metric.
+  /// Each simulator of this metric has a matrix whose inner products are the variance that its rows explain.
   std::vector<Matrix> whitened;
 };
 
@@ -72,11 +75,11 @@ class Stacked final : public Posterior {
     fit();
   }
 
-  /// The log density of the online values and the fitted sizes, but for a constant.
+  /// Returns the log density of the online values and the fitted sizes, up to a constant.
   [[nodiscard]] double evidence() const { return evidence_; }
 
-  [[nodiscard]] bool may_doubt_simulators() const {
-    return !simulated_.empty() && online_.size() >= kRowsToDoubt * data_.dimensions &&
+  [[nodiscard]] bool may_drop_simulators() const {
+    return !simulated_.empty() && online_.size() >= kRowsToDrop * data_.dimensions &&
            std::ranges::none_of(links_, [](const Link& link) {
              return square(link.slope) > square(kClearSlope) * (link.weight - square(link.slope));
            });
@@ -98,7 +101,7 @@ class Stacked final : public Posterior {
   }
 
   [[nodiscard]] std::vector<Prediction> predict_each(const std::vector<Point>& points) const override {
-    // In chunks, since the features of a point may have thousands of entries.
+    // The points are taken in chunks, since the features of a point may have thousands of entries.
     constexpr std::ptrdiff_t kChunk = 512;
     std::vector<Prediction> predictions;
     for (auto first = points.begin(); first != points.end();) {
@@ -119,61 +122,62 @@ class Stacked final : public Posterior {
     }
     const Features at = features_of(distinct);
     const Matrix online_prior = kernel(at, at);
-    // By source, with online first: the covariances with the online rows, and the simulator's own.
+    // For each source, these hold its covariances with the online rows, and a simulator's own covariances.
     std::vector<Matrix> crosses{kernel(tested_, at)};
-    std::vector<Matrix> doubts(links_.size() + 1);
+    std::vector<Matrix> own_covariances(links_.size() + 1);
     struct Site {
       int place;
       std::size_t source;
       double unit;
     };
     std::vector<Site> sites;
-    JointPosterior law;
+    JointPosterior distribution;
     Matrix cross(online_.size(), std::ssize(points));
-    crosses.resize(doubts.size());
+    crosses.resize(own_covariances.size());
     for (int i = 0; i < std::ssize(points); ++i) {
       const Link* link = link_of(tasks[i]);
       const Site& site =
           sites.emplace_back(places.at(points[i]), link == nullptr ? 0 : link - links_.data() + 1,
                              link == nullptr ? scale_ : link->process->spread());
-      if (link != nullptr && doubts[site.source].size() == 0) {
-        doubts[site.source] = doubt(site.source - 1, at, at);
-        crosses[site.source] = link->slope * doubt(site.source - 1, tested_, at);
+      if (link != nullptr && own_covariances[site.source].size() == 0) {
+        own_covariances[site.source] = simulator_covariance(site.source - 1, at, at);
+        crosses[site.source] = link->slope * simulator_covariance(site.source - 1, tested_, at);
       }
       cross.col(i) = crosses[site.source].col(site.place);
-      law.mean.push_back(link == nullptr ? centre_
-                                         : link->process->centre() +
-                                               site.unit * std::sqrt(links_.size()) *
-                                                   at.own(static_cast<int>(site.source) - 1, site.place));
+      distribution.mean.push_back(link == nullptr
+                                      ? centre_
+                                      : link->process->centre() +
+                                            site.unit * std::sqrt(links_.size()) *
+                                                at.own(static_cast<int>(site.source) - 1, site.place));
     }
     const Matrix whitened = product(whitener_, cross);
     const Vector shifts = inner_products(whitened, residuals_);
     const Matrix explained = inner_products(whitened, whitened);
     for (int j = 0; j < std::ssize(sites); ++j) {
       const Site& b = sites[j];
-      law.mean[j] += b.unit * shifts[j];
-      std::vector<double>& row = law.covariance.emplace_back(sites.size());
+      distribution.mean[j] += b.unit * shifts[j];
+      std::vector<double>& row = distribution.covariance.emplace_back(sites.size());
       for (int i = 0; i < std::ssize(sites); ++i) {
         const Site& a = sites[i];
         const std::size_t source = std::max(a.source, b.source);
         const double prior = source == 0            ? online_prior(a.place, b.place)
-                             : a.source == b.source ? doubts[source](a.place, b.place)
+                             : a.source == b.source ? own_covariances[source](a.place, b.place)
                              : std::min(a.source, b.source) == 0
-                                 ? links_[source - 1].slope * doubts[source](a.place, b.place)
+                                 ? links_[source - 1].slope * own_covariances[source](a.place, b.place)
                                  : 0;
         row[i] = a.unit * b.unit * (prior - explained(i, j));
       }
     }
-    return law;
+    return distribution;
   }
 
  private:
-  // A simulator of this metric. The online value takes on `slope` times its GP's error.
+  // A link ties the online value to a simulator of this metric. It inherits `slope` times that GP's error.
   struct Link {
     int index;
     const FrozenProcess* process;
     double slope = 0;
-    /// The slope's second moment.
+    /// The weight is the second moment of the slope.
     double weight = 1;
   };
 
@@ -210,7 +214,7 @@ class Stacked final : public Posterior {
         (sizes_[kOwn] * at.own.colwise().squaredNorm() + sizes_[kOthers] * at.all.colwise().squaredNorm() +
          sizes_[kTrend] * at.trend.colwise().squaredNorm() - whitened.colwise().squaredNorm())
             .array() +
-        (kLevelVariance + sizes_[kRest] + sizes_[kRough]);
+        (kLevelVariance + sizes_[kResidual] + sizes_[kRough]);
     for (std::size_t s = 0; s < links_.size(); ++s) {
       variances.array() += links_[s].weight * (links_[s].process->prior_variance() -
                                                at.whitened[s].colwise().squaredNorm().transpose().array());
@@ -221,15 +225,17 @@ class Stacked final : public Posterior {
     return predictions;
   }
 
-  // The posterior covariance of a simulator's GP.
-  [[nodiscard]] Matrix doubt(std::size_t link, const Features& first, const Features& second) const {
+  // Returns the posterior covariance of a simulator's GP.
+  [[nodiscard]] Matrix simulator_covariance(std::size_t link, const Features& first,
+                                            const Features& second) const {
     return links_[link].process->prior(first.points, second.points) -
            inner_products(first.whitened[link], second.whitened[link]);
   }
 
   [[nodiscard]] Matrix fixed_terms(const Features& first, const Features& second) const {
     Matrix sum = Matrix::Constant(first.points.cols(), second.points.cols(), kLevelVariance);
-    for (std::size_t s = 0; s < links_.size(); ++s) sum += links_[s].weight * doubt(s, first, second);
+    for (std::size_t s = 0; s < links_.size(); ++s)
+      sum += links_[s].weight * simulator_covariance(s, first, second);
     return sum;
   }
 
@@ -238,7 +244,7 @@ class Stacked final : public Posterior {
            sizes_[kOthers] * inner_products(first.all, second.all) +
            sizes_[kTrend] * inner_products(first.trend, second.trend) +
            sizes_[kRough] * coincidences(first.points, second.points) +
-           sizes_[kRest] * stacking::correlations(first.points, second.points, lengthscales_);
+           sizes_[kResidual] * stacking::correlations(first.points, second.points, lengthscales_);
   }
 
   // The scale is the sd that online values would have over the simulators' design. While the rows are few, it
@@ -270,18 +276,18 @@ class Stacked final : public Posterior {
     noise_.array() += kNoiseFloor;
   }
 
-  // By a Bayesian line through what the simulators say of this metric.
+  // Estimates the slopes by a Bayesian linear regression on the simulators' predictions of this metric.
   void link_simulators() {
     if (links_.empty() || online_.size() == 0) return;
-    const Matrix said =
+    const Matrix predicted =
         (std::sqrt(links_.size()) * (tested_.own.colwise() - tested_.own.rowwise().mean())).transpose();
-    const Matrix identity = Matrix::Identity(said.cols(), said.cols());
+    const Matrix identity = Matrix::Identity(predicted.cols(), predicted.cols());
     double residual = 0.5;
     for (int pass = 0; pass < 4; ++pass) {
-      const Matrix whitener = whitener_of(inner_products(said, said) / residual + identity);
+      const Matrix whitener = whitener_of(inner_products(predicted, predicted) / residual + identity);
       const Matrix covariance = inner_products(whitener, whitener);
-      const Vector slopes = product(covariance, inner_products(said, values_)) / residual;
-      residual = ((values_ - product(said, slopes)).squaredNorm() + 0.5) / online_.size();
+      const Vector slopes = product(covariance, inner_products(predicted, values_)) / residual;
+      residual = ((values_ - product(predicted, slopes)).squaredNorm() + 0.5) / online_.size();
       for (int s = 0; s < slopes.size(); ++s) {
         links_[s].weight = square(slopes[s]) + covariance(s, s);
         links_[s].slope = slopes[s];
@@ -289,26 +295,27 @@ class Stacked final : public Posterior {
     }
   }
 
-  // The median and the log sd of each coordinate.
-  [[nodiscard]] std::vector<std::pair<double, double>> priors() const {
+  // Returns a prior for the sd of each term and for each lengthscale. They were tuned on the development
+  // worlds of the recommender.
+  [[nodiscard]] std::vector<LogNormalPrior> priors() const {
     const double usual = 0.22 * std::sqrt(data_.dimensions);
     if (is_alone_) {
-      std::vector<std::pair<double, double>> laws{{0.03, 0.3}, {0.03, 0.7}, {0.05, 0.7},
-                                                  {1, 0.5},    {0.02, 1},   {0.15, 1}};
-      laws.insert(laws.end(), data_.dimensions, {usual, 0.4});
-      return laws;
+      std::vector<LogNormalPrior> chosen{{0.03, 0.3}, {0.03, 0.7}, {0.05, 0.7},
+                                         {1, 0.5},    {0.02, 1},   {0.15, 1}};
+      chosen.insert(chosen.end(), data_.dimensions, {usual, 0.4});
+      return chosen;
     }
-    // What the simulators leave unexplained must be the rest's.
-    std::vector<std::pair<double, double>> laws{
-        {1, 0.3}, {0.3, 0.7}, {0.2, 0.7}, {links_.empty() ? 1 : 0.3, 0.8}, {0.02, 1}, {0.15, 1}};
-    // The rest's lengthscales lean to the simulators', and a little to those of a single-task GP.
+    // Without a simulator of this metric, the residual GP must explain all of it.
+    std::vector<LogNormalPrior> chosen{{1, 0.3},  {0.3, 0.7}, {0.2, 0.7}, {links_.empty() ? 1 : 0.3, 0.8},
+                                       {0.02, 1}, {0.15, 1}};
+    // The residual GP's lengthscales lean to the simulators', and a little to those of a single-task GP.
     for (int j = 0; j < data_.dimensions; ++j) {
       double sum = 0.25 * std::log(usual);
       for (const Link& link : links_)
         sum += std::log(link.process->lengthscales()[j]) / static_cast<double>(links_.size());
-      laws.emplace_back(links_.empty() ? usual : std::exp(sum / 1.25), links_.empty() ? 0.7 : 0.4);
+      chosen.emplace_back(links_.empty() ? usual : std::exp(sum / 1.25), links_.empty() ? 0.7 : 0.4);
     }
-    return laws;
+    return chosen;
   }
 
   void take(Values point) {
@@ -325,7 +332,7 @@ class Stacked final : public Posterior {
     return noise;
   }
 
-  // The maximum of the posterior, on an even sample of the rows.
+  // Finds the posterior mode on evenly spaced rows, and then conditions on all rows.
   void fit() {
     std::vector<int> rows(std::min(online_.size(), kMostRowsInFit));
     for (int i = 0; i < std::ssize(rows); ++i) rows[i] = i * online_.size() / static_cast<int>(rows.size());
@@ -339,38 +346,26 @@ class Stacked final : public Posterior {
                                         {},
                                         coincidences(points, points),
                                         sample(unknown_.asDiagonal())};
-    const auto laws = priors();
+    const std::vector<LogNormalPrior> chosen = priors();
     const auto loss = [&](Values point, std::span<double> gradient) {
       take(point);
-      terms[kRest] = stacking::correlations(points, points, lengthscales_);
-      Matrix covariance = fixed;
-      for (int term = 0; term < kNumTerms; ++term) covariance += sizes_[term] * terms[term];
-      const Matrix whitener = whitener_of(covariance);
-      if (whitener.size() != covariance.size()) return kInfinity;
-      const Matrix precision = inner_products(whitener, whitener);
-      const Vector dual = product(precision, values);
-      const Matrix sensitivity = precision - dual.lazyProduct(dual.transpose());
-      double value = 0.5 * dual.dot(values) - whitener.diagonal().array().log().sum();
-      for (int term = 0; term < kNumTerms; ++term)
-        gradient[term] = sizes_[term] * sensitivity.cwiseProduct(terms[term]).sum();
-      const Matrix pull = sizes_[kRest] * sensitivity.cwiseProduct(terms[kRest]);
+      terms[kResidual] = stacking::correlations(points, points, lengthscales_);
+      auto found = loss_of_terms(marginal_loss, fixed, terms, point, values, gradient);
+      if (!found) return kInfinity;
+      const Matrix pull = sizes_[kResidual] * found->sensitivity.cwiseProduct(terms[kResidual]);
       const Vector by_lengthscale =
           (product(Matrix(points.cwiseAbs2()), pull) - product(points, pull).cwiseProduct(points))
               .rowwise()
               .sum();
       for (int j = 0; j < data_.dimensions; ++j)
         gradient[kNumTerms + j] = by_lengthscale[j] / square(lengthscales_[j]);
-      for (std::size_t j = 0; j < laws.size(); ++j) {
-        const double z = (point[j] - std::log(laws[j].first)) / laws[j].second;
-        value += 0.5 * z * z;
-        gradient[j] += z / laws[j].second;
-      }
-      return value;
+      add_priors(chosen, point, found->value, gradient);
+      return found->value;
     };
 
     Point start;
     Box box;
-    for (const auto& [median, log_sd] : laws) {
+    for (const auto& [median, log_sd] : chosen) {
       box.lower.push_back(std::log(median) - 6 * log_sd);
       box.upper.push_back(std::log(median) + 6 * log_sd);
       start.push_back(std::log(median));
@@ -385,9 +380,7 @@ class Stacked final : public Posterior {
     }
     Matrix covariance = kernel(tested_, tested_) + noise_covariance();
     covariance.diagonal() += sizes_[kUnknownNoise] * unknown_;
-    whitener_ = whitener_of(covariance);
-    if (whitener_.size() != covariance.size())
-      throw NumericalError("the covariance of the online results is not positive definite");
+    whitener_ = whitener_of_results(covariance);
     residuals_ = product(whitener_, values_);
   }
 
@@ -400,10 +393,10 @@ class Stacked final : public Posterior {
   Features tested_;
   double centre_ = 0;
   double scale_ = 1;
-  // The rest is in units of the scale.
+  // The following members are in units of the scale.
   Vector values_;
   Vector noise_;
-  /// 1 at the rows whose noise is unknown.
+  /// This is 1 at the rows whose noise is unknown, and 0 at the others.
   Vector unknown_;
   std::array<double, kNumTerms> sizes_{};
   Vector lengthscales_;
@@ -417,7 +410,7 @@ void refit(SimulatedMetric& model, const Dataset& data, RandomStream random) {
   Dataset own = data.with_simulator(model.simulator);
   own = own.select(own.indices(Source::kOffline));
   if (std::exchange(model.num_rows, own.size()) == own.size()) return;
-  // One online task, without rows, so that later batches keep their scales.
+  // The data keep one online task without rows, so that later batches have scales of their own.
   const int extra = static_cast<int>(std::ranges::count(own.tasks, Source::kOnline, &Task::source)) - 1;
   own.tasks.erase(own.tasks.begin(), own.tasks.begin() + extra);
   for (Row& row : own.rows) row.task -= extra;
@@ -430,7 +423,7 @@ void refit(SimulatedMetric& model, const Dataset& data, RandomStream random) {
 std::shared_ptr<const Posterior> fit_stacked(const std::string& metric, Dataset data,
                                              const std::vector<SimulatedMetric>& simulated) {
   auto informed = std::make_shared<const Stacked>(metric, data, simulated, Premise::kSimulatorsTell);
-  if (!informed->may_doubt_simulators()) return informed;
+  if (!informed->may_drop_simulators()) return informed;
   auto alone =
       std::make_shared<const Stacked>(metric, std::move(data), simulated, Premise::kSimulatorsTellNothing);
   return alone->evidence() > informed->evidence() ? alone : informed;

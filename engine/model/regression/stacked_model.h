@@ -1,7 +1,7 @@
 #pragma once
 
-/// The online value as a regression on all that the simulators say, plus a GP of the rest. docs/methods.md
-/// has the kernel.
+/// The stacked model regresses the online value on the simulators' predictions of all metrics, and adds a
+/// residual GP. docs/methods.md has the kernel.
 
 #include <memory>
 #include <string>
@@ -27,9 +27,9 @@ struct SimulatedMetric {
 /// Brings `model` up to date with the rows of its simulator, of which `data` must have some.
 void refit(SimulatedMetric& model, const Dataset& data, RandomStream random);
 
-/// Of one metric, whose rows in every source are `data`. Leaves the simulators out where the online rows are
-/// likelier without them.
-/// A simulator's tasks all stand for its first batch. Throws NumericalError.
+/// Fits the stacked model of one metric, whose rows from all sources are `data`. It leaves the simulators out
+/// if the online rows are likelier without them. Every task of a simulator is predicted on the level of its
+/// first batch. Throws NumericalError.
 std::shared_ptr<const Posterior> fit_stacked(const std::string& metric, Dataset data,
                                              const std::vector<SimulatedMetric>& simulated);
 

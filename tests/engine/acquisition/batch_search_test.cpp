@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "engine/acquisition/expected_best.h"
 #include "engine/numerics/parallel.h"
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"
@@ -11,10 +12,10 @@ namespace {
 
 TEST_CASE("The default search gets nearly all the joint noisy EI of one with ten times the effort") {
   const Belief belief = waves_belief({.dimensions = 6, .online = 12, .offline = 40, .seed = GENERATE(0, 1)});
-  const BatchRequest request{online_arms(belief), 8};
-  const double usual = joint_improvement(belief, search_batch(belief, request, {}, RandomStream(1)));
-  CHECK(usual >
-        0.95 * joint_improvement(belief, search_batch(belief, request, kTenfoldSearch, RandomStream(2))));
+  const BatchRequest request = request_of(belief, 8);
+  const double usual = joint_improvement(belief, gradient_proposer()(request));
+  CHECK(usual > 0.95 * joint_improvement(belief, gradient_proposer(kTenfoldSearch)(
+                                                     request_of(belief, 8, RandomStream(2)))));
   CHECK(usual > 2 * joint_improvement(belief, sobol_points(request.count, 6, RandomStream(3))));
 }
 
@@ -22,8 +23,7 @@ TEST_CASE("A search does not depend on the threads") {
   const Belief belief = waves_belief({.dimensions = 4, .online = 10, .offline = 30});
   const auto batch = [&](int threads) {
     std::vector<Point> found;
-    with_threads(threads,
-                 [&] { found = search_batch(belief, {online_arms(belief), 6}, {}, RandomStream(1)); });
+    with_threads(threads, [&] { found = gradient_proposer()(request_of(belief, 6)); });
     return found;
   };
   CHECK(batch(1) == batch(3));
@@ -31,8 +31,12 @@ TEST_CASE("A search does not depend on the threads") {
 
 TEST_CASE("A search of a small grid gives each untested point once, and then stops") {
   const Belief belief = waves_belief({.dimensions = 2, .online = 6, .offline = 10});
-  const auto corner = [](const Point& point) { return Point{std::round(point[0]), std::round(point[1])}; };
-  const std::vector<Point> batch = search_batch(belief, {{{0, 0}}, 5, corner}, {}, RandomStream(1));
+  const Parameter flag{"flag", 0, 1, false, true};
+  const Domain grid(Problem{{flag, flag}, {"objective"}, {}, {}});
+  const Proposer propose = GENERATE(true, false) ? gradient_proposer() : propose_by_expected_best;
+  const Domain domain =
+      GENERATE(true, false) ? grid : Domain(grid.problem(), {{0, 0}, {0, 1}, {1, 0}, {1, 1}});
+  const std::vector<Point> batch = domain.arms_at(propose({domain, belief, {}, {domain.encode({0, 0})}, 5}));
   CHECK(std::multiset(batch.begin(), batch.end()) == std::multiset<Point>{{0, 1}, {1, 0}, {1, 1}});
 }
 

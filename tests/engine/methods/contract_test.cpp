@@ -1,10 +1,12 @@
 // What every registered method must do, whatever it is told.
 #include <cmath>
 #include <functional>
+#include <set>
 
 #include "engine/methods/method_table.h"
 #include "engine/numerics/parallel.h"
 #include "engine/problem/design.h"
+#include "engine/problem/source_id.h"
 #include "tests/support/catch.h"
 #include "tests/support/options.h"
 
@@ -18,7 +20,7 @@ Problem contract_problem() {
           {}};
 }
 
-/// Of a point of the unit cube; NaN leaves the row out.
+/// Gives a metric's value at a point of the unit cube. NaN leaves the row out.
 using Outcome = std::function<double(const Point& unit, const std::string& metric, Source source)>;
 
 double smooth_outcome(const Point& unit, const std::string& metric, Source source) {
@@ -32,7 +34,7 @@ struct Conversation {
   bool operator==(const Conversation&) const = default;
 };
 
-// Two rounds, with the checks that hold for any data.
+// Runs two rounds, with the checks that hold for any data.
 Conversation converse(const MethodEntry& entry, const Outcome& outcome, int seed = 0,
                       Budget budget = {6, 12, 2, 4, 2, 0}, const Problem& problem = contract_problem()) {
   const auto method = configured(entry.configure)({problem, budget, RandomStream(seed), seed});
@@ -98,6 +100,63 @@ TEST_CASE("Every method keeps to choices, steps and constraints between paramete
     CHECK((arm[0] + arm[1] > 2.5 - 1e-6 && arm[3] == std::round(arm[3]) && arm[4] == 7 &&
            4 * arm[5] == std::round(4 * arm[5])));
   }
+}
+
+// Spends a cost budget, with the checks that hold for any choices. A method without `choose` gives nothing.
+std::vector<Point> spend(const MethodEntry& entry, const std::vector<Point>& pool, int seed) {
+  Problem problem = contract_problem();
+  problem.simulators = {{"fine", 0.3}, {"rough", 0.1}};
+  constexpr int kBatch = 3;
+  const auto method = configured(entry.configure)({.problem = problem,
+                                                   .budget = {.cost = 10, .batch = kBatch},
+                                                   .random = RandomStream(seed),
+                                                   .pool = pool});
+  std::set<std::pair<SourceId, Point>> run;
+  std::set<std::string> online_names;
+  const auto test = [&](SourceId source, const Point& arm) {
+    const bool is_new = run.emplace(source, arm).second;
+    REQUIRE((pool.empty() || (is_new && std::ranges::count(pool, arm) == 1)));
+    const std::string name = std::to_string(run.size());
+    if (source.is_online()) online_names.insert(name);
+    std::vector<Observation> rows;
+    for (const std::string& metric : problem.metrics()) {
+      rows.push_back({name, source.kind(), source.number(), metric,
+                      smooth_outcome(problem.to_unit(arm), metric, source.kind()), 0.05, arm,
+                      source.simulator()});
+    }
+    if (source.is_online() ||
+        (entry.uses_simulators && (source == kFirstSimulator || method->knows_sources())))
+      method->tell(rows);
+  };
+  for (const SourceId source : sources_of(problem)) {
+    for (const Point& arm : space_filling_design(problem, source.is_online() ? 6 : 10, RandomStream(0)))
+      test(source, arm);
+  }
+  std::vector<Point> chosen;
+  for (Offer offer{1, kBatch, 4}; offer.remaining >= 1; ++offer.round) {
+    const std::optional<std::vector<Choice>> choices = method->choose(offer);
+    if (!choices) return {};
+    REQUIRE((!choices->empty() && std::ssize(*choices) <= kBatch));
+    for (const Choice& choice : *choices) {
+      REQUIRE((problem.admits(choice.arm) && choice.simulator >= 0 && choice.simulator < 2));
+      test(SourceId::of(choice), chosen.emplace_back(choice.arm));
+      offer.remaining -= SourceId::of(choice).cost(problem);
+    }
+    const std::optional<std::string> name = method->recommend().arm_name;
+    REQUIRE((!name || online_names.contains(*name)));
+  }
+  return chosen;
+}
+
+TEST_CASE("Every method that chooses its sources keeps the contract, in a box and in a pool") {
+  const MethodEntry entry = GENERATE(from_range(built_in_methods()));
+  const std::vector<Point> pool = space_filling_design(contract_problem(), GENERATE(0, 60), RandomStream(0));
+  CAPTURE(entry.name, pool.size());
+  std::vector<Point> alone;
+  with_threads(1, [&] { alone = spend(entry, pool, 0); });
+  CHECK(spend(entry, pool, 0) == alone);
+  if (entry.name == "auto" || entry.name == "screen" || entry.name.starts_with("mf_"))
+    CHECK_FALSE(alone.empty());
 }
 
 TEST_CASE("Every method keeps the contract") {

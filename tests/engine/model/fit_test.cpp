@@ -1,6 +1,7 @@
 #include "engine/model/fitting/fit.h"
 
 #include "engine/model/fitting/correlation_interval.h"
+#include "engine/model/model_table.h"
 #include "engine/numerics/parallel.h"
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"
@@ -22,10 +23,10 @@ double prediction_error(const Dataset& data, const ModelOptions& options) {
 TEST_CASE("Every model that uses a good simulator predicts better than the online-only one") {
   const ModelOptions options = GENERATE(
       ModelOptions{}, ModelOptions{.kernel = Kernel::kMatern52}, ModelOptions{.tasks = TaskKernel::kLowRank},
-      ModelOptions{.tasks = TaskKernel::kAutoregressive}, ModelOptions{.model = Model::kOfflineKernel},
+      ModelOptions{.tasks = TaskKernel::kAutoregressive}, ModelOptions{.fit = fit_offline_kernel},
       ModelOptions{.inference = Inference::kSliceSampling},
       ModelOptions{.inference = Inference::kMaximumLikelihood}, ModelOptions{.pool_batches = true});
-  CAPTURE(options.model, options.kernel, options.inference, options.pool_batches);
+  CAPTURE(options.tasks, options.kernel, options.inference, options.pool_batches);
   double with_simulator = 0;
   double without = 0;
   for (int seed = 0; seed < 4; ++seed) {
@@ -34,7 +35,7 @@ TEST_CASE("Every model that uses a good simulator predicts better than the onlin
     with_simulator += prediction_error(data, options);
     without += prediction_error(data, kOnlineOnlyModel);
   }
-  CHECK(with_simulator < (options.model == Model::kOfflineKernel ? 1 : 0.5) * without);
+  CHECK(with_simulator < (options.fit == fit_offline_kernel ? 1 : 0.5) * without);
 }
 
 TEST_CASE("A fit finds the sign of the correlation, with an interval around it") {

@@ -76,7 +76,7 @@ TEST_CASE("The log posterior's gradient agrees with finite differences in every 
       ModelOptions{.tasks = TaskKernel::kAutoregressive, .correlation = CorrelationPrior::kPositiveUniform},
       ModelOptions{.tasks = TaskKernel::kPooled, .prior = LengthscalePrior::kLogNormal},
       ModelOptions{.inference = Inference::kMaximumLikelihood, .learn_means = false});
-  CAPTURE(options.model, options.correlation, options.inference);
+  CAPTURE(options.tasks, options.correlation, options.inference);
   Dataset data = waves_dataset({.dimensions = 3, .online = 9, .offline = 21, .batches = 3});
   data.tasks[1].source = Source::kOnline;
   for (int i = 0; i < data.size(); i += 4) data.rows[i].noise_variance = kNaN;

@@ -3,10 +3,11 @@
 #include <cmath>
 
 #include "engine/acquisition/expected_best.h"
-#include "engine/acquisition/penalized_search.h"
-#include "engine/methods/auto.h"
+#include "engine/acquisition/plausible_optima.h"
+#include "engine/model/modeler.h"
 #include "engine/numerics/sampling.h"
 #include "tests/support/catch.h"
+#include "tests/support/waves.h"
 
 namespace mtbo {
 namespace {
@@ -24,6 +25,10 @@ Dataset stacked_rows(const std::function<double(const Point&)>& online, int num_
   return data;
 }
 
+Surrogate stacked(const std::vector<MetricEvidence>& metrics) {
+  return stacked_modeler()(metrics, 1, RandomStream(0))[0].surrogate;
+}
+
 double stacked_error(const Surrogate& surrogate, const std::function<double(const Point&)>& truth) {
   double sum = 0;
   for (const Point& x : sobol_points(64, 2, RandomStream(3)))
@@ -33,16 +38,16 @@ double stacked_error(const Surrogate& surrogate, const std::function<double(cons
 
 TEST_CASE("The stacked model finds a bias that another metric of the simulator explains") {
   const auto truth = [](const Point& x) { return 3 - 2 * hill(x) + ridge(x); };
-  const NamedDataset own{"own", stacked_rows(truth, 8, hill, 80)};
-  const NamedDataset other{"other", stacked_rows(truth, 0, ridge, 80)};
-  CHECK(stacked_error(Stacker().fit({own, other}, 1, RandomStream(0))[0], truth) < 0.1);
-  CHECK(stacked_error(Stacker().fit({own}, 1, RandomStream(0))[0], truth) > 0.3);
+  const MetricEvidence own{"own", stacked_rows(truth, 8, hill, 80)};
+  const MetricEvidence other{"other", stacked_rows(truth, 0, ridge, 80)};
+  CHECK(stacked_error(stacked({own, other}), truth) < 0.1);
+  CHECK(stacked_error(stacked({own}), truth) > 0.3);
 }
 
 TEST_CASE("The stacked model leaves out an unrelated simulator, once the online rows can tell") {
   const auto waves = [](const Point& x) { return std::sin(9 * x[0]) * std::cos(8 * x[1]); };
   const auto shared_doubt = [](const Dataset& data) {
-    const Surrogate surrogate = Stacker().fit({{"own", data}}, 1, RandomStream(0))[0];
+    const Surrogate surrogate = stacked({{"own", data}});
     return surrogate.member(0).joint({{0.3, 0.8}, {0.3, 0.8}}, {0, 1}).covariance[0][1];
   };
   CHECK(shared_doubt(stacked_rows(waves, 24, hill, 20)) == 0);
@@ -57,25 +62,25 @@ TEST_CASE("The stacked model does not depend on the units of either source") {
       row.value = scale * row.value + shift * (1 + row.task);
       row.noise_variance *= square(scale);
     }
-    return Stacker().fit({{"own", data}}, 1, RandomStream(0))[0].predict({0.3, 0.8});
+    return stacked({{"own", data}}).predict({0.3, 0.8});
   };
   CHECK_THAT((fitted(1e4, -7).mean + 7) / 1e4, WithinAbs(fitted(1, 0).mean, 1e-3));
   CHECK_THAT(fitted(1e4, -7).sd / 1e4, WithinAbs(fitted(1, 0).sd, 1e-3));
 }
 
-TEST_CASE("The stacked model's joint law is a covariance, and agrees with its predictions") {
-  const Surrogate surrogate = Stacker().fit({{"own", stacked_rows(hill, 5, hill, 8)}}, 1, RandomStream(0))[0];
+TEST_CASE("The stacked model's joint distribution is a covariance, and agrees with its predictions") {
+  const Surrogate surrogate = stacked({{"own", stacked_rows(hill, 5, hill, 8)}});
   std::vector<Point> points = sobol_points(6, 2, RandomStream(4));
   const std::vector<Prediction> each = surrogate.member(0).predict_each(points);
   points.insert(points.end(), {points[0], points[1], points[2]});
-  JointPosterior law = surrogate.member(0).joint(points, {0, 0, 0, 0, 0, 0, 1, 1, 1});
+  JointPosterior distribution = surrogate.member(0).joint(points, {0, 0, 0, 0, 0, 0, 1, 1, 1});
   for (std::size_t i = 0; i < each.size(); ++i) {
-    CHECK_THAT(law.mean[i], WithinAbs(each[i].mean, 1e-8));
-    CHECK_THAT(law.covariance[i][i], WithinAbs(square(each[i].sd), 1e-8));
+    CHECK_THAT(distribution.mean[i], WithinAbs(each[i].mean, 1e-8));
+    CHECK_THAT(distribution.covariance[i][i], WithinAbs(square(each[i].sd), 1e-8));
   }
-  CHECK(law.covariance[0][6] > 0);
+  CHECK(distribution.covariance[0][6] > 0);
   // Gaussian elimination has positive pivots exactly on a positive definite matrix.
-  auto& matrix = law.covariance;
+  auto& matrix = distribution.covariance;
   for (std::size_t k = 0; k < matrix.size(); ++k) {
     REQUIRE(matrix[k][k] > 0);
     for (std::size_t i = k + 1; i < matrix.size(); ++i) {
@@ -86,22 +91,22 @@ TEST_CASE("The stacked model's joint law is a covariance, and agrees with its pr
 }
 
 TEST_CASE("Without constraints, the expected rise of the best of two arms has its closed form") {
-  const Belief belief{{{Stacker().fit({{"own", stacked_rows(hill, 4, ridge, 8)}}, 1, RandomStream(0))[0]}}};
+  const Belief belief{{{stacked({{"own", stacked_rows(hill, 4, ridge, 8)}})}}};
   const Point held{0.2, 0.2};
   const Point offered{0.5, 0.1};
-  const auto [mean, sd] = belief.criteria[0].surrogate.member(0).contrast(offered, held);
+  const auto [mean, sd] = belief.objective().surrogate.member(0).contrast(offered, held);
   double sum = 0;
-  for (int seed = 0; seed < 40; ++seed)
-    sum += ExpectedBest(belief, {held}, {offered}, 2, 1, RandomStream(seed))
-               .evaluator()
-               ->value_of_watched(0, -kInfinity);
+  for (int seed = 0; seed < 40; ++seed) {
+    BatchRequest request = testing::request_of(belief, 1, RandomStream(seed));
+    request.tested = {held};
+    sum += ExpectedBest(request, {offered}, 1).evaluator()->value_of_watched(0, -kInfinity);
+  }
   CHECK_THAT(sum / 40, WithinAbs(sd * normal_improvement(mean / sd), 0.03 * sd));
 }
 
 TEST_CASE("The first plausible optimum of a well-known function is its maximum") {
-  const Belief belief{{{Stacker().fit({{"own", stacked_rows(hill, 20, hill, 80)}}, 1, RandomStream(0))[0]}}};
-  const auto unmoved = [](const Point& point) { return point; };
-  CHECK_THAT(hill(plausible_optima(belief, {{0.5, 0.5}}, {}, 2, unmoved, RandomStream(0))[0]),
+  const Belief belief{{{stacked({{"own", stacked_rows(hill, 20, hill, 80)}})}}};
+  CHECK_THAT(hill(plausible_optima(testing::request_of(belief, 1), 0, RandomStream(0))[0]),
              WithinAbs(2, 0.01));
 }
 

@@ -66,7 +66,7 @@ TEST_CASE("Every order of three items is as likely as any other") {
   } while (std::ranges::next_permutation(order).found);
 }
 
-TEST_CASE("Slice sampling draws from a normal law, and from one cut by the box") {
+TEST_CASE("Slice sampling draws from a normal distribution, and from one cut by the box") {
   RandomStream random(1);
   std::vector<double> point{0, 1};
   std::vector<double> whole;

@@ -85,12 +85,13 @@ JointPosterior PanelFactors::joint(const std::vector<Point>& queries, const std:
   PanelMatrix covariance = prior_covariances(hyperparameters, asked, asked);
   add_gram(whitened, sites.size(), -1, covariance, 0, covariance.num_panels());
   const PackVector shifts = whitened.times(residuals, sites.size());
-  JointPosterior law{{}, std::vector(asked.size(), std::vector<double>(asked.size()))};
+  JointPosterior distribution{{}, std::vector(asked.size(), std::vector<double>(asked.size()))};
   for (int i = 0; i < asked.size(); ++i) {
-    law.mean.push_back(hyperparameters.tasks[tasks[i]].mean + shifts[i]);
-    for (int j = 0; j <= i; ++j) law.covariance[i][j] = law.covariance[j][i] = covariance(i, j);
+    distribution.mean.push_back(hyperparameters.tasks[tasks[i]].mean + shifts[i]);
+    for (int j = 0; j <= i; ++j)
+      distribution.covariance[i][j] = distribution.covariance[j][i] = covariance(i, j);
   }
-  return law;
+  return distribution;
 }
 
 double PanelFactors::precision(int row) const {

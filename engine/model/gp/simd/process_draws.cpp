@@ -11,7 +11,7 @@ namespace mtbo {  // NOLINT(modernize-concat-nested-namespaces): a macro opens t
 MTBO_BEGIN_WIDE
 namespace {
 
-struct Evaluation final : ConditionedDraws::Law {
+struct Evaluation final : ConditionedDraws::Conditional {
   PackVector covariances;
   PackVector whitened;
   PackVector by_whitened;
@@ -22,17 +22,17 @@ class ProcessDraws final : public ConditionedDraws {
  public:
   ProcessDraws(const PanelFactors& factors, int num_draws, int max_arms);
 
-  [[nodiscard]] std::unique_ptr<Law> make_law() const override {
+  [[nodiscard]] std::unique_ptr<Conditional> make_conditional() const override {
     return std::make_unique<Evaluation>(make_evaluation());
   }
-  void evaluate(Values point, Law& law) const override;
-  void add_gradient(Values point, Law& law, std::span<double> gradient) const override;
+  void evaluate(Values point, Conditional& conditional) const override;
+  void add_gradient(Values point, Conditional& conditional, std::span<double> gradient) const override;
   std::vector<double> add_arm(const Point& point, Values drawn) override;
   void watch(const std::vector<Point>& points) override;
-  void evaluate_watched(int index, Law& law) const override {
+  void evaluate_watched(int index, Conditional& conditional) const override {
     for (int p = 0; p < packs_for(num_draws_); ++p)
-      store_pack(law.means, p, load_pack(watched_means_, index * packs_for(num_draws_) + p));
-    law.sd = sd_from(watched_variances_[index]);
+      store_pack(conditional.means, p, load_pack(watched_means_, index * packs_for(num_draws_) + p));
+    conditional.sd = sd_from(watched_variances_[index]);
   }
 
  private:
@@ -103,8 +103,8 @@ Evaluation ProcessDraws::make_evaluation() const {
   return evaluation;
 }
 
-void ProcessDraws::evaluate(Values point, Law& law) const {
-  auto& evaluation = static_cast<Evaluation&>(law);
+void ProcessDraws::evaluate(Values point, Conditional& conditional) const {
+  auto& evaluation = static_cast<Evaluation&>(conditional);
   evaluation.covariances.set_zero();
   for (std::size_t c = 0; c < points_.size(); ++c) {
     points_[c].add_covariances(point, weights_[c], evaluation.covariances, evaluation.slopes[c]);
@@ -121,10 +121,10 @@ void ProcessDraws::evaluate(Values point, Law& law) const {
   }
 }
 
-void ProcessDraws::add_gradient(Values point, Law& law, std::span<double> gradient) const {
-  auto& evaluation = static_cast<Evaluation&>(law);
+void ProcessDraws::add_gradient(Values point, Conditional& conditional, std::span<double> gradient) const {
+  auto& evaluation = static_cast<Evaluation&>(conditional);
   Pack total{};
-  for (int p = 0; p < packs_for(num_draws_); ++p) total += load_pack(law.by_means, p);
+  for (int p = 0; p < packs_for(num_draws_); ++p) total += load_pack(conditional.by_means, p);
   const double by_mean = lane_sum(total);
   PackVector& by_whitened = evaluation.by_whitened;
   for (int p = 0; p < packs_for(size_); ++p) {
@@ -134,7 +134,7 @@ void ProcessDraws::add_gradient(Values point, Law& law, std::span<double> gradie
   for (int i = first_arm_; i < size_; ++i) {
     Pack sum{};
     for (int p = 0; p < packs_for(num_draws_); ++p)
-      sum += load_pack(law.by_means, p) * normals_[i - first_arm_].pack(p);
+      sum += load_pack(conditional.by_means, p) * normals_[i - first_arm_].pack(p);
     by_whitened[i] += lane_sum(sum);
   }
 

@@ -5,7 +5,8 @@
 namespace mtbo {
 
 /// Models the online value as a weighted sum of a frozen GP of each simulator, plus a residual GP. Only the
-/// weights and the residual GP see the online rows. The result is one GP with a component for each part.
+/// weights and the residual GP see the online rows, and they maximize the leave-one-out pseudo-likelihood of
+/// those rows. The result is one GP with a component for each part.
 [[nodiscard]] FitResult fit_target_aware(const FitInput& input);
 
 }  // namespace mtbo

@@ -1,4 +1,5 @@
 #include "engine/model/outliers.h"
+
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"
 
@@ -13,12 +14,12 @@ TEST_CASE("Clean data keep every row, skewed or not, and a planted value of eith
   for (Row& row : data.rows) {
     if (seed % 3 == 0) row = {row.point, row.task, std::exp(row.value), kNaN};
   }
-  CHECK(find_wild_rows(data, 1, RandomStream(0)).empty());
+  CHECK(find_outliers(data, 1, RandomStream(0)).empty());
   const int planted = 3 * seed;
   data.rows[planted].value += std::pow(-10, 3 + seed);
-  const std::vector<WildRow> wild = find_wild_rows(data, 1, RandomStream(0));
-  REQUIRE(wild.size() == 1);
-  CHECK(wild[0].row == planted);
+  const std::vector<Outlier> outliers = find_outliers(data, 1, RandomStream(0));
+  REQUIRE(outliers.size() == 1);
+  CHECK(outliers[0].index == planted);
 }
 
 }  // namespace

@@ -1,0 +1,205 @@
+#include "engine/model/regression/target_aware_model.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "engine/model/fitting/prior.h"
+#include "engine/model/regression/kernel_regression.h"
+
+namespace mtbo {
+namespace {
+
+// The loss of the online rows, given the frozen GPs of the simulators. Values are in sds of their source.
+class TargetLoss {
+ public:
+  // A point starts with these coordinates. The residual GP's log lengthscales follow, and then the weights.
+  enum Coordinate : std::uint8_t { kResidualLogSd, kNoiseLogSd, kMean, kLengthscales };
+
+  TargetLoss(const Dataset& data, const ModelOptions& options, const std::vector<FitResult>& simulators)
+      : options_(options),
+        online_(data.only(Source::kOnline)),
+        first_weight_(kLengthscales + data.dimensions),
+        points_(columns_of(online_.points(Source::kOnline), data.dimensions)) {
+    std::vector<double> values(online_.size());
+    std::ranges::transform(online_.rows, values.begin(), &Row::value);
+    centre_ = values.empty() ? 0 : mean_of(values);
+    spread_ = standard_deviation(values) > 0 ? standard_deviation(values) : std::max(std::abs(centre_), 1.0);
+    values_ = (vector_of(values).array() - centre_) / spread_;
+    fixed_ = unknown_noise_ = Matrix::Zero(online_.size(), online_.size());
+    for (int i = 0; i < online_.size(); ++i) {
+      const Row& row = online_.rows[i];
+      for (int j = 0; j < online_.size(); ++j)
+        fixed_(i, j) = row.task != kOnlineTask && row.task == online_.rows[j].task ? 1 : 0;
+      fixed_(i, i) += kLeastNoise + std::fmax(row.noise_variance / square(spread_), 0);
+      unknown_noise_(i, i) = std::isnan(row.noise_variance) ? 1 : 0;
+    }
+    for (const FitResult& simulator : simulators) freeze(simulator.process());
+  }
+
+  double operator()(Values point, std::span<double> gradient) const {
+    Matrix covariance = fixed_;
+    Vector residuals = values_.array() - point[kMean];
+    for (std::size_t s = 0; s < frozen_.size(); ++s) {
+      covariance += square(point[first_weight_ + s]) * frozen_[s].covariance;
+      residuals -= point[first_weight_ + s] * frozen_[s].mean;
+    }
+    const Matrix scaled =
+        (-vector_of(point.subspan(kLengthscales, online_.dimensions))).array().exp().matrix().asDiagonal() *
+        points_;
+    const auto [correlations, decay] = residual_kernel(scaled);
+    const auto loss = loss_of_terms(leave_one_out_loss, covariance, std::array{correlations, unknown_noise_},
+                                    point, residuals, gradient);
+    if (!loss) return kInfinity;
+    gradient[kMean] = -loss->by_residuals.sum();
+    const Matrix pull = std::exp(2 * point[kResidualLogSd]) * loss->sensitivity.cwiseProduct(decay);
+    const Vector by_lengthscales =
+        (product(Matrix(scaled.cwiseAbs2()), pull) - product(scaled, pull).cwiseProduct(scaled))
+            .rowwise()
+            .sum();
+    std::ranges::copy(by_lengthscales, gradient.begin() + kLengthscales);
+    for (std::size_t s = 0; s < frozen_.size(); ++s) {
+      gradient[first_weight_ + s] =
+          point[first_weight_ + s] * loss->sensitivity.cwiseProduct(frozen_[s].covariance).sum() -
+          loss->by_residuals.dot(frozen_[s].mean);
+    }
+    double value = loss->value;
+    for (int j = 0; options_.inference == Inference::kMap && j < std::ssize(point); ++j) {
+      const Prior::Density prior = prior_density(j, point[j]);
+      value -= prior.log_value;
+      gradient[j] -= prior.derivative;
+    }
+    return value;
+  }
+
+  // Returns the hyperparameters of the one GP of all sources that a point stands for.
+  [[nodiscard]] Hyperparameters hyperparameters(Values point, int num_tasks) const {
+    const std::vector zeros(num_tasks, std::vector<double>(1));
+    const TaskTerms later_trial{centre_ + spread_ * point[kMean], square(spread_),
+                                square(spread_ * std::exp(point[kNoiseLogSd])),
+                                kLeastNoise * square(spread_)};
+    Hyperparameters built{options_.kernel, {}, std::vector(online_.num_tasks(), later_trial)};
+    built.tasks[kOnlineTask].offset_variance = 0;
+    const auto add_component = [&](std::vector<double> lengthscales, double online_loading) -> Component& {
+      Component& component = built.components.emplace_back(Component{std::move(lengthscales), zeros});
+      std::fill_n(component.factor.begin(), online_.num_tasks(), std::vector{spread_ * online_loading});
+      return component;
+    };
+    for (std::size_t s = 0; s < frozen_.size(); ++s) {
+      const GaussianProcess& process = *frozen_[s].process;
+      const Hyperparameters& own = process.hyperparameters();
+      Component& component = add_component(own.components[0].lengthscales,
+                                           point[first_weight_ + s] * process.spread() / frozen_[s].sd);
+      std::fill_n(component.factor.begin() + std::ssize(built.tasks), own.tasks.size(),
+                  std::vector{process.spread()});
+      built.tasks.insert(built.tasks.end(), own.tasks.begin(), own.tasks.end());
+    }
+    std::vector<double> lengthscales(point.begin() + kLengthscales, point.begin() + first_weight_);
+    for (double& lengthscale : lengthscales) lengthscale = std::exp(lengthscale);
+    add_component(lengthscales, std::exp(point[kResidualLogSd]));
+    return built;
+  }
+
+ private:
+  static constexpr double kLeastNoise = 1e-6;
+
+  // A simulator's posterior at the online points, in units of the sd of its results.
+  struct Frozen {
+    const GaussianProcess* process;
+    double sd;
+    Vector mean;
+    Matrix covariance;
+  };
+
+  void freeze(const GaussianProcess& process) {
+    std::vector<double> values(process.data().size());
+    std::ranges::transform(process.data().rows, values.begin(), &Row::value);
+    const double sd = standard_deviation(values) > 0 ? standard_deviation(values) : process.spread();
+    const JointPosterior joint =
+        online_.size() == 0
+            ? JointPosterior()
+            : process.joint(online_.points(Source::kOnline), std::vector(online_.size(), kOnlineTask));
+    frozen_.push_back(
+        {&process, sd,
+         (vector_of(joint.mean).array() - process.hyperparameters().tasks[kOnlineTask].mean) / sd,
+         columns_of(joint.covariance, online_.size()) / square(sd)});
+  }
+
+  // Returns the residual GP's correlations, and -2 times their derivatives in the squared distance.
+  [[nodiscard]] std::pair<Matrix, Matrix> residual_kernel(const Matrix& scaled) const {
+    Matrix distances(online_.size(), online_.size());
+    for (int j = 0; j < online_.size(); ++j)
+      distances.col(j) = (scaled.colwise() - scaled.col(j)).colwise().squaredNorm();
+    if (options_.kernel == Kernel::kRbf) {
+      const Matrix correlations = (-0.5 * distances).array().exp();
+      return {correlations, correlations};
+    }
+    const Eigen::ArrayXXd r = (5 * distances).array().sqrt();
+    const Eigen::ArrayXXd decay = (-r).exp();
+    return {(1 + r + r.square() / 3) * decay, 5.0 / 3 * (1 + r) * decay};
+  }
+
+  [[nodiscard]] Prior::Density prior_density(int coordinate, double value) const {
+    // A squared weight has a half-Cauchy prior, as in the paper.
+    if (coordinate >= first_weight_)
+      return {-std::log1p(std::pow(value, 4)), -4 * std::pow(value, 3) / (1 + std::pow(value, 4))};
+    const Prior prior = coordinate >= kLengthscales
+                            ? lengthscale_prior(options_.prior, online_.dimensions)
+                            : Prior{Prior::Family::kNormal, std::array{-0.5, -2.0, 0.0}[coordinate], 1};
+    return prior.density(value, false);
+  }
+
+  const ModelOptions& options_;
+  Dataset online_;
+  int first_weight_;
+  Matrix points_;
+  double centre_ = 0;
+  double spread_ = 1;
+  Vector values_;
+  /// This part of the covariance has no fitted size: the known noise and the offsets of trials.
+  Matrix fixed_;
+  Matrix unknown_noise_;
+  std::vector<Frozen> frozen_;
+};
+
+}  // namespace
+
+FitResult fit_target_aware(const FitInput& input) {
+  const Dataset& data = input.data;
+  if (data.count(Source::kOffline) == 0) return fit_gaussian_process(input);
+  ModelOptions options = input.options;
+  options.fit = fit_gaussian_process;
+  options.tasks = TaskKernel::kOnlineOnly;
+  FitResult result;
+  std::vector<FitResult> simulators;
+  for (const int simulator : data.simulators()) {
+    const std::string prefix = std::to_string(simulator) + ": ";
+    FitState start;
+    for (const auto& [name, value] : input.previous) {
+      if (name.starts_with(prefix)) start[name.substr(prefix.size())] = value;
+    }
+    simulators.push_back(fit_surrogate(data.with_simulator(simulator).only(Source::kOffline), options,
+                                       input.random.child(simulator), start));
+    for (const auto& [name, value] : simulators.back().state) result.state[prefix + name] = value;
+  }
+  Point start{-0.5, -1.5, 0};
+  Box box{{-5, -7, -10}, {3, 1.5, 10}};
+  const auto add_coordinates = [&](std::size_t count, double first, double lower, double upper) {
+    start.insert(start.end(), count, first);
+    box.lower.insert(box.lower.end(), count, lower);
+    box.upper.insert(box.upper.end(), count, upper);
+  };
+  add_coordinates(data.dimensions, std::log(0.3 * std::sqrt(data.dimensions)), std::log(0.02), std::log(100));
+  add_coordinates(simulators.size(), 0.5 / static_cast<double>(simulators.size()), -10, 10);
+  const TargetLoss loss(data, options, simulators);
+  const Minimum mode =
+      data.count(Source::kOnline) == 0 ? Minimum{start} : minimize(std::cref(loss), start, box, {});
+  result.processes = {
+      std::make_shared<GaussianProcess>(data, loss.hyperparameters(mode.point, data.num_tasks()))};
+  result.surrogate = {{result.processes[0]}};
+  result.log_posterior = -mode.value;
+  result.ending = mode.ending;
+  return result;
+}
+
+}  // namespace mtbo
