@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "engine/numerics/linear_program.h"
 #include "engine/numerics/statistics.h"
@@ -12,6 +13,30 @@ namespace mtbo {
 namespace {
 
 double range_of(const Parameter& parameter) { return parameter.nearest(parameter.upper) - parameter.lower; }
+
+double step_of(const Parameter& parameter) {
+  return parameter.step > 0 ? parameter.step : parameter.integer ? 1 : 0;
+}
+
+// The shortest move that meets one row is a multiple of its weights, cut off by the box. Each pass fixes
+// the coordinates that reach the box, and shares the rest among the others (Bitran and Hax 1981).
+Point shortest_move(LinearRow row, const Box& box) {
+  Point move(row.weights.size());
+  double rest = std::clamp(0.0, row.lower, row.upper);
+  for (bool is_cut = true; std::exchange(is_cut, false);) {
+    const double multiple =
+        rest / std::inner_product(row.weights.begin(), row.weights.end(), row.weights.begin(), 0.0);
+    for (std::size_t j = 0; j < move.size(); ++j) {
+      if (row.weights[j] == 0) continue;
+      const double wanted = multiple * row.weights[j];
+      move[j] = std::clamp(wanted, box.lower[j], box.upper[j]);
+      if (move[j] == wanted) continue;
+      rest -= std::exchange(row.weights[j], 0) * move[j];
+      is_cut = true;
+    }
+  }
+  return move;
+}
 
 // Returns the nearest point that meets the constraints, as if every parameter were continuous. A move counts
 // as a share of the parameter's range, which on a log scale is a range of ratios.
@@ -34,16 +59,62 @@ Point projected(const Problem& problem, Point point) {
         rows.emplace_back(LinearRow{scales, constraint.at_least - sum, constraint.at_most - sum});
     std::ranges::transform(scales, constraint.weights, row.weights.begin(), std::multiplies());
   }
-  const Point move = shortest_vector(rows, moves);
+  const Point move = rows.size() == 1 ? shortest_move(rows[0], moves) : shortest_vector(rows, moves);
   for (std::size_t j = 0; j < point.size(); ++j) point[j] += std::isfinite(move[j]) ? scales[j] * move[j] : 0;
   return point;
+}
+
+double summed_violation(const Problem& problem, const Point& arm) {
+  double violation = 0;
+  for (const ParameterConstraint& constraint : problem.parameter_constraints) {
+    const double sum = std::inner_product(arm.begin(), arm.end(), constraint.weights.begin(), 0.0);
+    violation += std::abs(sum - std::clamp(sum, constraint.at_least, constraint.at_most));
+  }
+  return violation;
+}
+
+// Returns the allowed value next to `rounded` on the side of `target`, or `rounded` if there is none.
+double other_rounding(const Parameter& parameter, double target, double rounded) {
+  if (parameter.values.empty())
+    return parameter.nearest(rounded + std::copysign(step_of(parameter), target - rounded));
+  return std::ranges::min(parameter.values, {}, [&](double value) {
+    const bool is_beyond = (value - rounded) * (target - rounded) > 0;
+    return std::pair(!is_beyond, std::abs(value - rounded));
+  });
+}
+
+// Rounds by largest remainders: while a constraint is broken, the closest calls go the other way if that
+// helps. This settles most sums of whole numbers, at a small part of the solver's cost.
+Point rounded_near(const Problem& problem, const Point& target) {
+  Point arm = target;
+  std::ranges::transform(problem.parameters, target, arm.begin(), &Parameter::nearest);
+  if (problem.admits(arm)) return arm;
+  Point others;
+  std::vector<std::pair<double, int>> detours;
+  for (int j = 0; j < problem.dimensions(); ++j) {
+    const Parameter& parameter = problem.parameters[j];
+    others.push_back(other_rounding(parameter, target[j], arm[j]));
+    const double detour = std::abs(others[j] - target[j]) - std::abs(arm[j] - target[j]);
+    if (others[j] != arm[j]) detours.emplace_back(detour / range_of(parameter), j);
+  }
+  std::ranges::sort(detours);
+  for (const auto& [detour, j] : detours) {
+    const double before = summed_violation(problem, arm);
+    std::swap(arm[j], others[j]);
+    if (summed_violation(problem, arm) >= before) {
+      std::swap(arm[j], others[j]);
+    } else if (problem.admits(arm)) {
+      break;
+    }
+  }
+  return arm;
 }
 
 // Adds the variables that stand for a parameter. Returns their weights in its excess over its lower bound.
 std::vector<double> add_variables(const Parameter& parameter, LinearProgram& program) {
   std::vector<double> weights(program.variables.size());
   if (parameter.values.empty()) {
-    const double step = parameter.step > 0 ? parameter.step : parameter.integer ? 1 : 0;
+    const double step = step_of(parameter);
     weights.push_back(step > 0 ? step : range_of(parameter));
     program.variables.push_back({0, std::round(range_of(parameter) / weights.back()), 0, step > 0});
     return weights;
@@ -133,11 +204,11 @@ std::vector<LinkedParameters> linked_parameters(const Problem& problem) {
 }
 
 std::optional<Point> nearest_admitted(const Problem& problem, Point point) {
+  if (problem.admits(point)) return point;
   for (const LinkedParameters& group : linked_parameters(problem)) {
     if (group.problem.admits(group.part_of(point))) continue;
     const Point target = projected(group.problem, group.part_of(point));
-    std::optional<Point> part = target;
-    std::ranges::transform(group.problem.parameters, target, part->begin(), &Parameter::nearest);
+    std::optional<Point> part = rounded_near(group.problem, target);
     if (!group.problem.admits(*part)) part = solved_near(group.problem, target);
     if (!part) return std::nullopt;
     group.put(*part, point);
