@@ -77,7 +77,7 @@ Texts entries_of_list(const std::string& cell) {
   // NumPy 2 writes a number in a list as np.float64(0.5).
   boost::split(entries, cell, boost::is_any_of("[](), "));
   std::erase_if(entries, [](const std::string& entry) {
-    return entry.empty() || entry == "None" || entry.starts_with("np.");
+    return entry.empty() || entry == "None" || (entry.starts_with("np.") && !entry.ends_with('_'));
   });
   return entries;
 }

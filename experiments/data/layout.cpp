@@ -77,13 +77,22 @@ std::vector<ResultColumns> result_columns(const ProblemFile& file, const Sheet& 
   return results;
 }
 
+// Optuna writes `value_NAME` or `values_NAME` for a study with metric names, and else `values_0` and so on.
+Column first_study_value(const Sheet& sheet) {
+  for (const std::string& header : sheet.header()) {
+    if (normalized(header).starts_with("value_") || normalized(header).starts_with("values_"))
+      return sheet.find(header);
+  }
+  return std::nullopt;
+}
+
 // Warns if an Optuna attribute named like the objective differs from the column that is read.
 void warn_of_attribute(const ProblemFile& file, const Sheet& sheet, Layout& layout) {
   const std::string& objective = file.problem.objective.metric;
   const Column attribute = sheet.find("user_attrs_" + objective);
   const auto used = std::ranges::find(layout.results[0], objective, &ResultColumns::metric);
   if (!attribute || used == layout.results[0].end() || file.metric_columns.contains(objective)) return;
-  const Column other = used->mean != attribute ? attribute : sheet.find("values_0");
+  const Column other = used->mean != attribute ? attribute : first_study_value(sheet);
   if (!other || sheet.cells_under(*other) == sheet.cells_under(used->mean)) return;
   layout.warnings.push_back(
       fmt::format("{0}: {1} is read from the column {2}, and not from {3}; for that, add 'columns: {{{1}: "

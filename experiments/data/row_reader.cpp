@@ -139,6 +139,11 @@ DataRow RowReader::result_of(DataRow row, int source, const ResultColumns& colum
     const Texts entries = entries_of_list(text);
     text = *place < entries.size() ? entries[*place] : "";
   }
+  if (row.metric_name.starts_with(kOptunaConstraints)) {
+    // Optuna reads a flag as a number. NumPy 2 writes one in a list as np.True_.
+    if (text == "True" || text == "np.True_") text = "1";
+    if (text == "False" || text == "np.False_") text = "0";
+  }
   row.mean = row.sem = kNaN;
   const bool may_have_value = row.state == RunState::kFinished || row.state == RunState::kRunning;
   const bool has_diverged =

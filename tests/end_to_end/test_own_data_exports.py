@@ -109,6 +109,12 @@ class Exports(Case):
             found = self.fit(problem("loss", "minimize", parameters), data.replace("params_x", f"params_{name}"))
             self.assertLess(found["parameters"][name], 0.5)
 
+    def test_an_attribute_is_not_silently_read_in_place_of_a_named_value(self):
+        text, data = case("optuna-attribute-beside-value")
+        for header in ("values_0", "value_val_loss", "values_val_loss"):
+            self.fit(text, data.replace(",value,", f",{header},"))
+            self.assertIn(f"not from {header}", self.said)
+
     def test_the_constraints_of_an_optuna_study_hold(self):
         text, data = case("optuna-constraints")
         feasible = max(x for x in map(float, re.findall(r"([\d.]+),\[-", data)))
@@ -117,6 +123,9 @@ class Exports(Case):
             re.sub(r"\[(.*?)\]", r'"(-1.0, np.float64(\1))"', data),
             re.sub(r"\[(.*?)\]", r"\1", data).replace("system_attrs_constraints", "system_attrs_constraints:memory"),
         ]
+        for flag in ("[%s]", '"(np.%s_,)"'):
+            flags = re.sub(r"\[(.*?)\]", lambda found: flag % (float(found[1]) > 0), data)
+            self.assertEqual(self.best_x(text, flags), feasible)
         for variant in variants:
             self.assertEqual(self.best_x(text, variant), feasible)
             self.assertLess(min(self.suggested(text, variant, "params_x")), 0.65)
