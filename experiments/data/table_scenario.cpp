@@ -12,6 +12,7 @@
 #include "experiments/base/text.h"
 #include "experiments/data/trials.h"
 #include "mtbo/errors.h"
+#include "scenarios/baseline.h"
 #include "scenarios/measure.h"
 #include "scenarios/steady_scenario.h"
 
@@ -124,8 +125,8 @@ class TableScenario final : public SteadyScenario {
                                      excerpt(*problem.status_quo), excerpt(metric)));
       return level;
     };
-    description_.baseline = problem.status_quo ? level_of(problem.objective.metric)
-                                               : quantile(values_of(read(0, description_.pool), 0), 0.5);
+    description_.baseline =
+        problem.status_quo ? level_of(problem.objective.metric) : default_baseline(*this, description_.pool);
     if (description_.status_quo) return;
     for (Constraint& constraint : problem.constraints) {
       if (std::exchange(constraint.relative, false))

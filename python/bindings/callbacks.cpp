@@ -8,8 +8,8 @@
 #include "experiments/bench/problem_format.h"
 #include "experiments/study/loop_run.h"
 #include "mtbo/errors.h"
+#include "scenarios/baseline.h"
 #include "scenarios/function_scenario.h"
-#include "scenarios/measure.h"
 #include "scenarios/steady_scenario.h"
 
 namespace mtbo::python {
@@ -67,10 +67,10 @@ class CallbackScenario final : public SteadyScenario {
  public:
   CallbackScenario(const Callbacks& callbacks, std::string name, Description description)
       : SteadyScenario(std::move(description)), callbacks_(callbacks), name_(std::move(name)) {
-    const std::vector<Point> arms = description_.status_quo
-                                        ? std::vector<Point>{*description_.status_quo}
-                                        : space_filling_design(description_.problem, 64, RandomStream(0));
-    description_.baseline = quantile(values_of(read(0, arms), 0), 0.5);
+    description_.baseline =
+        description_.status_quo
+            ? read(0, {*description_.status_quo})[0][0].value
+            : default_baseline(*this, space_filling_design(description_.problem, 64, RandomStream(0)));
   }
 
  private:
@@ -109,12 +109,13 @@ ScenarioRecipe configure_scenario(OptionReader& reader, const Callbacks& callbac
     reader.text("fingerprint", host.attr("values_digest")(name).cast<std::string>());
     note_code(reader, host.attr("scenario_code")(name));
   });
+  const bool is_measured = std::isnan(description.penalty) || !description.status_quo;
   return {.build =
               [&callbacks, name, description](int /*world_seed*/, BuildCache& /*cache*/) {
                 return std::make_shared<const CallbackScenario>(callbacks, name, description);
               },
-          // Version 2 measures the penalty, which changes the scores of a problem with constraints alone.
-          .version = std::isnan(description.penalty) && !file.problem.constraints.empty() ? 2 : 1,
+          // Version 2 measures the penalty and the feasible baseline, which matter only under constraints.
+          .version = is_measured && !file.problem.constraints.empty() ? 2 : 1,
           .budget = test_function_budget(file.problem.dimensions()),
           .simulators = file.problem.simulators,
           .online_cost = file.problem.online_cost};

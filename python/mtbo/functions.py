@@ -76,7 +76,7 @@ def scenario(
         offline: the simulator, or one for each cheap source of the problem, by name.
         noise_sd: of every result, or by source.
         status_quo: the arm that scores 0. If the problem names one, the default is the centre of the box.
-            Without one, the median of 64 space-filling arms scores 0.
+            Without one, the median of the feasible among 64 space-filling arms scores 0.
         optimum: the best feasible objective. Without it, some thousand calls of `online` search for it.
         penalty: what a unit of constraint violation costs the score, in the metrics' own units. By default it is
             measured on the functions, so that the units of a constraint do not matter.
