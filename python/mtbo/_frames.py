@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,7 +15,11 @@ def _column_of(cells: Any) -> Any:
     if isinstance(cells, np.ndarray):
         return cells
     types = set(map(type, cells))
-    return np.array(cells) if types <= {int, float} else cells if types == {str} else pd.Series(cells, dtype=object)
+    if types == {int, float} and all(type(cell) is int or math.isnan(cell) for cell in cells):
+        types = {float}
+    if types in (set(), {int}, {float}):
+        return np.array(cells)
+    return cells if types == {str} else pd.Series(cells, dtype=object)
 
 
 def frame_of(columns: Mapping[str, Any]) -> pd.DataFrame:

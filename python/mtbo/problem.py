@@ -48,6 +48,10 @@ class Parameter:
         is_whole = self.type == "integer" or (self.step is not None and float(self.step).is_integer())
         return int(number) if is_whole and number.is_integer() else number
 
+    def _column_of(self, cells: list[Any]) -> Any:
+        """Returns the protocol's values as a column. Only a choice may mix types."""
+        return cells if self.values else np.array(cells)
+
     def _number_of(self, label: Any) -> int:
         """Returns a label's index in `values`. Without an exact match, it compares text in any case, as a file
         does."""
@@ -250,9 +254,9 @@ class Problem:
 
     def _pool(self, start: Mapping[str, Any]) -> pd.DataFrame | None:
         """Returns the pool of the protocol's first message, if it has one."""
-        return (
-            frame_of({name: [arm[name] for arm in start["pool"]] for name in self.names}) if "pool" in start else None
-        )
+        if "pool" not in start:
+            return None
+        return frame_of({p.name: p._column_of([arm[p.name] for arm in start["pool"]]) for p in self.parameters})
 
     def _dicts(self, matrix: np.ndarray) -> list[dict[str, Any]]:
         return [dict(zip(self.names, row)) for row in zip(*self._values(matrix).values())]
@@ -260,7 +264,7 @@ class Problem:
     def _long_frame(self, rows: list[dict[str, Any]]) -> pd.DataFrame:
         """Returns the protocol's observations as a DataFrame in the long layout."""
         columns = {name: [row[name] for row in rows] for name in LONG_LAYOUT}
-        columns.update({p.column: [row["parameters"][p.name] for row in rows] for p in self.parameters})
+        columns.update({p.column: p._column_of([row["parameters"][p.name] for row in rows]) for p in self.parameters})
         return frame_of(columns)
 
 

@@ -1,5 +1,8 @@
 """Values, frames and scores cross between Python and the library unchanged."""
 
+import json
+import pathlib
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -135,3 +138,44 @@ def test_a_scenario_without_a_simulator_keeps_its_best_score():
         mtbo.run(scenario=own, methods=["sobol"], seeds=seeds, out="out", report=False)
         trace = mtbo.load("out").trace
         assert (trace.score + trace.regret).tolist() == pytest.approx([1] * len(trace))
+
+
+@pytest.mark.parametrize("values", [["sqrt", 0.5, 1], [0.5, 1]])
+def test_an_integer_among_floats_stays_an_integer(values):
+    parameters = [{"name": "k", "type": "choice", "values": values}, {"name": "x", "lower": 0, "upper": 1}]
+    problem = {"parameters": parameters, "objective": {"metric": "y", "goal": "maximize"}}
+    batch = mtbo.suggest(problem, pool=[{"k": 0.5, "x": 0.25}, {"k": 1, "x": 0.75}], count=2)
+    assert sorted(map(repr, batch.k)) == ["0.5", "1"]
+    assert set(map(repr, mtbo.Problem(problem).design(8).k)) == set(map(repr, values))
+
+
+@pytest.mark.parametrize("kind", ["functions", "table"])
+@pytest.mark.parametrize("goal, sign", [("maximize", 1), ("minimize", -1)])
+@pytest.mark.parametrize("bound", [0.2, 0.001])
+def test_the_best_feasible_arm_scores_above_zero_and_above_infeasible_arms(kind, goal, sign, bound):
+    problem = {
+        "parameters": [{"name": "x", "lower": 0, "upper": 1}],
+        "objective": {"metric": "y", "goal": goal},
+        "constraints": [{"metric": "c", "at_most": bound}],
+    }
+    if kind == "table":
+        rows = [(source, i / 10, sign * i / 10, i / 10) for source in ("online", "offline") for i in range(11)]
+        pd.DataFrame(rows, columns=["trial_type", "x", "y", "c"]).to_csv("data.csv", index=False)
+        pathlib.Path("problem.yaml").write_text(json.dumps(problem))
+        world = mtbo.world("table", problem="problem.yaml", data="data.csv")
+    else:
+        world = mtbo.world(mtbo.scenario(problem, lambda arm: {"y": sign * arm["x"], "c": arm["x"]}))
+    best, *infeasible = world.score([[bound], [0.3], [1]])
+    assert best > max(infeasible) >= 0
+
+
+def test_a_sum_of_whole_numbers_is_rounded_by_largest_remainders():
+    names = list("abcdefgh")
+    problem = {
+        "parameters": [{"name": name, "type": "integer", "lower": 0, "upper": 100} for name in names],
+        "parameter_constraints": [{"weights": dict.fromkeys(names, 1), "equals": 100}],
+        "objective": {"metric": "y", "goal": "maximize"},
+    }
+    own = mtbo.scenario(problem, lambda arm: arm["a"], optimum=100)
+    centre = mtbo.run(scenario=own, methods=["constant"], seeds=1).observations[names].iloc[-1]
+    assert sorted(centre) == [12] * 4 + [13] * 4
