@@ -12,7 +12,7 @@ import signal
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable
+from typing import Any, Callable
 
 from joblib.externals import loky
 from joblib.externals.loky.process_executor import TerminatedWorkerError
@@ -42,6 +42,10 @@ def stamp_of(modules: tuple[str, ...]) -> dict[str, str]:
     return {"mtbo, Python or the width of vectors": _core.program_digest(), **digests_of_modules(modules)}
 
 
+class _Exit(RuntimeError):
+    """Stands for `sys.exit` or the like in a worker, which would silently end the thread that waits for it."""
+
+
 class _Inside:
     """Holds the part of a worker that runs in the child process."""
 
@@ -54,6 +58,8 @@ class _Inside:
         ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)
         if os.getppid() != parent:
             os._exit(1)
+        # The processes that a method starts join this group, and are ended with it.
+        os.setpgid(0, 0)
         # The parent process handles Ctrl-C.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         return os.getpid()
@@ -107,28 +113,38 @@ class Worker:
         self._executor = loky.ProcessPoolExecutor(1, env=environment)
         self._process = self._executor.submit(_Inside.start, os.getpid()).result()
         try:
-            self.stamp = self._executor.submit(_Inside.open, briefing, self._notes_path).result()
+            self.stamp = self._call(_Inside.open, briefing, self._notes_path)
         except BaseException:
             self.close()
             raise
 
+    def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        future = self._executor.submit(function, *arguments)
+        error = future.exception()
+        if error is not None and not isinstance(error, Exception):
+            raise _Exit(f"the method ended with {error!r}") from error
+        return future.result()
+
     def execute(self, key: Key, best_scores: list[float]) -> bytes:
-        """Returns the run's record, which is that of a failure if the process dies."""
+        """Returns the run's record, which is that of a failure if the process dies or the method exits."""
         try:
             self._notes_path.write_text("0 0")
-            return self._executor.submit(_Inside.execute, key, best_scores).result()
-        except TerminatedWorkerError as error:
-            self.is_alive = False
+            return self._call(_Inside.execute, key, best_scores)
+        except (TerminatedWorkerError, _Exit) as error:
+            self._kill()
             round_under_way, timeout = self._notes_path.read_text().split() or ("0", "0")
             ending = "".join(re.findall(r"\{(\w+\(.*?\))\}", str(error)))
             late = f"the method gave no answer within its timeout of {timeout} seconds"
             cause = late if "SIGALRM" in ending else f"the method's process died: {ending or 'the cause is unknown'}"
-            return _core.record_of_failure(int(round_under_way), cause)
+            return _core.record_of_failure(int(round_under_way), str(error) if isinstance(error, _Exit) else cause)
 
-    def close(self) -> None:
+    def _kill(self) -> None:
         if self.is_alive:
             with contextlib.suppress(ProcessLookupError):
-                os.kill(self._process, signal.SIGKILL)
+                os.killpg(self._process, signal.SIGKILL)
         self.is_alive = False
+
+    def close(self) -> None:
+        self._kill()
         self._executor.shutdown()
         self._notes.close()
