@@ -92,12 +92,6 @@ bool OpenStudy::prepare(Worlds& worlds, const RunOptions& options) {
   return true;
 }
 
-std::vector<RunKey> OpenStudy::delegated_checks() const {
-  std::vector<RunKey> runs(delegated_probes_.size());
-  std::ranges::transform(delegated_probes_, runs.begin(), &Probe::run);
-  return runs;
-}
-
 void OpenStudy::check(const RunKey& run, const RunRecord& repeated) const {
   for (const Probe& probe : delegated_probes_) {
     if (probe.run == run) require_same_results(probe, repeated, plan_);

@@ -20,7 +20,9 @@ class OpenStudy final : public WorkQueue {
   OpenStudy(Worlds& worlds, const RunOptions& options, Session& session, Delegation is_delegated = {});
 
   /// Returns the stored runs that the caller must repeat, and pass to `check`, before it calls `begin`.
-  [[nodiscard]] std::vector<RunKey> delegated_checks() const;
+  [[nodiscard]] const std::vector<Probe>& delegated_checks() const { return delegated_probes_; }
+  /// Returns whether any run is still to be done. It is valid before `begin`.
+  [[nodiscard]] bool has_pending() const { return !pending_.empty(); }
   /// Throws InputError unless the repeated run gave the stored results.
   void check(const RunKey& run, const RunRecord& repeated) const;
   /// Enters the study in its folder and fills the queue. Returns the runs for the caller to do and store.

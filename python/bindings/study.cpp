@@ -50,16 +50,22 @@ class Door {
   }
 
   /// Returns the stored runs that Python must repeat, and pass to `check`, before it calls `begin`.
-  std::vector<Key> open(const std::string& folder) {
+  /// Each comes with its probe's `is_routine` and `seems_unchanged`.
+  std::vector<std::tuple<Key, bool, bool>> open(const std::string& folder) {
     options_ = {.folder = folder, .control = watch_->control()};
     session_.emplace(options_.control).warn_of(plan_.warnings);
     const auto is_python = [this](const RunKey& run) {
       const std::string name = plan_.cells[run.cell].entrants[run.entrant].settings.text("name");
       return names_a_class(name) || name == kLoopMethod;
     };
-    return keys_of(watch_->wait_for(
-        [&] { return study_.emplace(*worlds_, options_, *session_, is_python).delegated_checks(); }));
+    std::vector<std::tuple<Key, bool, bool>> checks;
+    for (const Probe& probe : watch_->wait_for(
+             [&] { return study_.emplace(*worlds_, options_, *session_, is_python).delegated_checks(); }))
+      checks.emplace_back(keys_of({probe.run})[0], probe.is_routine, probe.seems_unchanged);
+    return checks;
   }
+
+  [[nodiscard]] bool has_pending() const { return study_.value().has_pending(); }
 
   void check(const Key& key, const std::string& record) {
     study_.value().check(run_of(key), decode_record(record).value());
@@ -264,6 +270,7 @@ void bind_study(py::module_& module) {
       .def_property_readonly("watch", &Door::watch)
       .def("open", &Door::open)
       .def_property_readonly("num_runs", &Door::num_runs)
+      .def_property_readonly("has_pending", &Door::has_pending)
       .def("check", &Door::check)
       .def("begin", &Door::begin)
       .def("best_scores", &Door::best_scores)

@@ -7,20 +7,35 @@ import dis
 import inspect
 import random
 import sys
+from collections import deque
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import joblib
 import numpy as np
 
-from ._sources import codes_in, digest_of, files_of, imports_of, is_library, read_module, source_of
+from ._sources import codes_in, digest_of, files_of, imports_of, is_library, read_module
 
-IN_MEMORY = "a function, class or value of yours"
+IN_MEMORY = "a function or class of yours"
+# The library knows this name, and takes no change under it for an edit.
+VALUES = "a value that your code reads"
 _WRAPPED = ("__func__", "__self__", "__wrapped__", "func", "args", "keywords", "fget", "pyfunc")
-_ADDING = {"append", "add", "extend", "update", "setdefault", "write"}
-_GENERATORS = (random.Random, np.random.Generator, np.random.RandomState, np.random.SeedSequence)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Describes the user's code and data at one moment."""
+
+    # A folder keeps these. There is one for each module, one for the code in memory, and one for the values.
+    digests: dict[str, str]
+    # This covers the values, and how far each generator with a known seed has come.
+    state: str
+    # This changes with each draw from any other generator.
+    chance: str
 
 
 def _instructions(code: Any) -> Any:
@@ -31,29 +46,23 @@ def _instructions(code: Any) -> Any:
 
 
 def _inputs(steps: Iterable[dis.Instruction]) -> list[str]:
-    """Returns the variables that the instructions read. A variable that they assign or add to is their own state."""
-    read: set[str] = set()
-    written: set[str] = set()
-    latest: set[str] = set()
+    """Returns the variables that the instructions read before they assign them. To append to a list is no reading."""
+    uses: list[tuple[str, str]] = []
+    follows_load = False
     for step in steps:
         if isinstance(step.argval, CodeType):
-            nested = [inner for code in codes_in(step.argval) for inner in dis.get_instructions(code)]
-            read.update(_inputs(nested))
-        if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and step.argval in _ADDING:
-            written |= latest
-        latest = set()
-        if step.opname.startswith(("LOAD_", "STORE_")) and step.opname.split("_")[1] in (
-            "FAST",
-            "NAME",
-            "GLOBAL",
-            "DEREF",
-        ):
+            uses += [("LOAD", name) for name in _inputs(dis.get_instructions(step.argval))]
+        if follows_load and step.opname in ("LOAD_ATTR", "LOAD_METHOD") and step.argval == "append":
+            uses.pop()
+        words = step.opname.split("_")
+        follows_load = False
+        if words[0] in ("LOAD", "STORE") and words[1] in ("FAST", "NAME", "GLOBAL", "DEREF"):
             # Newer Pythons join two loads or stores into one instruction.
             names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
-            for action, name in zip((word for word in step.opname.split("_") if word in ("LOAD", "STORE")), names):
-                (read if action == "LOAD" else written).add(name)
-                latest = {name}
-    return sorted(read - written)
+            uses += zip((word for word in words if word in ("LOAD", "STORE")), names)
+            follows_load = uses[-1][0] == "LOAD"
+    first_uses = {name: action for action, name in reversed(uses)}
+    return sorted(name for name, action in first_uses.items() if action == "LOAD")
 
 
 class _Walk:
@@ -63,11 +72,15 @@ class _Walk:
         # These count as the user's even if they are installed.
         self._own_packages = own_packages
         self._parts: list[Any] = []
+        self._codes: set[str] = set()
+        self._seeded: list[Any] = []
+        self._unseeded: list[Any] = [random.getstate(), np.random.get_state()]
         self._seen: dict[int, Any] = {}
         self._modules: dict[str, str] = {}
 
-    def digests(self) -> dict[str, str]:
-        return {**self._modules, IN_MEMORY: digest_of(self._parts)}
+    def snapshot(self) -> Snapshot:
+        digests = {**self._modules, IN_MEMORY: digest_of(sorted(self._codes)), VALUES: digest_of(self._parts)}
+        return Snapshot(digests, digest_of([digests[VALUES], self._seeded]), digest_of(self._unseeded))
 
     def module(self, name: str, beside: Path | None = None) -> bool:
         """Follows a module and its imports, and returns whether it is the user's."""
@@ -85,13 +98,12 @@ class _Walk:
         return True
 
     def code(self, code: CodeType, steps: Iterable[dis.Instruction], variables: Mapping[str, Any]) -> None:
-        self._parts.append(_instructions(code))
+        self._codes.add(digest_of(_instructions(code)))
         for imported in sorted(imports_of(code)):
             self.module(imported)
-        drawn = source_of(variables.get("__file__")).drawn
         attributes = sorted({name for part in codes_in(code) for name in part.co_names})
         for name in _inputs(steps):
-            if name in variables and name not in drawn and not name.startswith("__"):
+            if name in variables and not name.startswith("__"):
                 self.value(variables[name], attributes)
 
     def value(self, value: Any, attributes: Iterable[str] = ()) -> None:
@@ -101,8 +113,8 @@ class _Walk:
         elif isinstance(value, ModuleType):
             self._named(value.__name__, value.__name__)
             if self.module(value.__name__):
-                members, drawn = vars(value), source_of(getattr(value, "__file__", None)).drawn
-                names = [name for name in attributes if name in members and name not in drawn]
+                members = vars(value)
+                names = [name for name in attributes if name in members]
                 # Whether a submodule is loaded yet must not matter, and its file is followed anyway.
                 self.value([members[name] for name in names if not isinstance(members[name], ModuleType)])
         elif self._seen.setdefault(id(value), token := [value]) is token:
@@ -118,16 +130,26 @@ class _Walk:
             self._class(value)
         elif isinstance(value, (set, frozenset)):
             self._parts.append(sorted(map(repr, value)))
-        elif isinstance(value, (list, tuple, dict)):
+        elif isinstance(value, (list, tuple, dict, deque)):
             self._parts.append(len(value))
             for item in list(value.items() if isinstance(value, dict) else value):
                 self.value(item)
-        elif self.module(type(value).__module__):
-            self.value([type(value), getattr(value, "__dict__", None)])
-        elif callable(value) or isinstance(value, (classmethod, staticmethod, property)):
+        elif isinstance(value, np.random.Generator):
+            # A seed from the operating system has 128 bits.
+            seed = getattr(getattr(value.bit_generator, "_seed_seq", None), "entropy", None)
+            is_seeded = isinstance(seed, int) and seed < 2**64
+            self._parts.append(seed if is_seeded else None)
+            (self._seeded if is_seeded else self._unseeded).append(value.bit_generator.state)
+        elif isinstance(value, (random.Random, np.random.RandomState, np.random.SeedSequence)):
+            with contextlib.suppress(NotImplementedError):
+                self._unseeded.append(joblib.hash(value))
+        elif isinstance(value, SimpleNamespace) or self.module(type(value).__module__):
+            slots = [name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())]
+            self.value([type(value), *(getattr(value, name, None) for name in ["__dict__", *slots])])
+        elif callable(value) or isinstance(value, (classmethod, staticmethod, property, cached_property)):
             self.value([type(value), getattr(value, "__name__", ""), *(getattr(value, key, None) for key in _WRAPPED)])
             self._library_object(value if hasattr(value, "__dict__") and not hasattr(value, "__name__") else None)
-        elif not isinstance(value, _GENERATORS):
+        else:
             self._library_object(value)
 
     def _library_object(self, value: Any) -> None:
@@ -142,7 +164,7 @@ class _Walk:
                 cells[name] = cell.cell_contents
         if self.module(function.__globals__.get("__name__") or "__main__"):
             self.code(function.__code__, dis.get_instructions(function), {**function.__globals__, **cells})
-            self.value([function.__defaults__, function.__kwdefaults__])
+            self.value([function.__defaults__, function.__kwdefaults__, vars(function)])
         else:
             # A library's decorator holds the user's function in its closure.
             self._named(function.__module__ or "", function.__qualname__)
@@ -156,17 +178,18 @@ class _Walk:
             self.value(kind.__bases__)
 
 
-def digests_of(*roots: Any) -> dict[str, str]:
-    """Returns a digest for each of the user's modules that the roots may run, and one for what they hold in memory."""
+def snapshot_of(*roots: Any) -> Snapshot:
+    """Returns a snapshot of all that the roots may run or read."""
     packages = {str(getattr(root, "__module__", "")).partition(".")[0] for root in roots if isinstance(root, type)}
     walk = _Walk(packages - {"mtbo"})
     walk.value(roots)
-    return walk.digests()
+    return walk.snapshot()
 
 
-def digests_of_loop(frame: FrameType | None) -> dict[str, str]:
-    """Returns digests like `digests_of`, for the user's loop that is running in this frame or in a caller."""
+def snapshot_of_loop() -> Snapshot:
+    """Returns a snapshot of the user's loop that is running in a caller."""
     walk = _Walk(set())
+    frame = inspect.currentframe()
     while frame is not None:
         code = frame.f_code
         if not is_library(code.co_filename):
@@ -179,7 +202,7 @@ def digests_of_loop(frame: FrameType | None) -> dict[str, str]:
             if not code.co_flags & inspect.CO_GENERATOR:
                 break
         frame = frame.f_back
-    return walk.digests()
+    return walk.snapshot()
 
 
 def digests_of_modules(names: Iterable[str]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from typing import Any, Callable
 import numpy as np
 
 from . import _core
-from ._code import IN_MEMORY, digests_of
+from ._code import IN_MEMORY, VALUES, Snapshot, snapshot_of
 from ._text import PathLike, as_json
 from .client import Client, checked_class, describe, load_class
 from .functions import Scenario
@@ -25,6 +25,18 @@ def _seeds(seeds: Any) -> Any:
     if len(numbers) == 0 or (isinstance(numbers, list) and any(np.diff(numbers) != 1)):
         raise ValueError(f"seeds must be a count, or consecutive numbers, but are {seeds!r}")
     return f"{numbers[0]}-{numbers[-1]}"
+
+
+def _without_exit(answer: Callable[[str], str]) -> Callable[[str], str]:
+    """Turns `sys.exit` in a method into an ordinary error, since the method shares the user's process."""
+
+    def answer_or_raise(line: str) -> str:
+        try:
+            return answer(line)
+        except SystemExit as error:
+            raise RuntimeError(f"the method ended with {error!r}") from error
+
+    return answer_or_raise
 
 
 class Host:
@@ -68,7 +80,11 @@ class Host:
     def modules(self) -> tuple[str, ...]:
         """Returns the user's modules that a worker imports for itself. It is sent all other code."""
         codes = [*self._scenario_codes.values(), *(entry["code"] for entry in self._descriptions.values())]
-        return tuple(sorted({name for code in codes for name in code} - {"__main__", IN_MEMORY}))
+        return tuple(sorted({name for code in codes for name in code} - {"__main__", IN_MEMORY, VALUES}))
+
+    def snapshot(self) -> Snapshot:
+        """Returns a snapshot of the study's classes as they are now."""
+        return snapshot_of(*map(self._class, self._descriptions))
 
     def _plain(self, key: str, value: Any) -> Any:
         if key in ("methods", "scenarios"):
@@ -98,7 +114,7 @@ class Host:
         if isinstance(own := keys.get("name"), Scenario):
             if self._scenarios.setdefault(own.name, own) is not own:
                 raise ValueError(f"two scenarios have the name {own.name!r}; give each its own name=")
-            self._scenario_codes[own.name] = digests_of(*own.functions)
+            self._scenario_codes[own.name] = snapshot_of(*own.functions).digests
             self._values_digests[own.name] = own._values_digest()
             keys.update({"name": own.name, "problem": as_json(own.problem), **own.keys})
         return {key: _seeds(value) if key == "seeds" else value for key, value in keys.items()}
@@ -126,4 +142,4 @@ class Host:
 
     def open_client(self, name: str, keywords: str, timeout: float) -> Callable[[str], str]:
         client: Callable[[str], str] = Client(self._class(name), keywords)
-        return client if self.guard is None else self.guard(client, timeout)
+        return _without_exit(client) if self.guard is None else self.guard(client, timeout)

@@ -20,7 +20,6 @@ from typing import Any
 
 _LIBRARIES = [Path(sysconfig.get_path("stdlib")).resolve(), Path(__file__).resolve().parent]
 _DYNAMIC_IMPORTS = {"import_module", "__import__"}
-_ENTROPY = re.compile(r"(\b|_)(time|now|perf_counter|random|urandom|rng|uuid\d|secrets|getpid|tempfile)(\b|_)")
 # This has each loaded module's spec, which a reload replaces, with the digest that its file had when first seen.
 _first_seen: dict[str, tuple[Any, str]] = {}
 
@@ -64,8 +63,6 @@ class Source:
     imports: set[str] = field(default_factory=set)
     # These globals are assigned once, from a literal.
     constants: dict[str, Any] = field(default_factory=dict)
-    # These globals come from the clock or from chance, so their values differ even if the code does not.
-    drawn: set[str] = field(default_factory=set)
 
 
 @lru_cache(maxsize=1024)
@@ -84,8 +81,6 @@ def _parse(text: bytes) -> Source:
         try:
             value = ast.literal_eval(node.value)
         except (TypeError, ValueError):
-            if _ENTROPY.search(ast.unparse(node.value)):
-                source.drawn.add(name)
             continue
         # An empty container is not a constant, since the program will fill it.
         if stores[name] == 1 and value not in ([], {}, set()):

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._code import digests_of
+from ._code import snapshot_of
 from .method import Method, Offer, Request
 from .problem import Budget, Problem
 
@@ -41,7 +41,7 @@ def checked_class(found: Any) -> type[Method]:
 def describe(kind: type[Method]) -> dict[str, Any]:
     """Returns what a study must know of a class before its first run."""
     return {
-        "code": digests_of(kind),
+        "code": snapshot_of(kind).digests,
         "knows_sources": bool(kind.knows_sources or kind.choose is not Method.choose),
         "uses_simulators": bool(kind.uses_simulators),
     }

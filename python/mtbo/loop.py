@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import json
 import warnings
 from collections.abc import Iterator, Mapping
@@ -12,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from . import _core
-from ._code import digests_of_loop
+from ._checks import repeats
+from ._code import snapshot_of_loop
 from ._host import Host
 from ._text import PathLike
 from ._watch import watching
@@ -112,11 +112,14 @@ def _steps(
     host: Host, out: PathLike | None, threads: int | None, progress: bool | None, finished: list[Results]
 ) -> Iterator[Run]:
     with watching(threads, progress) as watch:
-        host.loop_code = digests_of_loop(inspect.currentframe())
+        host.loop_code = snapshot_of_loop().digests
         study = host.open(watch)
         checks = study.open(folder_of(out))
-        for key in checks:
-            yield from _turn(study, key, study.check)
+        if not study.has_pending and all(seems_unchanged for _, _, seems_unchanged in checks):
+            checks = []
+        for stored, deliver in repeats(study, checks, snapshot_of_loop):
+            for key in stored:
+                yield from _turn(study, key, deliver)
         keys = study.begin()
         if not keys and not checks:
             warnings.warn(f"{out} has every run of this label, so the loop is skipped", stacklevel=3)
@@ -143,8 +146,8 @@ def runs(
     """Yields a `Run` for each scenario and seed, with the worlds, designs and noise that any method gets.
 
     It takes the arguments of `run`, but no methods. Without a `cost` in the budget, a run has what its rounds would
-    cost. With `out`, runs that the folder has are skipped, and `run` can add other methods to it. If your code has
-    changed, the loop is first given one stored run again, and goes on only if that has the same numbers. With
+    cost. With `out`, runs that the folder has are skipped, and `run` can add other methods to it. Before the
+    folder takes more runs, or if your code has changed, the loop is given one stored run again, as a check. With
     `uses_simulators=False` the loop sees no simulator result, and is charged for none.
     """
     if "methods" in keys:

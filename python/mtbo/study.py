@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import _core
+from ._checks import repeats
 from ._dispatch import execute_all
 from ._host import Host
 from ._text import PathLike
@@ -40,8 +41,8 @@ def run(
             what `scenario` gives; either may also be the `name` of a dict with further keys.
 
     Python methods run in worker processes, and `joblib.parallel_backend("dask")` sends them to a cluster. A worker
-    that dies or passes its `timeout` fails one run. After an exception or Ctrl-C the finished runs are in `out`, and
-    are the exception's attribute `results`.
+    that dies, exits or passes its `timeout` fails one run. After an exception or Ctrl-C the finished runs are in
+    `out`, and are the exception's attribute `results`.
     """
     if errors not in ("raise", "record"):
         raise ValueError(f"errors must be 'raise' or 'record', but is {errors!r}")
@@ -50,7 +51,8 @@ def run(
     host.can_stop_methods = threads != 1
     with watching(threads, progress) as watch:
         study = host.open(watch)
-        execute_all(study, host, study.open(folder_of(out)), study.check, threads)
+        for stored, deliver in repeats(study, study.open(folder_of(out)), host.snapshot):
+            execute_all(study, host, stored, deliver, threads)
         python_runs = study.begin()
         try:
             execute_all(study, host, python_runs, study.store, threads)

@@ -127,6 +127,12 @@ class Failing(mtbo.Method):
             os.kill(os.getpid(), signal.SIGKILL)
         if self.how == "hang" and request.round == 2:
             sum(range(10**15))
+        if self.how == "exit" and request.round == 2:
+            sys.exit(3)
+        if self.how == "child":
+            child = subprocess.Popen(["sleep", "100"])
+            pathlib.Path(f"{child.pid}.pid").touch()
+            child.wait()
         return self.problem.design(1, self.rng)
 
 
@@ -152,7 +158,10 @@ def test_workers_end_with_their_parent():
         time.sleep(0.05)
     parent.terminate()
     assert parent.wait() == -signal.SIGTERM
+    wait_for_the_end_of_each_pid()
 
+
+def wait_for_the_end_of_each_pid():
     def is_running(path):
         state = subprocess.run(["cat", f"/proc/{path.stem}/stat"], capture_output=True, text=True).stdout
         return bool(state) and state.rpartition(")")[2].split()[0] != "Z"
@@ -183,3 +192,95 @@ def test_dask_workers_run_the_present_code_at_the_leaders_width(monkeypatch, tmp
                 pd.testing.assert_frame_equal(mtbo.run(**keys, methods=[kind]).observations, alone, check_exact=True)
         except ValueError as error:
             assert "width of vectors" in str(error)
+
+
+SETTINGS = {
+    "an argument": ("", "float(sys.argv[2])"),
+    "a name like the clock's": ("time_weight = float(sys.argv[2]); ARM = time_weight", "ARM"),
+    "the environment": ("import os; os.environ['ARM'] = sys.argv[2]", "float(os.environ['ARM'])"),
+    "a file": ("open('arm', 'w').write(sys.argv[2])", "float(open('arm').read())"),
+    "slots": ("class C: __slots__ = ['arm']\nc = C(); c.arm = float(sys.argv[2])", "c.arm"),
+}
+
+
+def cell(text, **variables):
+    """Runs a notebook's cell, and returns its variables."""
+    variables = {"__name__": "__main__", "mtbo": mtbo, "np": np, "time": time, **variables}
+    exec(text, variables)
+    return variables
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+@pytest.mark.parametrize("kind", ["class", "loop"])
+def test_a_changed_setting_is_refused_wherever_it_is_kept(setting, kind, monkeypatch):
+    monkeypatch.setenv("ARM", "")
+    start, arm = SETTINGS[setting]
+    method = METHOD.replace("BODY", f"return [[{arm}]]").replace("THREADS", "1")
+    text = start + (method if kind == "class" else LOOP.replace("ARM", arm))
+
+    def run_with(seeds, value):
+        monkeypatch.setattr(sys, "argv", ["", seeds, value])
+        cell(text, sys=sys)
+
+    run_with("1", "0.25")
+    run_with("2", "0.25")
+    for seeds in ("2", "3") if kind == "class" else ("3",):
+        with pytest.raises(ValueError, match="other results"):
+            run_with(seeds, "0.75")
+
+
+@pytest.mark.parametrize("arm", ["step", "step * rng.random()"])
+def test_a_loop_that_carries_state_is_not_taken_for_a_random_one(arm):
+    text = LOOP.replace("ARM", arm).replace("int(sys.argv[1])", "seeds") + "    step *= 0.99"
+    cell(text, step=0.25, seeds=1, rng=np.random.default_rng(0))
+    cell(text, step=0.25, seeds=2, rng=np.random.default_rng(0))
+    with pytest.raises(ValueError, match="other results"):
+        cell(text, step=0.75, seeds=2, rng=np.random.default_rng(0))
+
+
+RANDOM = METHOD.replace("THREADS", "1").replace("    def", "    calls, started = 0, time.time()\n    def")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        RANDOM.replace("BODY", "Mine.calls += 1; cache[len(cache)] = 1; return np.random.rand(1, 1)"),
+        RANDOM.replace("BODY", "return np.random.default_rng().random((1, 1))"),
+        "t0 = time.time()" + LOOP.replace("ARM", "np.random.rand()") + "    cache[run.seed] = time.time() - t0",
+        "rng = np.random.default_rng()" + LOOP.replace("ARM", "rng.random()") + "    cache[len(cache)] = 1",
+    ],
+)
+def test_random_code_resumes_although_its_clocks_and_caches_have_moved(text):
+    text, cache = text.replace("int(sys.argv[1])", "seeds"), {}
+    cell(text, seeds=1, cache=cache)
+    with pytest.warns(UserWarning, match="cannot check"):
+        cell(text, seeds=2, cache=cache)
+    assert mtbo.load("out").final.seed.tolist() == [0, 1]
+    with pytest.raises(ValueError, match="other results"):
+        cell(text.replace("np.random.", "np.random.__name__ and np.random."), seeds=3, cache=cache)
+
+
+def test_random_code_resumes_in_a_folder_that_has_no_digest_of_its_source():
+    text = RANDOM.replace("BODY", "return np.random.rand(1, 1)").replace("int(sys.argv[1])", "seeds")
+    cell(text, seeds=1)
+    path = pathlib.Path("out/manifest.json")
+    path.write_text(path.read_text().replace("a function or class of yours", "__main__:Mine"))
+    with pytest.warns(UserWarning, match="cannot check"):
+        cell(text, seeds=2)
+
+
+@pytest.mark.parametrize("threads, errors", [(1, "record"), (2, "record"), (2, "raise")])
+def test_an_exit_fails_one_run(threads, errors):
+    method = {"name": Failing, "options": {"how": "exit"}}
+    with pytest.warns(UserWarning, match="1 failed"):
+        results = mtbo.run(scenario="forrester", seeds=3, methods=[method], threads=threads, errors=errors)
+    assert results.failures[["seed", "round"]].to_numpy().tolist() == [[1, 2]]
+    assert "SystemExit(3)" in results.failures.message[0] and len(results.final) == 2
+
+
+def test_a_timeout_ends_the_processes_that_a_method_started():
+    method = {"name": Failing, "options": {"how": "child"}, "timeout": 2}
+    with pytest.warns(UserWarning, match="1 failed"):
+        mtbo.run(scenario="forrester", seeds=2, methods=[method], threads=2)
+    assert list(pathlib.Path().glob("*.pid"))
+    wait_for_the_end_of_each_pid()

@@ -14,8 +14,10 @@ struct Probe {
   RunRecord stored;
   /// Why it is in doubt, in words.
   std::string doubt;
-  /// This is true if no change is known, and the run is repeated because the method's code cannot be seen.
+  /// This is true if the source is not known to have changed, so other results may be due to chance.
   bool is_routine = false;
+  /// This is true if nothing that the folder records has changed, not even a value or the program.
+  bool seems_unchanged = false;
 };
 
 /// A stored run that finished, a whole one if there is any. Its `seed` is set.

@@ -7,9 +7,11 @@
 #include <utility>
 
 #include "experiments/base/text.h"
+#include "experiments/bench/external_method.h"
 #include "experiments/store/manifest_file.h"
 #include "experiments/store/manifest_union.h"
 #include "experiments/study/folder/tables.h"
+#include "experiments/study/loop_run.h"
 
 namespace mtbo {
 namespace {
@@ -26,6 +28,17 @@ std::optional<Manifest> readable_manifest(const Path& folder) {
 std::optional<std::string> change_of_scenario(const StoredCell& stored, const StoredCell& planned) {
   if (stored.files.empty() && !planned.files.empty()) return "the folder does not record the scenario's code";
   return change_between(stored.files, planned.files);
+}
+
+// The Python package keeps the digest of the values that code reads under this name. A clock or a counter
+// changes it, so it shows no edit.
+constexpr std::string_view kValuesRead = "a value that your code reads";
+
+bool is_edited(const FileDigests& stored, const FileDigests& planned) {
+  return std::ranges::any_of(stored, [&](const auto& part) {
+    const auto now = planned.find(part.first);
+    return part.first != kValuesRead && now != planned.end() && now->second != part.second;
+  });
 }
 
 std::size_t count_of(const std::vector<SeedRange>& ranges) {
@@ -86,7 +99,11 @@ void Resumption::choose_checks(int cell, const StoredCell& stored, std::set<std:
     const StoredMethod* old = stored.find(method.label);
     if (old == nullptr) continue;
     const auto change = scenario_change ? scenario_change : change_between(old->stamp, method.stamp);
-    if (!change && method.name() != "external") continue;
+    // What the user's code reads cannot all be seen, so it is always probed.
+    const bool is_python = names_a_class(method.name()) || method.name() == kLoopMethod;
+    if (!change && !is_python && method.name() != "external") continue;
+    const bool has_edit =
+        is_edited(old->stamp.files, method.stamp.files) || is_edited(stored.files, planned.files);
     const std::string identity =
         Json{old->label, method.settings.identity(), old->stamp.program, old->stamp.files}.dump();
     if (covered.contains(identity) && !worlds_in_doubt && !scenario_change) continue;
@@ -95,6 +112,7 @@ void Resumption::choose_checks(int cell, const StoredCell& stored, std::set<std:
     probes_.push_back({{cell, m, *record->seed},
                        std::move(*record),
                        change.value_or("something that its program reads has changed"),
+                       is_python ? !has_edit : !change,
                        !change});
     covered.insert(identity);
     worlds_in_doubt = false;
