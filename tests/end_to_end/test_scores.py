@@ -45,7 +45,8 @@ class Scores(Case):
             ]
             bound = [{"metric": "c", "at_most": factor * 35 / 4096}]
             budget = {"initial_online": 3, "initial_offline": 5, "online_per_round": 2}
-            self.assertEqual(self.table(lines, methods, f"{factor}", budget, constraints=bound)["best_score"], 2)
+            # The feasible arms run from 0 to 7, so their median is 3.5.
+            self.assertEqual(self.table(lines, methods, f"{factor}", budget, constraints=bound)["best_score"], 3.5)
             self.assertEqual(self.text(f"{factor}/trace.csv"), self.text(f"{2**-10}/trace.csv"))
         for (method, _), last in self.finals("1").items():
             if method == "auto":
