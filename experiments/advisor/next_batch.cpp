@@ -154,7 +154,7 @@ class BatchPlanner {
     if (user_.is_baseline(row)) return;
     if (std::ranges::none_of(row.parameters, [](double value) { return std::isnan(value); }))
       names_.emplace(row.parameters, row.arm_name);
-    if (!is_of_source(row)) return;
+    if (!is_of_source(row) || row.state == RunState::kFailed || row.state == RunState::kPruned) return;
     has_results_ |= row.state == RunState::kFinished;
     for (int j = 0; j < problem_.dimensions(); ++j) {
       if (std::isnan(row.parameters[j])) lacked_.insert(j);

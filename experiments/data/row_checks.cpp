@@ -66,6 +66,9 @@ void check_blanks(UserData& data) {
       if (!std::isnan(row.parameters[j]) ||
           (offline && lacked.contains({row.simulator, j}) && !lines_with_value.contains({row.simulator, j})))
         continue;
+      // A run that stopped before it chose every parameter still shows where runs fail.
+      if (row.state == RunState::kFailed || row.state == RunState::kPruned)
+        return std::ranges::all_of(row.parameters, [](double value) { return std::isnan(value); });
       if (row.state != RunState::kFinished) return true;
       data.sheet.refuse(row.line,
                         fmt::format("{} has no value{}", excerpt(problem.parameters[j].name),

@@ -138,6 +138,11 @@ DataRow RowReader::result_of(DataRow row, int source, const ResultColumns& colum
     const Texts entries = entries_of_list(text);
     text = *place < entries.size() ? entries[*place] : "";
   }
+  if (row.metric_name.starts_with(kOptunaConstraints)) {
+    // A flag becomes 1 or -1, so that the bound of 0 lies between them. NumPy 2 writes a flag as np.True_.
+    if (text == "True" || text == "np.True_") text = "1";
+    if (text == "False" || text == "np.False_") text = "-1";
+  }
   row.mean = row.sem = kNaN;
   const bool may_have_value = row.state == RunState::kFinished || row.state == RunState::kRunning;
   const bool has_diverged =

@@ -110,7 +110,7 @@ void HostedStudy::give_best_scores(int cell, std::vector<double> scores) {
   state_->worlds.give_best_scores(cell, std::move(scores));
 }
 
-std::vector<Key> HostedStudy::open(const std::string& folder, const Control& control) {
+std::vector<RunToRepeat> HostedStudy::open(const std::string& folder, const Control& control) {
   State& state = *state_;
   state.options = {.folder = folder, .control = control};
   state.session.emplace(control).warn_of(state.plan.warnings);
@@ -118,9 +118,14 @@ std::vector<Key> HostedStudy::open(const std::string& folder, const Control& con
     const Entrant& entrant = plan.cells[run.cell].entrants[run.entrant];
     return entrant.is_python_class || entrant.settings.text("name") == kLoopMethod;
   };
-  return keys_of(
-      state.study.emplace(state.worlds, state.options, *state.session, is_hosted).delegated_checks());
+  std::vector<RunToRepeat> runs;
+  for (const Probe& probe :
+       state.study.emplace(state.worlds, state.options, *state.session, is_hosted).delegated_checks())
+    runs.emplace_back(keys_of({probe.run})[0], probe.is_routine, probe.seems_unchanged);
+  return runs;
 }
+
+bool HostedStudy::has_pending() const { return state_->study.value().has_pending(); }
 
 void HostedStudy::check(const Key& key, const std::string& record) {
   state_->study.value().check(run_of(key), decode_record(record).value());

@@ -9,6 +9,8 @@ namespace mtbo::embedding {
 
 /// A cell, a method and a seed name a run.
 using Key = std::tuple<int, int, int>;
+/// The first flag says that the code's source is unchanged, and the second that all else on record is too.
+using RunToRepeat = std::tuple<Key, bool, bool>;
 
 /// Returns the text of a config file, or else of the shipped config of that name.
 std::string read_config(const std::string& file_or_name);
@@ -51,7 +53,9 @@ class HostedStudy {
 
   /// Returns the stored runs that the host must repeat and pass to `check`. Without a folder, the results
   /// stay in memory.
-  std::vector<Key> open(const std::string& folder, const Control& control);
+  std::vector<RunToRepeat> open(const std::string& folder, const Control& control);
+  /// Returns whether any run is still to be done. It is valid between `open` and `begin`.
+  [[nodiscard]] bool has_pending() const;
   void check(const Key& key, const std::string& record);
   /// Returns the runs that the host must do and pass to `store`.
   std::vector<Key> begin();

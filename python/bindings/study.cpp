@@ -93,6 +93,7 @@ void bind_study(py::module_& module) {
                     std::shared_ptr<Watch>>())
       .def_readonly("watch", &BoundStudy::watch)
       .def_property_readonly("num_runs", [](const BoundStudy& self) { return self.study.num_runs(); })
+      .def_property_readonly("has_pending", [](const BoundStudy& self) { return self.study.has_pending(); })
       .def("title", [](const BoundStudy& self, int cell) { return self.study.title(cell); })
       .def("costs", [](const BoundStudy& self) { return self.study.costs(); })
       .def("best_scores", [](const BoundStudy& self, int cell) { return self.study.best_scores(cell); })

@@ -32,7 +32,7 @@ class Exports(Case):
         return self.write("problem.yaml", problem_text), self.write("data.csv", data)
 
     def fit(self, problem_text, data, *more):
-        out = f"fit{next(self.counter)}"
+        self.out = out = f"fit{next(self.counter)}"
         self.said = self.mtbo("fit", *self.files(problem_text, data), "--out", out, *more).stderr
         self.found = self.json(f"{out}/fit.json")
         return self.found["recommendation"]
@@ -67,6 +67,22 @@ class Exports(Case):
         unmarked = data.replace("trial_status,", "").replace("COMPLETED,", "")
         for variant in (data, data.replace("nan", ""), unmarked.replace("nan", "NaN")):
             self.assertLessEqual(sum(x > 0.7 for x in self.suggested(text, variant)), 1)
+
+    def test_a_run_that_stopped_before_it_chose_every_parameter_marks_its_region(self):
+        text = json.dumps(
+            {"parameters": [{"name": name, "lower": 0, "upper": 1} for name in "xz"], "objective": {"metric": "y"}}
+        )
+        for state in ("PRUNED", "FAIL"):
+            lines = [
+                f"{i},{i / 30},{i / 30},{i * 7 % 10 / 9},COMPLETE" if i <= 18 else f"{i},,{i / 30},,{state}"
+                for i in range(31)
+            ]
+            data = "\n".join(["number,value,params_x,params_z,state", *lines])
+            self.assertLess(max(self.suggested(text, data, "params_x")), 0.7)
+
+    def test_no_arm_is_likely_to_lie_in_a_band_far_narrower_than_the_noise(self):
+        self.fit(*case("two-sided-bound"))
+        self.assertLess(max(float(row["probability_feasible"]) for row in self.rows(f"{self.out}/arms.csv")), 0.15)
 
     def test_a_test_whose_objective_is_not_in_yet_has_not_failed(self):
         lines = [f"{i // 4},a{i},COMPLETED,{i / 8},{i if i < 4 else ''}" for i in range(8)]
@@ -109,6 +125,12 @@ class Exports(Case):
             found = self.fit(problem("loss", "minimize", parameters), data.replace("params_x", f"params_{name}"))
             self.assertLess(found["parameters"][name], 0.5)
 
+    def test_an_attribute_is_not_silently_read_in_place_of_a_named_value(self):
+        text, data = case("optuna-attribute-beside-value")
+        for header in ("values_0", "value_val_loss", "values_val_loss"):
+            self.fit(text, data.replace(",value,", f",{header},"))
+            self.assertIn(f"not from {header}", self.said)
+
     def test_the_constraints_of_an_optuna_study_hold(self):
         text, data = case("optuna-constraints")
         feasible = max(x for x in map(float, re.findall(r"([\d.]+),\[-", data)))
@@ -117,6 +139,10 @@ class Exports(Case):
             re.sub(r"\[(.*?)\]", r'"(-1.0, np.float64(\1))"', data),
             re.sub(r"\[(.*?)\]", r"\1", data).replace("system_attrs_constraints", "system_attrs_constraints:memory"),
         ]
+        numbers = re.sub(r"\[(.*?)\]", lambda found: f"[{float(found[1]) > 0:d}]", data)
+        for flag in ("[%s]", '"(np.%s_,)"'):
+            flags = re.sub(r"\[(.*?)\]", lambda found: flag % (float(found[1]) > 0), data)
+            self.assertEqual(self.best_x(text, flags), self.best_x(text, numbers))
         for variant in variants:
             self.assertEqual(self.best_x(text, variant), feasible)
             self.assertLess(min(self.suggested(text, variant, "params_x")), 0.65)

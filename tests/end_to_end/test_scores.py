@@ -45,7 +45,8 @@ class Scores(Case):
             ]
             bound = [{"metric": "c", "at_most": factor * 35 / 4096}]
             budget = {"initial_online": 3, "initial_offline": 5, "online_per_round": 2}
-            self.assertEqual(self.table(lines, methods, f"{factor}", budget, constraints=bound)["best_score"], 2)
+            # The feasible arms run from 0 to 7, so their median is 3.5.
+            self.assertEqual(self.table(lines, methods, f"{factor}", budget, constraints=bound)["best_score"], 3.5)
             self.assertEqual(self.text(f"{factor}/trace.csv"), self.text(f"{2**-10}/trace.csv"))
         for (method, _), last in self.finals("1").items():
             if method == "auto":
@@ -98,6 +99,14 @@ class Scores(Case):
         for seed in range(8):
             tested = [row["x"] for row in self.rows("out/observations.csv", seed=seed, trial_type="online")]
             self.assertEqual(sorted(tested), ["0", "0.2", "0.4", "0.6"])
+
+    def test_a_table_levels_a_trial_that_only_a_later_one_links_to_the_control(self):
+        results = [("control", 0, 100, 0), ("a", 0, 105, 0.2), ("c", 1, 118, 0.4), ("d", 1, 110, 0.6)]
+        results += [("d", 2, 140, 0.6), ("control", 2, 150, 0)]
+        lines = [f"{name},online,{trial},f,{value},{x}" for name, trial, value, x in results]
+        lines += [f"{name},offline,3,f,{x},{x}" for name, _, _, x in results[:4]]
+        world = self.table(lines, ["sobol"], "out", {"rounds": 0}, 1, status_quo="control")
+        self.assertEqual((world["baseline"], world["best_score"]), (150, 5))
 
     def test_screen_tests_on_until_it_can_judge_its_simulator(self):
         lines = [

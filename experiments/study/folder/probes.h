@@ -14,8 +14,10 @@ struct Probe {
   RunRecord stored;
   /// This says in words why the run must be repeated.
   std::string reason;
-  /// This is true if no change is known, and the run is repeated because the method's code cannot be seen.
+  /// This is true if the source is not known to have changed, so other results may be due to chance.
   bool is_routine = false;
+  /// This is true if nothing that the folder records has changed, not even a value or the program.
+  bool seems_unchanged = false;
 };
 
 /// Returns a stored run that finished, preferring a complete one. Its `seed` is set.

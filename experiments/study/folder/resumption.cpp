@@ -7,10 +7,12 @@
 #include <utility>
 
 #include "experiments/base/text.h"
+#include "experiments/bench/external_method.h"
 #include "experiments/store/manifest_file.h"
 #include "experiments/store/manifest_union.h"
 #include "experiments/store/migrations.h"
 #include "experiments/study/folder/tables.h"
+#include "experiments/study/loop_run.h"
 
 namespace mtbo {
 namespace {
@@ -36,6 +38,17 @@ std::optional<std::string> change_of_method(const StoredMethod& stored, const St
     if (stored.settings.find(setting.key) == nullptr) return "it has the new option " + excerpt(setting.key);
   }
   return std::nullopt;
+}
+
+// The Python package keeps the digest of the values that code reads under this name. A clock or a counter
+// changes it, so it shows no edit.
+constexpr std::string_view kValuesRead = "a value that your code reads";
+
+bool is_edited(const FileDigests& stored, const FileDigests& planned) {
+  return std::ranges::any_of(stored, [&](const auto& part) {
+    const auto now = planned.find(part.first);
+    return part.first != kValuesRead && now != planned.end() && now->second != part.second;
+  });
 }
 
 std::size_t count_of(const std::vector<SeedRange>& ranges) {
@@ -94,7 +107,12 @@ void Resumption::choose_checks(int cell, const StoredCell& stored, std::set<std:
     const StoredMethod* old = stored.find(method.label);
     if (old == nullptr) continue;
     const auto change = scenario_change ? scenario_change : change_of_method(*old, method);
-    if (!change && !method.runs_a_command()) continue;
+    // Not all that the user's code reads can be seen, so one of its runs is always repeated.
+    const bool is_python =
+        !method.runs_a_command() && (names_a_class(method.name()) || method.name() == kLoopMethod);
+    if (!change && !is_python && !method.runs_a_command()) continue;
+    const bool has_edit =
+        is_edited(old->stamp.files, method.stamp.files) || is_edited(stored.files, planned.files);
     const std::string identity =
         Json{old->label, method.settings.identity(), old->stamp.program, old->stamp.files}.dump();
     if (covered.contains(identity) && !worlds_may_differ && !scenario_change) continue;
@@ -103,6 +121,7 @@ void Resumption::choose_checks(int cell, const StoredCell& stored, std::set<std:
     probes_.push_back({{cell, m, *record->seed},
                        std::move(*record),
                        change.value_or("something that its program reads has changed"),
+                       is_python ? !has_edit : !change,
                        !change});
     covered.insert(identity);
     worlds_may_differ = false;

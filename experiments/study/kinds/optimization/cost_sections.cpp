@@ -27,7 +27,7 @@ Figure against_cost(const Table& costs, const std::string& title, const char* me
 }
 
 Figure spending_shares(const Table& spending, const std::string& title) {
-  Figure figure{"spending_" + title, "Where the money goes", "", "share of the cost spent (%)",
+  Figure figure{"spending_" + title, "Where the budget goes", "", "share of the cost spent (%)",
                 "With the initial design. Intervals are 95%."};
   for (const Table& rows : spending.split_by({"source"})) {
     Series& series =
