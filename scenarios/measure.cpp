@@ -24,7 +24,7 @@ double search_penalty(const Scenario::Description& description) {
 double search_by_evolution(const Scenario& scenario, RandomStream random) {
   const Problem& problem = scenario.description().problem;
   const Judge judge(scenario);
-// Returns the fitness of points of the unit cube, and keeps the best feasible improvement in `best`.
+  // Returns the fitness of points of the unit cube, and keeps the best feasible improvement in `best`.
   const auto evaluate = [&](std::vector<Point> arms, double& best) {
     for (Point& arm : arms) arm = problem.from_unit(arm);
     std::vector<double> fitness;
@@ -137,8 +137,8 @@ Standing standing_of(const Problem& problem, const Scoring& scoring, const Value
   }
   const double credit =
       preference.weights.empty() ? standing.improvement : std::fmin(standing.improvement, scoring.best_score);
-  const double penalized =
-      credit + preference.utility(0, static_cast<int>(violations.size()), [&](int k) { return violations[k]; });
+  const double penalized = credit + preference.utility(0, static_cast<int>(violations.size()),
+                                                       [&](int k) { return violations[k]; });
   // An unknown penalty matters only to a broken constraint. Adding zero clears the sign of -0.
   standing.score = std::max(standing.feasible() ? standing.improvement : penalized, 0.0) + 0.0;
   return standing;

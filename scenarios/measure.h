@@ -16,22 +16,22 @@ std::vector<Point> survey_arms(const Scenario& scenario, int count, RandomStream
 int metric_index(const Scenario& scenario, const std::string& metric);
 std::vector<double> values_of(const Readings& readings, int metric);
 
-/// How one arm's true readings fare in the scenario's problem.
+/// A standing says how one arm's true readings fare in the scenario's problem.
 struct Standing {
   double objective = 0;
-  /// Over the baseline, so that higher is better.
+  /// The improvement is over the baseline, and oriented so that higher is better.
   double improvement = 0;
-  /// The weighted violations, summed over the constraints.
+  /// This is the weighted violation, summed over the constraints.
   double violation = 0;
-  /// The improvement less the penalty times the violation, and at least 0.
+  /// The score is the improvement less the penalty times the violation, and at least 0.
   double score = 0;
-  /// The weighted amount by which each constraint holds.
+  /// Each slack is the weighted amount by which a constraint holds.
   std::vector<double> slacks{};
 
   [[nodiscard]] bool feasible() const { return violation == 0; }
 };
 
-/// How true values turn into a score.
+/// These settings turn true values into a score.
 struct Scoring {
   /// The objective's value that scores 0.
   double baseline = 0;
@@ -44,8 +44,8 @@ struct Scoring {
 
 using ValueOf = std::function<double(const std::string& metric)>;
 
-/// From an arm's true values. A relative constraint compares with those of the status quo, and its violation
-/// is in percentage points.
+/// Scores an arm's true values. A relative constraint compares with those of the status quo, and its
+/// violation is in percentage points.
 Standing standing_of(const Problem& problem, const Scoring& scoring, const ValueOf& arm,
                      const ValueOf& status_quo);
 
@@ -60,7 +60,7 @@ class Judge {
  private:
   const Scenario& scenario_;
   Scoring scoring_;
-  /// Empty without a relative constraint.
+  /// These readings are empty unless a constraint is relative.
   std::vector<Reading> status_quo_;
 };
 
@@ -73,11 +73,11 @@ struct TruthSample {
   Readings readings;
 };
 
-/// The signed correlation of the objective between the truth and the undrifted simulator.
+/// Returns the signed correlation of the objective between the truth and the undrifted simulator.
 double true_correlation(const TruthSample& sample);
 
-/// The best feasible objective that a derivative-free search of the truth finds, so a bound and no
-/// proof. NaN if it finds nothing feasible.
+/// Returns the best feasible objective that a derivative-free search of the truth finds, or NaN if it finds
+/// nothing feasible. The true optimum may be better.
 double search_best_objective(const TruthSample& sample);
 
 }  // namespace mtbo

@@ -29,7 +29,7 @@ struct Rule {
 /// Reads the key `recommend`.
 Rule read_rule(OptionReader& reader);
 
-/// What is believed of one tested arm, or of the status quo.
+/// An assessment holds what is believed of one tested arm, or of the status quo.
 struct Assessment {
   /// The objective is oriented, so that higher is better.
   Prediction objective;

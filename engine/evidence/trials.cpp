@@ -51,7 +51,8 @@ void add_source(const std::vector<Record>& records, std::vector<int> results, Re
   const std::set<int> unlinked = first_of_each_chain(arms);
   for (const auto& [trial, own] : arms) {
     const bool starts_task =
-        task_of.empty() || (!counts_runs && (!unlinked.contains(trial) || (!is_online && own.size() >= kLeastArmsInBatch)));
+        task_of.empty() ||
+        (!counts_runs && (!unlinked.contains(trial) || (!is_online && own.size() >= kLeastArmsInBatch)));
     if (starts_task) trials.tasks.push_back({first.source, trial, first.simulator});
     if (is_online && !starts_task && !counts_runs) trials.unlinked.push_back(trial);
     task_of[trial] = static_cast<int>(trials.tasks.size()) - 1;

@@ -29,9 +29,9 @@ struct Trials {
   bool counts_runs = false;
 };
 
-/// An online trial starts a task if shared arms link it to an earlier trial, directly or through other trials.
-/// A simulator's batch also does if it has five arms. Any other trial joins the task before it. Where most
-/// trials of a source hold one arm, the trial index only counts runs, and all of them form one task.
+/// An online trial starts a task if shared arms link it to an earlier trial, directly or through other
+/// trials. A simulator's batch also does if it has five arms. Any other trial joins the task before it. Where
+/// most trials of a source hold one arm, the trial index only counts runs, and all of them form one task.
 Trials group_trials(const Evidence& evidence, const std::string& metric,
                     ReferenceTrial reference = ReferenceTrial::kLatest);
 

@@ -1,6 +1,7 @@
 #pragma once
 
-/// The arms that a problem's parameter constraints admit. Points are in the parameters' own units.
+/// These functions find arms that meet a problem's parameter constraints. Points are in the parameters' own
+/// units.
 
 #include <optional>
 #include <vector>

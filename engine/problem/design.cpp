@@ -110,7 +110,8 @@ class Polytope {
     return direction;
   }
 
-  // Axes suit log scales, pairs that slide along a constraint suit mixtures, and edges suit orderings.
+  // Draws one of three kinds of direction. An axis suits log scales, an exchange between two parameters suits
+  // mixtures, and the line between two vertices suits ordered parameters.
   [[nodiscard]] Point draw_direction(RandomStream& random) const {
     const auto any_of = [&](const std::vector<Point>& points) -> const Point& {
       return points[random.below(static_cast<int>(points.size()))];
@@ -135,7 +136,8 @@ class Polytope {
     return direction;
   }
 
-  // One moving parameter is drawn on its own scale, and a Metropolis test allows for the other log scales.
+  // Takes a random step along a direction. One of the moving parameters is drawn on its own scale, and a
+  // Metropolis test corrects the density for the others that have a log scale.
   void move(Point& point, const Point& direction, RandomStream& random) const {
     double least = -kInfinity;
     double most = kInfinity;

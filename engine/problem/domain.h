@@ -55,10 +55,12 @@ class Domain {
   [[nodiscard]] std::vector<Point> candidates(
       const std::function<std::vector<Point>()>& generate,
       const std::function<std::vector<Point>(const std::vector<Point>&)>& shortlist) const;
-  /// Returns the point at which `descend` should start in place of any point of the cube.
+  /// Returns a start for `descend`. That is the point itself, snapped if the domain excludes parts of the
+  /// cube.
   [[nodiscard]] Point start_near(const Point& point) const { return is_sparse() ? snap(point) : point; }
-  /// Minimizes a function locally, and ends at a point of the domain. Where the domain has gaps, every step
-  /// also passes `is_open`. A finite domain has no local steps, so it returns `start`.
+  /// Minimizes a function locally, and ends at a point of the domain. If the domain excludes parts of the
+  /// cube, steps go only to points that `is_open` accepts. A finite domain has no steps, so it returns
+  /// `start`.
   [[nodiscard]] Minimum descend(const SmoothFunction& function, const Point& start, int evaluations,
                                 const PointFilter& is_open) const;
 

@@ -12,7 +12,7 @@ namespace mtbo {
 
 struct BatchShift {
   Task task;
-/// The offset and the scale are relative to the first trial of the task's source, in the metric's units.
+  /// The offset and the scale are relative to the first trial of the task's source, in the metric's units.
   double offset = 0;
   double scale = 1;
 };
@@ -21,11 +21,11 @@ struct MetricAnalysis : MetricEvidence {
   ModelAverage average{};
   std::vector<BatchShift> shifts{};
 
-/// Returns the model whose lengthscales are reported: the best simulator's multi-task GP, if there is one.
+  /// Returns the model whose lengthscales are reported: the best simulator's multi-task GP, if there is one.
   [[nodiscard]] const GaussianProcess& described() const;
-/// Returns a prediction with its 95% interval, widened where the held-out errors call for it.
+  /// Returns a prediction with its 95% interval, widened where the held-out errors call for it.
   [[nodiscard]] Estimate interval_of(const Prediction& prediction) const;
-/// Returns the prediction of a new result, given that of its noiseless value.
+  /// Returns the prediction of a new result, given that of its noiseless value.
   [[nodiscard]] Prediction new_result(const Prediction& mean) const;
 };
 
@@ -35,7 +35,7 @@ double slope_of(const SimulatorFinding& finding);
 struct Analysis {
   Space space;
   std::vector<MetricAnalysis> metrics{};
-/// These are the arms that were tested online, except the status quo.
+  /// These are the arms that were tested online, except the status quo.
   std::vector<TestedArm> arms{};
   AdvisedArm advice{};
   Texts warnings{};

@@ -25,7 +25,7 @@ Figure held_out_figure(const MetricAnalysis& metric, const Contender& contender,
   const std::vector<Row>& online = metric.average.graded;
   std::vector<double> values(online.size());
   std::ranges::transform(online, values.begin(), &Row::value);
-  // Tics of a large level would all read alike.
+  // If the mean dwarfs the spread, a round number is subtracted so that the labels of the axes differ.
   const double unit = std::pow(10, std::ceil(std::log10(10 * standard_deviation(values))));
   const double level =
       unit > 0 && std::abs(mean_of(values)) > 1000 * unit ? unit * std::round(mean_of(values) / unit) : 0;

@@ -28,8 +28,8 @@ constexpr int kMostIncumbents = 200;
 // objective.
 constexpr double kCautiousPenalty = 10;
 
-// Six digits of the range survive any spreadsheet, so an arm is still the same when it comes back. Parameter
-// constraints may need more.
+// Rounds each parameter to six digits of its range, which survive any spreadsheet, so that an arm is still
+// the same when its result comes back. More digits are kept if a parameter constraint needs them.
 Point rounded(const Problem& problem, const Point& arm) {
   for (int digits = 6; digits < 16; ++digits) {
     Point short_arm = arm;
@@ -199,7 +199,8 @@ class BatchPlanner {
     std::set<Point> blank_variants;
     for (const DataRow& row : user_.rows) {
       if (user_.is_baseline(row)) continue;
-      // No model knows of a constraint that only the exporting tool has judged.
+      // If the problem has no constraints, no model can avoid arms that the data mark as infeasible, so they
+      // count as failures.
       const bool is_bad = row.state == RunState::kFailed || row.state == RunState::kPruned ||
                           (row.is_marked_infeasible && problem_.constraints.empty());
       if (is_bad && (source_.is_online() ? is_of_source(row) || !has_results_
@@ -246,7 +247,7 @@ class BatchPlanner {
   }
 
   void search(const Belief& belief) {
-    // An arm outside the problem is no incumbent, however good.
+    // A tested arm that the problem no longer admits cannot be launched, so the search need not beat it.
     std::vector<Point> incumbents = tested_;
     std::erase_if(incumbents, [&](const Point& point) {
       return distance_between(point, space_.encode(space_.decode(point))) > 0.01;
@@ -314,7 +315,8 @@ class BatchPlanner {
     }
     if (source_.is_online() && problem_.status_quo && controls.empty())
       controls.push_back({*problem_.status_quo, Point(problem_.dimensions(), kNaN)});
-    // Anchors are spread over the first batch, and so are the same each time.
+    // Anchors are arms that every simulator batch repeats. They come from the first batch, so they never
+    // change.
     std::vector<const DataRow*> first;
     for (const DataRow& row : user_.rows) {
       if (!source_.is_online() && is_of_source(row) && row.state == RunState::kFinished &&

@@ -6,9 +6,9 @@
 
 namespace mtbo {
 
-/// By noisy EI under the model of `adaptive`, or space-filling until there are results to model. Adds to
-/// `warnings` what it doubts in the data. Throws InputError if the parameters or the pool do not allow that
-/// many new arms.
+/// Chooses a batch as `options.method` would, or from a space-filling design until there are results to
+/// model. Rows that are left out are reported in `warnings`. Throws InputError if the parameters or the pool
+/// do not allow that many new arms.
 NextBatch choose_next_batch(const UserData& user, const SuggestOptions& options, RandomStream random,
                             Texts& warnings);
 

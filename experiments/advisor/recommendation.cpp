@@ -29,7 +29,8 @@ std::vector<const Measurement*> own_results(const MetricAnalysis& metric, const 
 
 // Returns how many standard errors the results lie inside a bound. For a relative bound, each result is
 // compared with the control of its own trial.
-double own_slack(const MetricAnalysis& metric, const std::vector<const Measurement*>& own, const Bound& bound) {
+double own_slack(const MetricAnalysis& metric, const std::vector<const Measurement*>& own,
+                 const Bound& bound) {
   const auto known = [&](double variance) {
     return std::isnan(variance) ? metric.average.noise_variance : variance;
   };
@@ -45,7 +46,8 @@ double own_slack(const MetricAnalysis& metric, const std::vector<const Measureme
       variance += square(bound.ratio) * known(square(control->second.sd));
     } else {
       level += metric.described().offset(one->row.task);
-      // That offset, or the control, is about as uncertain as a result.
+      // A trial's offset, or a relative bound's control, is about as noisy as one result, so the variance
+      // doubles.
       if (one->row.task != kOnlineTask || bound.is_relative) variance = 2 * variance + square(bound.level_sd);
     }
     precision += 1 / variance;
@@ -61,12 +63,13 @@ Belief belief_of(const Analysis& analysis) {
     surrogates.push_back(metric.average.surrogate);
     noises.push_back(metric.average.noise_variance);
   }
-  return belief_of(analysis.problem(), {analysis.metrics.begin(), analysis.metrics.end()}, surrogates, noises);
+  return belief_of(analysis.problem(), {analysis.metrics.begin(), analysis.metrics.end()}, surrogates,
+                   noises);
 }
 
 // Returns the model's probability of feasibility, lowered where the arm's own results clearly break a bound.
-double checked_feasibility(const UserData& user, const Analysis& analysis, const Belief& belief, const Point& point,
-                           const std::string& name, Texts& warnings) {
+double checked_feasibility(const UserData& user, const Analysis& analysis, const Belief& belief,
+                           const Point& point, const std::string& name, Texts& warnings) {
   std::vector<double> probabilities;
   for (const Bound& bound : belief.bounds) {
     const MetricAnalysis& metric =
@@ -74,7 +77,8 @@ double checked_feasibility(const UserData& user, const Analysis& analysis, const
     const double probability = probabilities_of(belief, bound, {point})[0];
     const std::vector<const Measurement*> own = own_results(metric, point);
     const double slack = point == bound.relative_to ? kNaN : own_slack(metric, own, bound);
-    if ((slack < -kClearly && probability >= kLikelyFeasible) || (slack > kClearly && probability < kLikelyFeasible)) {
+    if ((slack < -kClearly && probability >= kLikelyFeasible) ||
+        (slack > kClearly && probability < kLikelyFeasible)) {
       warnings.push_back(
           fmt::format("{}: the model and the measurement of {} disagree: {} is {}, which {} its bound, but "
                       "the model gives it a probability of {:.2f}. It is not called safe; test it again",
@@ -135,7 +139,8 @@ Effect effect_on(const MetricAnalysis& metric, const Point& point) {
   if (!level) return effect;
   effect.change = {effect.predicted.mean - level->mean, std::hypot(effect.predicted.sd, level->sd)};
   if (metric.control_point) {
-    effect.change = surrogate.mixture_of([&](const Posterior& member) { return member.contrast(point, *metric.control_point); });
+    effect.change = surrogate.mixture_of(
+        [&](const Posterior& member) { return member.contrast(point, *metric.control_point); });
   }
   // A percentage of a level that may be zero means nothing.
   if (std::abs(level->mean) > 5 * level->sd)
@@ -148,19 +153,25 @@ Effect effect_on(const MetricAnalysis& metric, const Point& point) {
 void recommend(const UserData& user, const Evidence& evidence, Analysis& analysis) {
   const Belief belief = belief_of(analysis);
   assess_arms(user, evidence, belief, analysis);
-  const auto oriented = [&](const Prediction& value) { return Prediction{belief.objective().orient(value.mean), value.sd}; };
+  const auto oriented = [&](const Prediction& value) {
+    return Prediction{belief.objective().orient(value.mean), value.sd};
+  };
   const MetricAnalysis& objective = analysis.metrics[kObjective];
   std::optional<Assessment> status_quo;
-  if (const auto level = control_level(objective, objective.average.surrogate, objective.average.noise_variance)) {
-    status_quo = {oriented(*level), objective.control_point
-                                        ? checked_feasibility(user, analysis, belief, *objective.control_point,
-                                                              *user.problem().status_quo, analysis.warnings)
-                                        : feasibility_of_baseline(belief)};
+  if (const auto level =
+          control_level(objective, objective.average.surrogate, objective.average.noise_variance)) {
+    status_quo = {oriented(*level),
+                  objective.control_point
+                      ? checked_feasibility(user, analysis, belief, *objective.control_point,
+                                            *user.problem().status_quo, analysis.warnings)
+                      : feasibility_of_baseline(belief)};
   }
   std::vector<Assessment> arms;
   arms.reserve(analysis.arms.size());
   for (const TestedArm& arm : analysis.arms)
-    arms.push_back({.objective = oriented(arm.objective), .feasibility = arm.feasibility, .is_eligible = arm.obstacle.empty()});
+    arms.push_back({.objective = oriented(arm.objective),
+                    .feasibility = arm.feasibility,
+                    .is_eligible = arm.obstacle.empty()});
   const Rule rule{.least_feasibility = kLikelyFeasible};
   const bool may_stay = status_quo && status_quo->feasibility >= rule.least_feasibility_to_stay;
   analysis.advice = {.any_feasible = may_stay};

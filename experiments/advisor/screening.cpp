@@ -51,8 +51,9 @@ std::vector<MetricEvidence> screen_metrics(const UserData& user, const Evidence&
   std::vector<MetricEvidence> metrics(names.size());
   parallel_for(static_cast<int>(names.size()), [&](int m) {
     const double sign = names[m] == objective.metric ? objective.sign() : 0;
-    metrics[m] = arrange_metric(evidence, names[m],
-                                {[&](const Dataset& data) { return find_outliers(data, sign, random.child("wild")); }});
+    metrics[m] = arrange_metric(evidence, names[m], {[&](const Dataset& data) {
+                                  return find_outliers(data, sign, random.child("wild"));
+                                }});
   });
   for (const MetricEvidence& metric : metrics) warn_of_screening(user, metric, warnings);
   return metrics;

@@ -39,10 +39,12 @@ std::shared_ptr<const GaussianProcess> with_unknown_bias(const GaussianProcess& 
 
 }  // namespace
 
-Belief believe_results(const Problem& problem, const std::vector<MetricEvidence>& metrics, RandomStream random) {
+Belief believe_results(const Problem& problem, const std::vector<MetricEvidence>& metrics,
+                       RandomStream random) {
   const auto count = static_cast<int>(problem.metrics().size());
-  return belief_of(problem, metrics,
-                   surrogates_of(separate_modeler(search_model())(metrics, count, random.child("fit").child(0))));
+  return belief_of(
+      problem, metrics,
+      surrogates_of(separate_modeler(search_model())(metrics, count, random.child("fit").child(0))));
 }
 
 Belief believe_stacked(const Problem& problem, std::vector<MetricEvidence> metrics, RandomStream random) {
@@ -61,9 +63,10 @@ std::optional<Belief> believe_simulator(const Problem& problem, const std::vecto
   };
   const std::vector<int> simulators = metrics[kObjective].data.simulators();
   if (simulators.empty()) return std::nullopt;
-// Among simulators with equally many rows, the dearest is likely the most faithful.
-  const int simulator = std::ranges::max(
-      simulators, {}, [&](int s) { return std::pair(rows_of(kObjective, s).size(), problem.simulators[s].cost); });
+  // Among simulators with equally many rows, the dearest is likely the most faithful.
+  const int simulator = std::ranges::max(simulators, {}, [&](int s) {
+    return std::pair(rows_of(kObjective, s).size(), problem.simulators[s].cost);
+  });
   if (rows_of(kObjective, simulator).size() < kLeastSimulated) return std::nullopt;
   std::vector<Surrogate> surrogates(metrics.size());
   parallel_for(static_cast<int>(metrics.size()), [&](int m) {

@@ -8,7 +8,8 @@
 namespace mtbo {
 
 /// Returns what the method `adaptive` would believe of the problem's metrics, which need online results.
-Belief believe_results(const Problem& problem, const std::vector<MetricEvidence>& metrics, RandomStream random);
+Belief believe_results(const Problem& problem, const std::vector<MetricEvidence>& metrics,
+                       RandomStream random);
 
 /// Returns what the method `auto` would believe. `metrics` may go on past the problem's, with others that the
 /// simulators report.

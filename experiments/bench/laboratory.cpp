@@ -16,7 +16,10 @@ const char* stream_name(Source source) { return source == Source::kOnline ? "onl
 }  // namespace
 
 Laboratory::Laboratory(const Scenario& scenario, int seed, const LaboratoryOptions& options)
-    : scenario_(scenario), options_(options), random_(RandomStream(seed).child("laboratory")), domain_(scenario.description().problem, scenario.description().pool) {}
+    : scenario_(scenario),
+      options_(options),
+      random_(RandomStream(seed).child("laboratory")),
+      domain_(scenario.description().problem, scenario.description().pool) {}
 
 std::vector<Point> Laboratory::initial_design(Source source, int count) const {
   return survey_arms(scenario_, count, random_.child("design").child(stream_name(source)));

@@ -13,18 +13,18 @@
 namespace mtbo {
 
 struct Trial {
-/// The observations are ordered by arm and then by metric.
+  /// The observations are ordered by arm and then by metric.
   std::vector<Observation> observations;
-/// This holds the noiseless value of each observation, in its own source and batch.
+  /// This holds the noiseless value of each observation, in its own source and batch.
   std::vector<double> true_values;
   std::vector<std::string> arm_names;
   Readings readings;
 };
 
 struct LaboratoryOptions {
-/// If this is true, each source keeps one trial index, and each simulator one window, in all rounds.
+  /// If this is true, each source keeps one trial index, and each simulator one window, in all rounds.
   bool is_steady = false;
-/// If this is true, simulators report every metric that they have, and not only the problem's.
+  /// If this is true, simulators report every metric that they have, and not only the problem's.
   bool all_offline_metrics = false;
 };
 
@@ -37,11 +37,11 @@ class Laboratory {
   /// A larger design starts with the arms of a smaller one. From a pool it is a random sample.
   [[nodiscard]] std::vector<Point> initial_design(Source source, int count) const;
 
-/// Observes the status quo without noise, as part of the first trial. The trial is empty if there is none.
+  /// Observes the status quo without noise, as part of the first trial. The trial is empty if there is none.
   Trial status_quo();
   /// An arm outside a pool moves to the nearest one that the source has not run, and is dropped if there is
   /// none.
-Trial run(SourceId source, int round, std::vector<Point> arms);
+  Trial run(SourceId source, int round, std::vector<Point> arms);
   /// Leaves a trial's number unused, so that later trials have the same numbers for every method.
   void skip_trial() { ++next_trial_; }
 

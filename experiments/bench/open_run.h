@@ -19,13 +19,13 @@ struct RunInput {
   std::stop_token stop{};
   /// If this is set, a method's program leaves its standard error here.
   std::string* messages = nullptr;
-  /// The world's best known score. It is needed only where the penalty was measured.
+  /// This is the world's best known score. It is needed only where the penalty was measured.
   double best_score = kNaN;
 };
 
 struct RunLog {
   std::vector<Observation> observations{};
-  /// The noiseless value of each observation, in its own source and batch.
+  /// This holds the noiseless value of each observation, in its own source and batch.
   std::vector<double> true_values{};
   /// The trace has a point for each round that has ended, without the fields that need prices or the best
   /// score.

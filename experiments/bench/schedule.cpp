@@ -18,7 +18,7 @@ MethodContext context_of(const RunInput& input, bool knows_sources) {
   const int seed = input.entrant.method_seed == 0 ? input.seed : random.child("seed").below(1 << 30);
   Budget budget = input.budget;
   if (budget.cost > 0) {
-    // For a method that plans for its last round: those that the pattern can pay for.
+    // A method may plan for its last round, so it is told how many rounds the budget's pattern can pay for.
     Problem charged = problem;
     charged.simulators.resize(input.entrant.uses_simulators && !problem.simulators.empty() ? 1 : 0);
     const double left =
@@ -39,8 +39,8 @@ MethodContext context_of(const RunInput& input, bool knows_sources) {
           description.penalty_weights};
 }
 
-// Only a method can say whether it knows every source, and that changes the rounds that its budget pays for.
-// So where the answer matters and is no, the method is made again.
+// A method is told how many rounds its budget pays for, which depends on whether it uses every simulator.
+// Only the method can say so. It is first made as if it did, and is made again if it does not.
 std::unique_ptr<Method> make_method(const RunInput& input) {
   const MethodContext context = context_of(input, input.entrant.uses_simulators);
   std::unique_ptr<Method> method = input.entrant.factory(context);
@@ -89,7 +89,7 @@ class OptimizationRun {
     return *method_;
   }
 
-  // One round of the cost schedule; false if nothing was run in it.
+  // Runs one round of the cost schedule, and returns false if nothing was run.
   bool spend() {
     const int sources = num_simulators_ + 1;
     bool can_pay = false;
@@ -101,7 +101,8 @@ class OptimizationRun {
             informed_method().choose({round(), budget_.batch, budget_.cost - account_.spent()})) {
       run_choices(*choices);
     } else if (const int tests = account_.affordable(0, budget_.online_per_round, budget_.cost); tests > 0) {
-      // The round's tests come first in the account, since only they can be recommended.
+      // The budget for the round's online tests is set aside first, since only tested arms can be
+      // recommended.
       Account planned = account_;
       planned.charge(0, tests);
       run_.test(

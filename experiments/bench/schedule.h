@@ -4,7 +4,7 @@
 
 namespace mtbo {
 
-/// One method against one scenario: the schedule, the budget and the scoring. Passes on whatever the method
+/// Runs one method against one scenario under the budget, and scores it. Passes on whatever the method
 /// throws, and throws if a stop is requested; `log` then shows how far the run came.
 void run_schedule(const RunInput& input, RunLog& log);
 

@@ -21,14 +21,16 @@ struct Level {
 using TrialRecords = std::map<int, std::vector<int>>;
 
 // The trials are taken in order, except that one which shares no arm yet waits for those that do.
-void level_one_source(TrialRecords waiting, const std::vector<Record>& records, bool by_ratio, UserData& user) {
+void level_one_source(TrialRecords waiting, const std::vector<Record>& records, bool by_ratio,
+                      UserData& user) {
   std::map<Point, std::vector<double>> known;
   std::map<int, Level> levels;
   std::vector<int> moved;
   const auto is_known = [&](int i) { return known.contains(records[i].point); };
   const auto is_control = [&](int i) { return records[i].arm_name == user.problem().status_quo; };
   while (!waiting.empty()) {
-    auto next = std::ranges::find_if(waiting, [&](const auto& trial) { return std::ranges::any_of(trial.second, is_known); });
+    auto next = std::ranges::find_if(
+        waiting, [&](const auto& trial) { return std::ranges::any_of(trial.second, is_known); });
     if (next == waiting.end()) next = waiting.begin();
     const auto trial = waiting.extract(next);
     std::vector<int> shared;
@@ -66,7 +68,8 @@ void level_trials(UserData& user) {
     for (const auto& [record, task] : trials.results)
       sources[SourceId::of(trials.tasks[task])][trials.tasks[task].trial_index].push_back(record);
     for (const auto& [source, own] : sources)
-      level_one_source(own, evidence.records(), source.is_online() && has_relative_bound(user.problem(), metric), user);
+      level_one_source(own, evidence.records(),
+                       source.is_online() && has_relative_bound(user.problem(), metric), user);
   }
 }
 

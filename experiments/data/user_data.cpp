@@ -169,20 +169,19 @@ UserData read_user_data(ProblemFile file, std::string_view text, const std::stri
 }
 
 bool is_within(const Problem& problem, const Point& arm) {
+  const auto nearly_holds = [&](const ParameterConstraint& constraint) {
+    double allowed = constraint.at_least == constraint.at_most ? 0.01 * std::abs(constraint.at_most) : 0;
+    for (int j = 0; j < problem.dimensions(); ++j) {
+      const Parameter& parameter = problem.parameters[j];
+      if (parameter.values.empty() && !parameter.integer)
+        allowed += std::abs(constraint.weights[j]) * rounding_of(parameter, arm[j]);
+    }
+    return constraint.holds(arm) || ParameterConstraint{constraint.weights, constraint.at_least - allowed,
+                                                        constraint.at_most + allowed}
+                                        .holds(arm);
+  };
   return std::ranges::equal(problem.parameters, arm, &Parameter::admits) &&
-         std::ranges::all_of(problem.parameter_constraints, [&](const ParameterConstraint& constraint) {
-           double allowed =
-               constraint.at_least == constraint.at_most ? 0.01 * std::abs(constraint.at_most) : 0;
-           for (int j = 0; j < problem.dimensions(); ++j) {
-             const Parameter& parameter = problem.parameters[j];
-             if (parameter.values.empty() && !parameter.integer)
-               allowed += std::abs(constraint.weights[j]) * rounding_of(parameter, arm[j]);
-           }
-           return constraint.holds(arm) ||
-                  ParameterConstraint{constraint.weights, constraint.at_least - allowed,
-                                      constraint.at_most + allowed}
-                      .holds(arm);
-         });
+         std::ranges::all_of(problem.parameter_constraints, nearly_holds);
 }
 
 std::string list_arms(const std::vector<const DataRow*>& rows) {

@@ -19,8 +19,9 @@ Evidence evidence_of(const UserData& user) {
   for (const std::string& metric : user.metrics) {
     const Trials trials = group_trials(evidence, metric);
     if (std::ssize(trials.tasks) > limits::kTrials) {
-      user.sheet.refuse(user.rows[trials.results.back().record].line,
-                        fmt::format("more trials with a level of their own than the limit of {}", limits::kTrials));
+      user.sheet.refuse(
+          user.rows[trials.results.back().record].line,
+          fmt::format("more trials with a level of their own than the limit of {}", limits::kTrials));
     }
   }
   return evidence;

@@ -47,7 +47,8 @@ class HostedStudy {
   [[nodiscard]] std::string title(int cell) const;
   /// Returns for each cell its label, its cost budget or 0, and what its schedule of rounds would cost.
   [[nodiscard]] std::vector<std::tuple<std::string, double, double>> costs() const;
-  /// Another process that is given the best scores of a cell need not search for them.
+  /// Returns the best known score of each world of a cell. Passing them to `give_best_scores` in another
+  /// process saves that process the search.
   [[nodiscard]] std::vector<double> best_scores(int cell) const;
   void give_best_scores(int cell, std::vector<double> scores);
 

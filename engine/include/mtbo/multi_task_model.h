@@ -15,7 +15,7 @@ struct Prediction {
 };
 
 /// A multi-task GP of one metric, with a task for each simulator batch and a correlation of
-/// either sign. Immutable, so threads may share it.
+/// either sign. It is immutable, so threads may share it.
 class MultiTaskModel {
  public:
   /// Fits the observations of `metric`. Throws InputError if none is online, and NumericalError

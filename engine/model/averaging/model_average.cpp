@@ -70,8 +70,8 @@ void grade(Contender& contender, const std::vector<Row>& online) {
   contender.coverage = mean_of(covered);
 }
 
-// A weight is the likelihood of the held-out errors at their own variance, mse^(-n/2). Eighths are dealt out
-// one by one, each to the contender that is owed the most.
+// A model's weight is the likelihood of its held-out errors, mse^(-n/2). The weights are rounded to eighths
+// by largest remainders, so that the average is a mixture of eight members.
 void weigh(ModelAverage& average) {
   std::vector<Contender>& contenders = average.contenders;
   const double best = std::ranges::min_element(contenders, {}, &Contender::mse)->mse;

@@ -10,9 +10,10 @@
 
 namespace mtbo {
 
-/// What a model is given to fit one metric.
+/// A model is given this input to fit one metric.
 struct FitInput {
-  /// The data may have few rows or none, and a row's noise variance may be 0 or unknown.
+  /// The data may have few rows or none, and a row's noise variance may be 0 or unknown. A fit must not
+  /// depend on the metric's units, so a model should standardize the values.
   const Dataset& data;
   const ModelOptions& options;
   RandomStream random;

@@ -11,7 +11,8 @@ namespace mtbo {
 std::vector<Units> LogPosterior::measure_units(const Dataset& data, TaskKernel tasks) {
   std::vector<Units> units;
   for (const Task& task : data.tasks) {
-    // All of a source's batches count: an optimized batch standardized alone would lose its gain.
+    // A source's batches are standardized together. Centring each alone would hide that later batches score
+    // higher.
     std::vector<double> values;
     std::vector<double> noise{0};
     for (const Row& row : data.rows) {

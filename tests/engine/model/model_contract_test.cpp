@@ -61,6 +61,12 @@ TEST_CASE("Every model keeps the contract") {
       }
     }
   }
+  SECTION("it answers for every task that it knows") {
+    for (const auto& member : surrogate.members) {
+      for (int task = 0; task < member->data().num_tasks(); ++task)
+        CHECK_THAT(member->joint({{0.5, 0.5}}, {task}).mean.at(0), WithinAbs(3.5, 0.25));
+    }
+  }
   SECTION("the metric's units and the number of threads do not matter") {
     Dataset scaled = slope_data(16, 20, 1e-4 * square(1024));
     for (Row& row : scaled.rows) row.value *= 1024;
@@ -85,10 +91,31 @@ TEST_CASE("Every model keeps the contract") {
       CHECK((std::isfinite(mean) && sd >= 0 && std::isfinite(sd)));
     }
   }
+  SECTION("no rows give a finite prior") {
+    // The advisor averages models only of a metric that has online results.
+    if (name == "average") return;
+    const auto [mean, sd] = fit(Dataset{2}).predict(points[0]);
+    CHECK((std::isfinite(mean) && sd > 0 && std::isfinite(sd)));
+  }
   SECTION("a search on it finds the best corner") {
     const Point best = gradient_proposer()(request_of({{{surrogate}}}, 1)).at(0);
     CHECK(2 * best[0] - best[1] > 1.5);
   }
+}
+
+TEST_CASE("A search by every acquisition function goes to the best feasible place, under either goal") {
+  const AcquisitionEntry entry = GENERATE(from_range(kAcquisitions));
+  const double sign = GENERATE(1.0, -1.0);
+  CAPTURE(entry.name, sign);
+  Dataset first_coordinate = slope_data(16, 20);
+  for (Row& row : first_coordinate.rows) row.value = row.point[0];
+  Belief belief{{{fit_surrogate(slope_data(16, 20), {}, RandomStream(0)).surrogate, sign}}};
+  belief.add_bound("x", fit_surrogate(first_coordinate, {}, RandomStream(0)).surrogate, {-sign, 0.5});
+  BatchRequest request = request_of(belief, 1);
+  request.preference = {10};
+  const Point best = gradient_proposer({.acquisition = entry.make})(request).at(0);
+  CHECK_THAT(best[0], WithinAbs(0.5, 0.1));
+  CHECK_THAT(best[1], WithinAbs(sign > 0 ? 0 : 1, 0.25));
 }
 
 TEST_CASE("Conditioning any posterior on a noisy result of another source agrees with a GP of all the data") {

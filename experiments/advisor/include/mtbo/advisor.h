@@ -29,7 +29,7 @@ struct DataOptions {
   std::string arms_origin = "the arms";
 };
 
-/// A problem with its results so far. Immutable, so threads may share it.
+/// A problem with its results so far. It is immutable, so threads may share it.
 class Experiment {
  public:
   struct State;
