@@ -2,6 +2,7 @@
 #include "engine/methods/learner.h"
 #include "engine/methods/method_table.h"
 #include "engine/model/regression/target_aware_model.h"
+#include "engine/problem/choice.h"
 
 namespace mtbo {
 
@@ -11,7 +12,9 @@ MethodFactory configure_target_aware(OptionReader& reader) {
       reader,
       {.tasks = TaskKernel::kOnlineOnly, .kernel = Kernel::kMatern52, .prior = LengthscalePrior::kLogNormal});
   model.tasks = TaskKernel::kMultiTask;
-  model.fit = fit_target_aware;
+  model.fit = read_choice<ModelFit>(
+      reader, "likelihood", fit_target_aware,
+      {{"leave_one_out", fit_target_aware}, {"marginal", fit_target_aware_by_marginal}});
   if (model.inference == Inference::kSliceSampling)
     reader.refuse("inference", "the simulators' models are frozen, so they cannot be sampled");
   return learners_of({.modeler = separate_modeler(model),

@@ -60,6 +60,9 @@ void check_blanks(UserData& data) {
       }
     }
   }
+  const auto is_unchosen = [](const Parameter& parameter, double value) {
+    return std::isnan(value) || parameter.values.size() == 1;
+  };
   const auto is_unplaced = [&](const DataRow& row) {
     for (int j = 0; !data.is_baseline(row) && j < problem.dimensions(); ++j) {
       const bool offline = row.source == Source::kOffline;
@@ -68,7 +71,7 @@ void check_blanks(UserData& data) {
         continue;
       // A run that stopped before it chose every parameter still shows where runs fail.
       if (row.state == RunState::kFailed || row.state == RunState::kPruned)
-        return std::ranges::all_of(row.parameters, [](double value) { return std::isnan(value); });
+        return std::ranges::equal(problem.parameters, row.parameters, is_unchosen);
       if (row.state != RunState::kFinished) return true;
       data.sheet.refuse(row.line,
                         fmt::format("{} has no value{}", excerpt(problem.parameters[j].name),

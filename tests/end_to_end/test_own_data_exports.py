@@ -139,10 +139,8 @@ class Exports(Case):
             re.sub(r"\[(.*?)\]", r'"(-1.0, np.float64(\1))"', data),
             re.sub(r"\[(.*?)\]", r"\1", data).replace("system_attrs_constraints", "system_attrs_constraints:memory"),
         ]
-        numbers = re.sub(r"\[(.*?)\]", lambda found: f"[{float(found[1]) > 0:d}]", data)
         for flag in ("[%s]", '"(np.%s_,)"'):
-            flags = re.sub(r"\[(.*?)\]", lambda found: flag % (float(found[1]) > 0), data)
-            self.assertEqual(self.best_x(text, flags), self.best_x(text, numbers))
+            variants.append(re.sub(r"\[(.*?)\]", lambda found: flag % (float(found[1]) > 0), data))
         for variant in variants:
             self.assertEqual(self.best_x(text, variant), feasible)
             self.assertLess(min(self.suggested(text, variant, "params_x")), 0.65)

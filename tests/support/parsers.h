@@ -65,7 +65,9 @@ inline void read_as_wide_table(const std::string& text) {
   const UserData data = read_user_data(file, text, "text", {});
   for (const DataRow& row : data.rows) {
     promise((row.state == RunState::kFinished) == std::isfinite(row.mean));
+    const bool has_stopped = row.state == RunState::kFailed || row.state == RunState::kPruned;
     promise(row.source == Source::kOffline || data.is_baseline(row) ||
+            (has_stopped && std::isnan(row.parameters[1])) ||
             data.problem().parameters[1].admits(row.parameters[1]));
   }
   for (const NamedArm& arm : read_arms(file, text, "text")) promise(std::isfinite(arm.parameters.at(0)));

@@ -16,8 +16,10 @@ class TargetLoss {
   // A point starts with these coordinates. The residual GP's log lengthscales follow, and then the weights.
   enum Coordinate : std::uint8_t { kResidualLogSd, kNoiseLogSd, kMean, kLengthscales };
 
-  TargetLoss(const Dataset& data, const ModelOptions& options, const std::vector<FitResult>& simulators)
-      : options_(options),
+  TargetLoss(const Dataset& data, const ModelOptions& options, const std::vector<FitResult>& simulators,
+             LossFunction criterion)
+      : criterion_(criterion),
+        options_(options),
         online_(data.only(Source::kOnline)),
         first_weight_(kLengthscales + data.dimensions),
         points_(columns_of(online_.points(Source::kOnline), data.dimensions)) {
@@ -48,8 +50,8 @@ class TargetLoss {
         (-vector_of(point.subspan(kLengthscales, online_.dimensions))).array().exp().matrix().asDiagonal() *
         points_;
     const auto [correlations, decay] = residual_kernel(scaled);
-    const auto loss = loss_of_terms(leave_one_out_loss, covariance, std::array{correlations, unknown_noise_},
-                                    point, residuals, gradient);
+    const auto loss = loss_of_terms(criterion_, covariance, std::array{correlations, unknown_noise_}, point,
+                                    residuals, gradient);
     if (!loss) return kInfinity;
     gradient[kMean] = -loss->by_residuals.sum();
     const Matrix pull = std::exp(2 * point[kResidualLogSd]) * loss->sensitivity.cwiseProduct(decay);
@@ -149,6 +151,7 @@ class TargetLoss {
     return prior.density(value, false);
   }
 
+  LossFunction criterion_;
   const ModelOptions& options_;
   Dataset online_;
   int first_weight_;
@@ -162,9 +165,7 @@ class TargetLoss {
   std::vector<Frozen> frozen_;
 };
 
-}  // namespace
-
-FitResult fit_target_aware(const FitInput& input) {
+FitResult fit_by(LossFunction criterion, const FitInput& input) {
   const Dataset& data = input.data;
   if (data.count(Source::kOffline) == 0) return fit_gaussian_process(input);
   ModelOptions options = input.options;
@@ -191,7 +192,7 @@ FitResult fit_target_aware(const FitInput& input) {
   };
   add_coordinates(data.dimensions, std::log(0.3 * std::sqrt(data.dimensions)), std::log(0.02), std::log(100));
   add_coordinates(simulators.size(), 0.5 / static_cast<double>(simulators.size()), -10, 10);
-  const TargetLoss loss(data, options, simulators);
+  const TargetLoss loss(data, options, simulators, criterion);
   const Minimum mode =
       data.count(Source::kOnline) == 0 ? Minimum{start} : minimize(std::cref(loss), start, box, {});
   result.processes = {
@@ -201,5 +202,11 @@ FitResult fit_target_aware(const FitInput& input) {
   result.ending = mode.ending;
   return result;
 }
+
+}  // namespace
+
+FitResult fit_target_aware(const FitInput& input) { return fit_by(leave_one_out_loss, input); }
+
+FitResult fit_target_aware_by_marginal(const FitInput& input) { return fit_by(marginal_loss, input); }
 
 }  // namespace mtbo

@@ -9,4 +9,7 @@ namespace mtbo {
 /// those rows. The result is one GP with a component for each part.
 [[nodiscard]] FitResult fit_target_aware(const FitInput& input);
 
+/// Fits the same model by the marginal likelihood of the online rows.
+[[nodiscard]] FitResult fit_target_aware_by_marginal(const FitInput& input);
+
 }  // namespace mtbo

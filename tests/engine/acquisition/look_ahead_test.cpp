@@ -130,7 +130,8 @@ TEST_CASE("The target-aware model weighs a reversed simulator by its slope, and 
       row.value = row.task == 1 ? 7 - 4 * waves(row.point, 0, Source::kOnline)
                                 : std::sin(9 * row.point[0] * row.point[1]);
   }
-  const FitResult fit = fit_surrogate(data, {.fit = fit_target_aware}, RandomStream(0));
+  const FitResult fit = fit_surrogate(
+      data, {.fit = GENERATE(&fit_target_aware, &fit_target_aware_by_marginal)}, RandomStream(0));
   const auto weight = [&](int s) {
     return fit.process().hyperparameters().components[s].factor[0][0] /
            fit.process().hyperparameters().components[s].factor[s + 1][0];
