@@ -12,6 +12,9 @@ namespace {
 // With fewer arms than this, a correlation says too little to judge a simulator by.
 constexpr std::size_t kLeastArmsToJudge = 5;
 
+// A GP of fewer simulated arms than this cannot predict the online arms, so the simulator runs those itself.
+constexpr int kLeastArmsToPredict = 10;
+
 struct ScreenOptions {
   Recipe recipe;
   /// The simulator gets this share of the budget that is left after the initial design.
@@ -55,6 +58,7 @@ class Screening final : public Learner {
       const double tests = std::ceil((1 - options_.share) * offer.remaining / problem.online_cost - 1e-9);
       online_budget_ = problem.online_cost * std::max(1.0, tests);
     }
+    if (const std::optional<Choice> pair = missing_pair(offer)) return std::vector{*pair};
     const std::optional<int> simulator = useful_simulator();
     const double cost = simulator ? problem.simulators[*simulator].cost : kInfinity;
     const auto affordable = static_cast<int>(
@@ -77,6 +81,22 @@ class Screening final : public Learner {
  private:
   [[nodiscard]] bool can_judge() const {
     return has_judged_ || evidence().tested().points.size() >= kLeastArmsToJudge;
+  }
+
+  // Returns a tested arm that a little-known simulator should run before it is judged.
+  [[nodiscard]] std::optional<Choice> missing_pair(const Offer& offer) const {
+    if (has_judged_ || !online_budget_) return std::nullopt;
+    const Arms tested = evidence().tested();
+    for (int s = 0; s < std::ssize(simulated_); ++s) {
+      if (simulated_[s].num_simulated() >= kLeastArmsToPredict ||
+          evidence().problem().simulators[s].cost > offer.remaining - *online_budget_)
+        continue;
+      const std::set<Point> simulated = simulated_[s].evidence().started(kOnlineSource);
+      for (std::size_t i = 0; i < tested.points.size(); ++i) {
+        if (!simulated.contains(tested.points[i])) return Choice{tested.parameters[i], Source::kOffline, s};
+      }
+    }
+    return std::nullopt;
   }
 
   // Returns the cheapest simulator whose GP agrees with the online results. It is judged once, as soon as
