@@ -1,5 +1,3 @@
-#include <algorithm>
-
 // These functions fit a GP's hyperparameters, by the posterior mode or by slice sampling.
 #include <algorithm>
 
