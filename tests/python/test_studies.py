@@ -185,7 +185,9 @@ def test_the_users_exception_comes_back(threads):
 @pytest.mark.parametrize("method, threads", [("'mtbo'", 2), ("Blind", 1), ("Blind", 2)])
 def test_ctrl_c_keeps_the_finished_runs(method, threads):
     call = f"mtbo.run(scenario='hartmann6', methods=[{method}], seeds=50000, out='out', threads={threads})"
-    script = subprocess.Popen([sys.executable, "-c", MODULE + call], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    # A job that a shell started in the background would otherwise ignore the signal.
+    text = MODULE + "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n" + call
+    script = subprocess.Popen([sys.executable, "-c", text], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     while script.poll() is None and len(list(pathlib.Path("out").glob("runs/*/*.json"))) < 3:
         os.sched_yield()
     script.send_signal(signal.SIGINT)
