@@ -9,7 +9,7 @@ function(mtbo_add_folder name)
   endif()
 endfunction()
 
-foreach(folder IN ITEMS base bench store plot data study advisor cli)
+foreach(folder IN ITEMS base bench store plot data advisor study cli)
   add_subdirectory(${folder})
 endforeach()
 if(MTBO_BINDINGS)

@@ -14,7 +14,7 @@ std::vector<Prediction> slacks_of(const Bound& bound, const Posterior& posterior
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (bound.relative_to) {
       slacks[i] = posterior.contrast(points[i], *bound.relative_to, bound.ratio);
-      slacks[i].mean *= bound.sign;
+      slacks[i].mean = bound.sign * (slacks[i].mean - bound.shift);
     } else {
       slacks[i] = {bound.sign * (slacks[i].mean - bound.level), std::hypot(slacks[i].sd, bound.level_sd)};
     }
@@ -26,7 +26,8 @@ std::vector<Prediction> slacks_of(const Bound& bound, const Posterior& posterior
 
 std::vector<double> probabilities_of(const Belief& belief, const Bound& bound,
                                      const std::vector<Point>& points) {
-  const Surrogate& surrogate = belief.criteria[bound.criterion].surrogate;
+  const Surrogate& surrogate =
+      bound.cautious.size() > 0 ? bound.cautious : belief.criteria[bound.criterion].surrogate;
   std::vector<double> sums(points.size());
   std::vector<Prediction> slacks;
   for (int m = 0; m < surrogate.size(); ++m) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/problem/source_id.h"
+#include "mtbo/estimate.h"
 
 namespace mtbo {
 
@@ -38,6 +39,8 @@ struct Task {
   std::optional<Units> units{};
   /// The tasks of a summarized source share this noise covariance.
   std::shared_ptr<const SummaryNoise> summary{};
+  /// This is the sd of the task's offset from the first task of its source. If it is NaN, it is fitted.
+  double offset_sd = kNaN;
 
   [[nodiscard]] bool shares_source(const Task& other) const {
     return source == other.source && simulator == other.simulator;

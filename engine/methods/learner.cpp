@@ -30,7 +30,7 @@ void Learner::tell(const std::vector<Observation>& observations) {
 const Belief& Learner::refit(RandomStream random) {
   std::vector<MetricEvidence> metrics;
   for (const std::string& name : evidence_.metrics())
-    metrics.push_back(arrange_metric(evidence_, name, {.reference = recipe_.reference}));
+    metrics.push_back(arrange_metric(evidence_, name, recipe_.reference));
   fits_ = recipe_.modeler(metrics, static_cast<int>(problem_.metrics().size()), random);
   return belief_.emplace(belief_of(problem_, metrics, surrogates_of(fits_)));
 }

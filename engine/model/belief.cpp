@@ -9,8 +9,19 @@ namespace mtbo {
 namespace {
 
 Bound relative_bound(const Constraint& constraint, const std::optional<Prediction>& control,
-                     const std::optional<Point>& control_point) {
+                     const MetricEvidence& metric) {
   if (!control) throw InputError("a relative constraint needs an online result for the status quo");
+  const std::optional<Point>& control_point = metric.control_point;
+  if (const MetricScale scale = metric.scale(); scale.is_log) {
+    const double shift = scale.apply(scale.side + constraint.bound / 100);
+    return {.sign = constraint.sign(),
+            .level = control->mean + shift,
+            .is_relative = true,
+            .shift = shift,
+            .relative_to = control_point,
+            .level_sd = control_point ? 0 : control->sd,
+            .unit = 100};
+  }
   if (constraint.bound != 0 && std::abs(control->mean) <= 2 * control->sd) {
     throw InputError("the status quo's '" + constraint.metric +
                      "' cannot be told from 0, so a percent change against it means nothing; if the data are "
@@ -75,8 +86,8 @@ Belief belief_of(const Problem& problem, const std::vector<MetricEvidence>& metr
     const auto m = index_of(constraint.metric);
     belief.add_bound(constraint.metric, surrogates[m],
                      constraint.relative
-                         ? relative_bound(constraint, control_of(constraint.metric), metrics[m].control_point)
-                         : Bound{constraint.sign(), constraint.bound});
+                         ? relative_bound(constraint, control_of(constraint.metric), metrics[m])
+                         : Bound{constraint.sign(), metrics[m].scale().apply(constraint.bound)});
   }
   if (const MetricEvidence& objective = metrics[kObjective];
       !objective.control_point && !objective.controls.empty()) {

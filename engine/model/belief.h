@@ -23,13 +23,14 @@ struct Criterion {
   [[nodiscard]] double orient(double value) const { return sign * (value - origin); }
 };
 
-/// One constraint, in the units of its metric. It holds where sign * (value - level) >= 0.
+/// One constraint, on the scale of its metric's model. It holds where sign * (value - level) >= 0.
 struct Bound {
   double sign = 1;
   double level = 0;
-  /// The level of a relative bound estimates `ratio` times the status quo's value.
+  /// The level of a relative bound estimates `ratio` times the status quo's value, plus `shift`.
   bool is_relative = false;
   double ratio = 1;
+  double shift = 0;
   /// This is the status quo's point, if the bound is relative to an arm that the model knows.
   std::optional<Point> relative_to{};
   /// This is the standard error of the level, if the bound is relative to a baseline.
@@ -38,6 +39,8 @@ struct Bound {
   double unit = 1;
   /// This indexes Belief::criteria. Belief::add_bound sets it.
   int criterion = 0;
+  /// If this has members, it gives the probability that the bound holds, in place of the criterion's model.
+  Surrogate cautious{};
 };
 
 /// The objective has this index among a belief's criteria, and among the metrics of a problem.

@@ -71,6 +71,16 @@ class Rescaled final : public Posterior {
 
 }  // namespace
 
+Prediction JointPosterior::combined(Values weights) const {
+  double sum = 0;
+  double variance = 0;
+  for (std::size_t i = 0; i < mean.size(); ++i) {
+    sum += weights[i] * mean[i];
+    for (std::size_t j = 0; j < mean.size(); ++j) variance += weights[i] * weights[j] * covariance[i][j];
+  }
+  return {sum, std::sqrt(std::max(0.0, variance))};
+}
+
 Prediction Posterior::predict_task(const Point& point, int task) const {
   const JointPosterior distribution = joint({point}, {task});
   return {distribution.mean[0], std::sqrt(std::max(distribution.covariance[0][0], 0.0))};

@@ -12,6 +12,9 @@ namespace mtbo {
 struct JointPosterior {
   std::vector<double> mean;
   std::vector<std::vector<double>> covariance;
+
+  /// Returns the distribution of a weighted sum of the values.
+  [[nodiscard]] Prediction combined(Values weights) const;
 };
 
 /// A jointly normal posterior of one metric in every task. Acquisition functions see a model only through

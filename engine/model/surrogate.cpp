@@ -1,6 +1,7 @@
 #include "engine/model/surrogate.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace mtbo {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/math/distributions/binomial.hpp>
+#include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
@@ -38,6 +39,15 @@ double normal_improvement(double z) {
 
 double normal_quantile(double probability) {
   return boost::math::quantile(boost::math::normal_distribution<double, Policy>(), probability);
+}
+
+double student_cdf(double t, double degrees_of_freedom) {
+  return boost::math::cdf(StudentT(degrees_of_freedom), t);
+}
+
+double chi_squared_quantile(double probability, double degrees_of_freedom) {
+  return boost::math::quantile(boost::math::chi_squared_distribution<double, Policy>(degrees_of_freedom),
+                               probability);
 }
 
 double student_quantile(double probability, double degrees_of_freedom) {

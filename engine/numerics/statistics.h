@@ -21,7 +21,9 @@ double normal_density(double z);
 /// Returns E[max(0, Z + z)] for a standard normal Z.
 double normal_improvement(double z);
 double normal_quantile(double probability);
+double student_cdf(double t, double degrees_of_freedom);
 double student_quantile(double probability, double degrees_of_freedom);
+double chi_squared_quantile(double probability, double degrees_of_freedom);
 /// Returns a quantile of the range (largest minus smallest) of `count` independent standard normals.
 double normal_range_quantile(double probability, int count);
 

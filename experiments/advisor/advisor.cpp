@@ -47,7 +47,8 @@ void require_values(const Problem& problem, const std::vector<NamedArm>& arms) {
 MetricAdvice advice_on(const MetricAnalysis& metric, const UserData& user) {
   MetricAdvice advice{.name = metric.name,
                       .num_online = metric.data.count(Source::kOnline),
-                      .num_offline = metric.data.count(Source::kOffline)};
+                      .num_offline = metric.data.count(Source::kOffline),
+                      .is_log = metric.scale().is_log};
   for (const Measurement& one : metric.measurements) {
     if (one.expected) advice.doubted.push_back(user.rows[one.record]);
   }

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/model/own_effects.h"
 #include "engine/numerics/parallel.h"
+#include "experiments/advisor/own_readings.h"
 #include "experiments/advisor/recommendation.h"
 #include "experiments/base/text.h"
 #include "experiments/data/user_evidence.h"
@@ -22,20 +24,34 @@ void add_shifts(const GaussianProcess& process, Source source, MetricAnalysis& m
     if (tasks[task].source == source) order.push_back(task);
   }
   std::ranges::sort(order, {}, [&](int task) { return tasks[task].trial_index; });
+  const MetricScale scale = metric.scale(SourceId::of(tasks[order[0]]));
   // A task's level is its fitted offset, plus what the alignment by controls removed.
   const auto level_of = [&](int task) {
     std::vector<double> moves;
     for (const Measurement& one : metric.measurements) {
-      if (source == Source::kOnline && one.is_used && one.row.task == task)
-        moves.push_back(one.observed - one.row.value);
+      if (source == Source::kOnline && one.is_regular() && one.row.task == task)
+        moves.push_back(scale.apply(one.observed) - one.row.value);
     }
     return process.offset(task) + (moves.empty() ? 0 : mean_of(moves));
   };
+  const double typical = fitted.tasks[order[0]].mean;
   for (std::size_t i = 1; i < order.size(); ++i) {
-    metric.shifts.push_back(
-        {tasks[order[i]], level_of(order[i]) - level_of(order[0]),
-         std::sqrt(fitted.task_covariance(order[i], order[i]) / fitted.task_covariance(order[0], order[0]))});
+    const double first = typical + level_of(order[0]);
+    const double own = typical + level_of(order[i]);
+    metric.shifts.push_back({tasks[order[i]], scale.undo(own) - scale.undo(first),
+                             scale.slope(own) / scale.slope(first) *
+                                 std::sqrt(fitted.task_covariance(order[i], order[i]) /
+                                           fitted.task_covariance(order[0], order[0]))});
   }
+}
+
+// If effects move, only the latest rows have the noise of a new result.
+double latest_noise(const Dataset& data) {
+  std::vector<double> noises;
+  for (const Row& row : data.rows) {
+    if (row.task == kOnlineTask) noises.push_back(row.noise_variance);
+  }
+  return noises.empty() ? 0 : quantile(noises, 0.5);
 }
 
 void add_warnings(const UserData& user, const Evidence& evidence, Analysis& analysis) {
@@ -61,9 +77,22 @@ const GaussianProcess& MetricAnalysis::described() const {
   return average.simulators.empty() ? *average.contenders[0].process : *average.simulators[0].multi_task;
 }
 
-Estimate MetricAnalysis::interval_of(const Prediction& prediction) const {
-  return {prediction.mean, prediction.mean - average.reach * prediction.sd,
-          prediction.mean + average.reach * prediction.sd};
+double MetricAnalysis::in_units(double value) const {
+  return is_rate ? std::clamp(scale().undo(value), 0.0, 1.0) : scale().undo(value);
+}
+
+Prediction MetricAnalysis::in_units(const Prediction& prediction) const {
+  return {in_units(prediction.mean), scale().undo(prediction).sd};
+}
+
+Estimate MetricAnalysis::interval_of(const Prediction& prediction, double own_sem) const {
+  double reach = average.reach * prediction.sd;
+  if (!std::isnan(own_sem)) reach = std::fmin(reach, kZ95 * std::max(own_sem, prediction.sd));
+  return {in_units(prediction.mean), in_units(prediction.mean - reach), in_units(prediction.mean + reach)};
+}
+
+Estimate MetricAnalysis::interval_of_result(const Prediction& prediction, double own_sem) const {
+  return interval_of(new_result(prediction), new_result({0, own_sem}).sd);
 }
 
 Prediction MetricAnalysis::new_result(const Prediction& mean) const {
@@ -95,6 +124,9 @@ Analysis analyse(const UserData& user, RandomStream random) {
   parallel_for(static_cast<int>(analysis.metrics.size()), [&](int m) {
     MetricAnalysis& metric = analysis.metrics[m];
     metric.average = average_models(metric.data, random);
+    if (metric.has_moving_effects) metric.average.noise_variance = latest_noise(metric.data);
+    metric.surrogate = with_own_effects(metric.average.surrogate, metric, user.problem());
+    metric.is_rate = user.file.format_of(metric.name).is_counted();
     add_shifts(metric.described(), Source::kOnline, metric);
     for (const SimulatorFinding& finding : metric.average.simulators)
       add_shifts(*finding.multi_task, Source::kOffline, metric);
@@ -112,23 +144,27 @@ Table predict_arms(const Analysis& analysis, const std::vector<NamedArm>& arms) 
   points.reserve(arms.size());
   for (const NamedArm& arm : arms) points.push_back(analysis.space.encode(arm.parameters));
   std::vector<std::vector<Prediction>> means;
-  means.reserve(analysis.metrics.size());
-  for (const MetricAnalysis& metric : analysis.metrics)
-    means.push_back(metric.average.surrogate.predict_each(points));
+  std::vector<OwnReadings> readings;
+  for (const MetricAnalysis& metric : analysis.metrics) {
+    means.push_back(metric.surrogate.predict_each(points));
+    readings.emplace_back(metric);
+  }
   parallel_for(static_cast<int>(table.rows.size()), [&](int row) {
     const NamedArm& arm = arms[row / means.size()];
     const MetricAnalysis& metric = analysis.metrics[row % means.size()];
     const Prediction mean = means[row % means.size()][row / means.size()];
-    const Prediction result = metric.new_result(mean);
+    const double own_sem = readings[row % means.size()].known_sem(points[row / means.size()]);
+    const Estimate value = metric.interval_of(mean, own_sem);
+    const Estimate result = metric.interval_of_result(mean, own_sem);
     table.rows[row] = {arm.name,
                        metric.name,
-                       mean.mean,
-                       mean.sd,
-                       metric.interval_of(mean).low,
-                       metric.interval_of(mean).high,
-                       result.sd,
-                       metric.interval_of(result).low,
-                       metric.interval_of(result).high};
+                       value.value,
+                       metric.in_units(mean).sd,
+                       value.low,
+                       value.high,
+                       metric.in_units(metric.new_result(mean)).sd,
+                       result.low,
+                       result.high};
   });
   return table;
 }

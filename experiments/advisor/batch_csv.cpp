@@ -18,6 +18,11 @@ UserData without_rows(const ProblemFile& file) {
                      : taken                                ? qualified(parameter.name)
                                                             : parameter.name);
   }
+  for (const auto& [metric, format] : file.metric_formats) {
+    for (const std::string& column : format.is_counted() ? Texts{format.successes, format.trials} : Texts()) {
+      if (std::ranges::count(header, column) == 0) header.push_back(column);
+    }
+  }
   return read_user_data(file, csv_line(header), "", {});
 }
 

@@ -32,7 +32,11 @@ Json metric_as_json(const MetricAnalysis& metric, const Space& space) {
        {"doubted", Json::array()},
        {"level_of_trial", metric.has_drift() ? Json(metric.data.tasks[kOnlineTask].trial_index) : Json()},
        {"fitted_to_a_sample", average.is_sampled},
-       {"summarized", average.is_summarized}});
+       {"summarized", average.is_summarized},
+       {"scale", metric.scale().is_log ? "log" : "linear"},
+       {"log_origin", metric.scale().is_log ? metric.scale().origin : kNaN},
+       {"drift_over_runs", metric.has_run_drift},
+       {"effects_move", metric.has_moving_effects}});
   for (const SimulatorFinding& finding : average.simulators) {
     result["sources"][problem.simulators[finding.simulator].name] =
         simulator_as_json(&finding, metric.data.with_simulator(finding.simulator).count(Source::kOffline));
@@ -52,11 +56,13 @@ Json metric_as_json(const MetricAnalysis& metric, const Space& space) {
   }
   for (const Measurement& one : metric.measurements) {
     if (!one.expected) continue;
-    result["doubted"].push_back({{"arm_name", one.arm_name},
-                                 {"trial_type", one.source.name(problem)},
-                                 {"trial_index", one.trial_index},
-                                 {"mean", one.observed},
-                                 {"expected", *one.expected}});
+    result["doubted"].push_back(
+        {{"arm_name", one.arm_name},
+         {"trial_type", one.source.name(problem)},
+         {"trial_index", one.trial_index},
+         {"mean", one.observed},
+         {"expected", *one.expected},
+         {"counts_for_its_arm", one.source.is_online() && one.credibility == Credibility::kSurprising}});
   }
   for (const auto& [name, lengthscale] : lengthscales_of(metric, space))
     result["lengthscales"][name] = lengthscale;
@@ -97,6 +103,10 @@ Json analysis_as_json(const Analysis& analysis) {
                       {"rule", kAdviceRule},
                       {"any_feasible", advice.any_feasible},
                       {"probability_feasible", advice.feasibility}};
+  if (advice.arm_name) {
+    recommendation["evidence"] = advice.is_clear() ? "clear" : "unclear";
+    recommendation["probability_better"] = advice.probability_better;
+  }
   for (std::size_t j = 0; j < advice.parameters.size(); ++j) {
     const Parameter& parameter = analysis.problem().parameters[j];
     recommendation["parameters"][parameter.name] = value_as_json(parameter, advice.parameters[j]);
@@ -111,6 +121,8 @@ Json analysis_as_json(const Analysis& analysis) {
                                                 {"result_high", effect.new_result.high},
                                                 {"effect", effect.change.mean},
                                                 {"effect_sd", effect.change.sd},
+                                                {"effect_low", effect.change_interval.low},
+                                                {"effect_high", effect.change_interval.high},
                                                 {"percent_effect", effect.percent_change}};
   }
   result["recommendation"] = recommendation;

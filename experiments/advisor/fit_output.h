@@ -17,6 +17,8 @@ Table arms_table(const Analysis& analysis);
 
 /// Returns the content of fit.json.
 Json analysis_as_json(const Analysis& analysis);
+/// Returns the section that says what to do, how sure that is, and what would settle it.
+Section advice_section(const Analysis& analysis);
 Page analysis_page(const Analysis& analysis);
 
 }  // namespace mtbo

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "experiments/advisor/fit_output.h"
-#include "experiments/advisor/recommendation.h"
-#include "experiments/bench/problem_format.h"
 
 namespace mtbo {
 namespace {
@@ -21,31 +19,56 @@ std::string verdict_in_words(const MetricAnalysis& metric, const SimulatorFindin
                      format_rounded(finding.mse), format_rounded(metric.average.contenders[0].mse));
 }
 
+std::string scale_in_words(const MetricScale& scale) {
+  return fmt::format(
+      "{} modelled on a logarithmic scale, so each prediction is a median.",
+      scale.origin == 0 ? "The metric is" : "Its distance from " + format_rounded(scale.origin) + " is");
+}
+
+std::string shift_in_words(const MetricAnalysis& metric, const BatchShift& shift, const Problem& problem) {
+  const std::string shifted = "shifted by " + format_rounded(shift.offset);
+  const std::string scaled = "scaled by " + format_rounded(shift.scale);
+  return fmt::format("Against the first {} trial, trial {} is {}.",
+                     problem.source_name(shift.task.source, shift.task.simulator), shift.task.trial_index,
+                     shift.task.source == Source::kOffline ? shifted + " and " + scaled
+                     : metric.scale().is_log               ? scaled
+                                                           : shifted);
+}
+
 Figure held_out_figure(const MetricAnalysis& metric, const Contender& contender, const std::string& name) {
   const std::vector<Row>& online = metric.average.graded;
   std::vector<double> values(online.size());
-  std::ranges::transform(online, values.begin(), &Row::value);
+  const MetricScale scale = metric.scale();
+  std::ranges::transform(online, values.begin(), [&](const Row& row) { return scale.undo(row.value); });
+  // On a logarithmic scale the axes show the size of each value, or its distance from the origin.
+  const std::string size = !scale.is_log || (scale.origin == 0 && scale.side > 0)
+                               ? ""
+                               : ", as distance from " + format_rounded(scale.origin);
   // If the mean dwarfs the spread, a round number is subtracted so that the labels of the axes differ.
   const double unit = std::pow(10, std::ceil(std::log10(10 * standard_deviation(values))));
-  const double level =
-      unit > 0 && std::abs(mean_of(values)) > 1000 * unit ? unit * std::round(mean_of(values) / unit) : 0;
-  const std::string minus = level == 0 ? "" : " minus " + format_beside(level, 10 * unit);
+  const double level = !scale.is_log && unit > 0 && std::abs(mean_of(values)) > 1000 * unit
+                           ? unit * std::round(mean_of(values) / unit)
+                           : 0;
+  const std::string minus = level == 0 ? size : " minus " + format_beside(level, 10 * unit);
+  const auto shown = [&](double value) { return scale.is_log ? scale.slope(value) : value - level; };
   Series series{contender.name, Series::Style::kPoints};
   for (std::size_t i = 0; i < contender.held_out.size(); ++i) {
     const HeldOut& held = contender.held_out[i];
-    const double mean = held.prediction.mean - level;
-    const double reach = kZ95 * std::sqrt(square(held.prediction.sd) + held.noise_variance);
-    series.marks.push_back({values[i] - level, {mean, mean - reach, mean + reach}});
+    const double mean = held.prediction.mean;
+    const double reach = scale.side * kZ95 * std::sqrt(square(held.prediction.sd) + held.noise_variance);
+    series.marks.push_back({shown(online[i].value), {shown(mean), shown(mean - reach), shown(mean + reach)}});
   }
   return {.name = fmt::format("held_out_{}_{}", name, metric.name),
           .title = fmt::format("{}, {}", name, metric.name),
-          .x_label = level == 0 ? "observed online (the metric's units)" : "observed online" + minus,
-          .y_label = level == 0 ? "predicted without it" : "predicted" + minus,
+          .x_label = minus.empty() ? "observed online (the metric's units)" : "observed online" + minus,
+          .y_label = minus.empty() ? "predicted without it" : "predicted" + minus,
           .caption =
               "Each online result, predicted from all the others, with a 95% interval that includes its "
               "noise. A good model follows the dotted diagonal.",
           .series = {series},
-          .diagonal = true};
+          .diagonal = true,
+          .log_x = scale.is_log,
+          .log_y = scale.is_log};
 }
 
 Figure lengthscale_figure(const MetricAnalysis& metric, const Space& space) {
@@ -80,6 +103,12 @@ Section metric_section(const MetricAnalysis& metric, const Space& space) {
     if (contender.weight > 0) used.push_back(name);
     section.figures.push_back(held_out_figure(metric, contender, name));
   }
+  if (metric.scale().is_log) section.notes.push_back(scale_in_words(metric.scale()));
+  if (metric.has_run_drift)
+    section.notes.emplace_back("Repeated runs of one arm show a drift, which is taken out of every result.");
+  if (metric.has_moving_effects)
+    section.notes.emplace_back(
+        "The arms' effects change from trial to trial, so earlier results count for less.");
   if (metric.average.simulators.empty())
     section.notes.emplace_back("There are no offline results, so this is a single-task model.");
   for (const SimulatorFinding& finding : metric.average.simulators) {
@@ -96,51 +125,9 @@ Section metric_section(const MetricAnalysis& metric, const Space& space) {
   if (metric.average.is_summarized) section.notes.push_back(fmt::format("In predictions, {}.", kSummaryNote));
   section.notes.push_back(fmt::format("Predictions come from {}{}.",
                                       used.size() > 1 ? "a weighted average of " : "", joined(used)));
-  for (const BatchShift& shift : metric.shifts) {
-    section.notes.push_back(fmt::format(
-        "Against the first {0} trial, trial {1} is shifted by {2}{3}.",
-        problem.source_name(shift.task.source, shift.task.simulator), shift.task.trial_index,
-        format_rounded(shift.offset),
-        shift.task.source == Source::kOffline ? " and scaled by " + format_rounded(shift.scale) : ""));
-  }
+  for (const BatchShift& shift : metric.shifts)
+    section.notes.push_back(shift_in_words(metric, shift, problem));
   section.figures.push_back(lengthscale_figure(metric, space));
-  return section;
-}
-
-Section advice_section(const Analysis& analysis) {
-  const AdvisedArm& advice = analysis.advice;
-  if (!advice.arm_name) {
-    return advice.any_feasible
-               ? Section{.title = "Recommendation: keep the status quo",
-                         .notes = {"No arm that is likely feasible is predicted to beat it."}}
-               : Section{
-                     .title = "Recommendation: none feasible",
-                     .notes = {
-                         "Nothing is feasible yet: no arm tested online is likely to meet the constraints."}};
-  }
-  const Problem& problem = analysis.problem();
-  Section section{"Recommendation: " + *advice.arm_name,
-                  {{"metric", "observed", "predicted [95%]", "a new result [95%]"}}};
-  if (problem.status_quo)
-    section.table.columns.push_back(fmt::format("against {} [95%]", *problem.status_quo));
-  for (std::size_t m = 0; m < advice.effects.size(); ++m) {
-    const Effect& effect = advice.effects[m];
-    const double width = effect.new_result.high - effect.new_result.low;
-    section.table.add({effect.metric, format_beside(effect.observed, width), format_estimate(effect.interval),
-                       fmt::format("[{}, {}]", format_beside(effect.new_result.low, width),
-                                   format_beside(effect.new_result.high, width))});
-    if (!problem.status_quo) continue;
-    section.table.rows.back().emplace_back(
-        format_estimate(analysis.metrics[m].interval_of(effect.change)) +
-        (std::isnan(effect.percent_change) ? "" : fmt::format(", {:+.1f}%", effect.percent_change)));
-  }
-  Texts values;
-  for (std::size_t j = 0; j < advice.parameters.size(); ++j)
-    values.push_back(fmt::format("{} = {}", problem.parameters[j].name,
-                                 value_as_field(problem.parameters[j], advice.parameters[j]).text()));
-  section.notes = {fmt::format("Probability of feasibility: {:.2f}.", advice.feasibility),
-                   fmt::format("Parameters: {}.", joined(values)), fmt::format("Rule: {}.", kAdviceRule)};
-  if (problem.constraints.empty()) section.notes.erase(section.notes.begin());
   return section;
 }
 

@@ -95,6 +95,7 @@ class BatchPlanner {
 
   NextBatch plan(const std::vector<MetricEvidence>& metrics) {
     map_failures(metrics);
+    if (source_.is_online()) retest_surprises(metrics[kObjective]);
     std::optional<Belief> belief;
     if (tested_.size() >= 2 && has_results_) {
       belief = believe(metrics);
@@ -107,7 +108,9 @@ class BatchPlanner {
           believe_simulator(problem_, {metrics.begin(), metrics.begin() + std::ssize(problem_.metrics())},
                             random_, batch_.notes);
     }
-    if (belief) {
+    if (is_full()) {
+      belief.reset();
+    } else if (belief) {
       if (std::ranges::any_of(belief->criteria,
                               [](const Criterion& one) { return one.surrogate.member(0).is_summarized(); }))
         batch_.notes.emplace_back(kSummaryNote);
@@ -125,8 +128,9 @@ class BatchPlanner {
 
   [[nodiscard]] Belief believe(const std::vector<MetricEvidence>& metrics) const {
     require_online_results(user_, metrics);
-    return is_auto() ? believe_stacked(problem_, metrics, random_)
-                     : believe_results(problem_, metrics, random_);
+    const std::vector<MetricEvidence> searched = with_surprising_controls_as_baselines(problem_, metrics);
+    return is_auto() ? believe_stacked(problem_, searched, random_)
+                     : believe_results(problem_, searched, random_);
   }
 
   [[nodiscard]] BatchRequest request_of(const Belief& belief, const std::vector<Point>& incumbents,
@@ -135,7 +139,7 @@ class BatchPlanner {
             belief,
             preference_by_spread(belief, kCautiousPenalty),
             most_optimistic(belief, incumbents, kMostIncumbents),
-            options_.count,
+            options_.count - static_cast<int>(batch_.arms.size()),
             random};
   }
 
@@ -212,7 +216,7 @@ class BatchPlanner {
     }
     for (const MetricEvidence& metric : metrics) {
       for (const Measurement& one : metric.measurements) {
-        if (!one.expected || one.source != source_) continue;
+        if (!one.expected || one.source != source_ || one.row.point == metric.control_point) continue;
         const double excess = one.observed - *one.expected;
         const bool is_bad = (&metric == metrics.data() && problem_.objective.sign() * excess < 0) ||
                             std::ranges::any_of(problem_.constraints, [&](const Constraint& bound) {
@@ -228,6 +232,35 @@ class BatchPlanner {
     failed.merge(blank_variants);
     failures_.emplace(std::vector(finished.begin(), finished.end()),
                       std::vector(failed.begin(), failed.end()), random_.child("failures"));
+  }
+
+  // A surprising result that beats all others informs no search, so its arm is run again. The repeat will
+  // confirm it or discount it.
+  void retest_surprises(const MetricEvidence& objective) {
+    const double sign = problem_.objective.sign();
+    double best = -kInfinity;
+    std::vector<const Measurement*> surprises;
+    for (const auto& [point, own] : objective.own_results()) {
+      if (point == objective.control_point) continue;
+      if (own[0]->is_regular()) best = std::max(best, sign * pooled(own).mean);
+      if (own.size() == 1 && own[0]->credibility == Credibility::kSurprising) surprises.push_back(own[0]);
+    }
+    std::ranges::stable_sort(surprises, std::greater(),
+                             [&](const Measurement* one) { return sign * one->row.value; });
+    for (const Measurement* one : surprises) {
+      const DataRow& row = user_.rows[one->record];
+      const bool is_offered = options_.pool.empty() ||
+                              std::ranges::count(options_.pool, row.parameters, &NamedArm::parameters) > 0;
+      const bool is_awaited = std::ranges::any_of(user_.rows, [&](const DataRow& other) {
+        return other.state == RunState::kPending && is_of_source(other) && other.parameters == row.parameters;
+      });
+      if (sign * one->row.value <= best || 4 * std::ssize(batch_.arms) >= options_.count) return;
+      if (!is_offered || !is_within(problem_, row.parameters) || is_awaited) continue;
+      batch_.arms.push_back({row.arm_name, row.parameters});
+      pending_.push_back(one->row.point);
+      batch_.notes.push_back(
+          fmt::format("{} is run again, because its result is surprisingly good", excerpt(row.arm_name)));
+    }
   }
 
   [[nodiscard]] static bool is_clear_of(const std::vector<Point>& others, const Point& point,

@@ -6,7 +6,7 @@ namespace mtbo {
 
 inline constexpr const char* kAdviceRule =
     "the highest predicted improvement times probability of feasibility, among arms tested online that are "
-    "more likely feasible than not";
+    "at least 90% likely to be feasible";
 
 /// Fills in the arms and the advice of an analysis whose metrics are modelled, and adds its warnings.
 void recommend(const UserData& user, const Evidence& evidence, Analysis& analysis);

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "engine/model/belief.h"
-#include "engine/model/outliers.h"
+#include "engine/model/screening/screened_metric.h"
 #include "engine/numerics/parallel.h"
 #include "experiments/base/text.h"
 #include "mtbo/errors.h"
@@ -15,45 +15,66 @@
 namespace mtbo {
 namespace {
 
-std::string outlier_warning(const UserData& user, const DataRow& row, double expected) {
-  return fmt::format(
-      "{}: {} of {} is {}, where the other rows suggest about {}. It is doubted as an outlier, and left out "
-      "of the model; if it may be real, test that arm again",
-      user.place_of(row), excerpt(row.metric_name), excerpt(row.arm_name), row.mean,
-      format_beside(expected, std::abs(row.mean - expected)));
+std::string warning_of(const UserData& user, const Measurement& one) {
+  const DataRow& row = user.rows[one.record];
+  const std::string result =
+      fmt::format("{}: {} of {}", user.place_of(row), excerpt(row.metric_name), excerpt(row.arm_name));
+  if (!one.expected) {
+    return fmt::format("{} has a sem of {}, far more than arms differ by, so it informs no other arm", result,
+                       row.sem);
+  }
+  const char* treatment =
+      !one.source.is_online() ? "It is an outlier, and is left out"
+      : one.credibility == Credibility::kDiscounted
+          ? "It is an outlier, and is left out, because other runs of that arm contradict it"
+          : "This surprising result counts for that arm, but as an outlier it informs no "
+            "other; to be sure of "
+            "it, test that arm again";
+  return fmt::format("{} is {}, where the other rows suggest about {}. {}", result, row.mean,
+                     format_beside(*one.expected, std::abs(row.mean - *one.expected)), treatment);
 }
 
 void warn_of_screening(const UserData& user, const MetricEvidence& metric, Texts& warnings) {
+  constexpr int kMostWarnings = 20;
   if (!metric.unlinked_trials.empty() && metric.name == user.problem().objective.metric) {
     warnings.push_back(fmt::format(
         "online trial(s) {} share no arm with an earlier one, so any drift counts as their arms' effect",
         fmt::join(metric.unlinked_trials, ", ")));
   }
-  for (const Measurement& one : metric.measurements) {
-    const DataRow& row = user.rows[one.record];
-    if (one.expected) {
-      warnings.push_back(outlier_warning(user, row, *one.expected));
-    } else if (!one.is_used) {
-      warnings.push_back(
-          fmt::format("{}: {} of {} has a sem of {}, far more than arms differ by, and is given no weight",
-                      user.place_of(row), excerpt(metric.name), excerpt(row.arm_name), row.sem));
+  std::map<double, std::vector<const Measurement*>> odd;
+  for (const std::vector<Measurement>* results : {&metric.baseline, &metric.measurements}) {
+    for (const Measurement& one : *results) {
+      if (!one.is_regular()) odd[one.observed].push_back(&one);
     }
   }
-  for (const auto& [record, expected] : metric.outlying_controls)
-    warnings.push_back(outlier_warning(user, user.rows[record], expected));
+  int count = 0;
+  for (const auto& [value, alike] : odd) {
+    std::vector<const DataRow*> sentinels;
+    for (const Measurement* one : alike) {
+      if (alike.size() > 1 && one->credibility == Credibility::kDiscounted) {
+        sentinels.push_back(&user.rows[one->record]);
+      } else if (++count <= kMostWarnings) {
+        warnings.push_back(warning_of(user, *one));
+      }
+    }
+    if (sentinels.empty()) continue;
+    warnings.push_back(
+        fmt::format("{}: several arms have the same outlier of {}, {}, which is taken to mark a failure and "
+                    "is left out: {}",
+                    user.sheet.origin(), excerpt(metric.name), value, list_arms(sentinels)));
+  }
+  if (count > kMostWarnings)
+    warnings.push_back(fmt::format("{} more results of {} are outliers or too imprecise to inform other arms",
+                                   count - kMostWarnings, excerpt(metric.name)));
 }
 
 }  // namespace
 
 std::vector<MetricEvidence> screen_metrics(const UserData& user, const Evidence& evidence, const Texts& names,
                                            RandomStream random, Texts& warnings) {
-  const Objective& objective = user.problem().objective;
   std::vector<MetricEvidence> metrics(names.size());
   parallel_for(static_cast<int>(names.size()), [&](int m) {
-    const double sign = names[m] == objective.metric ? objective.sign() : 0;
-    metrics[m] = arrange_metric(evidence, names[m], {[&](const Dataset& data) {
-                                  return find_outliers(data, sign, random.child("wild"));
-                                }});
+    metrics[m] = screen_metric(evidence, names[m], user.file.format_of(names[m]).scale, random.child("wild"));
   });
   for (const MetricEvidence& metric : metrics) warn_of_screening(user, metric, warnings);
   return metrics;

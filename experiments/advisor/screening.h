@@ -14,7 +14,7 @@ inline constexpr const char* kSummaryNote =
 /// Returns the random stream from which all advice on a user's data starts.
 inline RandomStream advice_stream(int seed) { return RandomStream(seed).child("own data"); }
 
-/// Arranges the named metrics for models, without their outliers. What was left out is added to `warnings`.
+/// Screens the named metrics for models. Each result that is not regular is added to `warnings`.
 /// `evidence` must be that of `user`.
 std::vector<MetricEvidence> screen_metrics(const UserData& user, const Evidence& evidence, const Texts& names,
                                            RandomStream random, Texts& warnings);

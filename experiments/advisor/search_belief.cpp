@@ -39,6 +39,19 @@ std::shared_ptr<const GaussianProcess> with_unknown_bias(const GaussianProcess& 
 
 }  // namespace
 
+std::vector<MetricEvidence> with_surprising_controls_as_baselines(const Problem& problem,
+                                                                  std::vector<MetricEvidence> metrics) {
+  for (const Constraint& constraint : problem.constraints) {
+    MetricEvidence& metric = *std::ranges::find(metrics, constraint.metric, &MetricEvidence::name);
+    if (!constraint.relative || !metric.control_point) continue;
+    const std::vector<const Measurement*> own = metric.own_results()[*metric.control_point];
+    if (!own.empty() && own[0]->credibility == Credibility::kSurprising &&
+        (own.size() > 1 || constraint.sign() * (own[0]->observed - own[0]->expected.value()) > 0))
+      metric.control_point.reset();
+  }
+  return metrics;
+}
+
 Belief believe_results(const Problem& problem, const std::vector<MetricEvidence>& metrics,
                        RandomStream random) {
   const auto count = static_cast<int>(problem.metrics().size());

@@ -7,6 +7,11 @@
 
 namespace mtbo {
 
+/// A search sees only smooth models, which know nothing of a surprising control. Where such a control makes a
+/// relative bound stricter, this function treats it as a baseline, so that the bound follows its own results.
+std::vector<MetricEvidence> with_surprising_controls_as_baselines(const Problem& problem,
+                                                                  std::vector<MetricEvidence> metrics);
+
 /// Returns what the method `adaptive` would believe of the problem's metrics, which need online results.
 Belief believe_results(const Problem& problem, const std::vector<MetricEvidence>& metrics,
                        RandomStream random);

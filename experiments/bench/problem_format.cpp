@@ -76,7 +76,42 @@ void read_sources(const std::vector<Node>& entries, ProblemFile& file) {
   }
 }
 
+// The problem's metrics must have been read, so that a misspelled name is caught.
+void read_metric_formats(const Node& node, ProblemFile& file) {
+  Texts known = file.problem.metrics();
+  known.insert(known.end(), file.extra_metrics.begin(), file.extra_metrics.end());
+  const MapReader entries(node, "metrics");
+  for (const Node& entry : node.items) {
+    const auto metric = std::ranges::find(known, normalized(entry.key), normalized);
+    if (metric == known.end())
+      entry.refuse(fmt::format("{} is not the objective, a constraint or in extra_metrics; {}",
+                               excerpt(entry.key), suggestion(entry.key, known)));
+    MapReader reader(entry, "the metric " + excerpt(entry.key));
+    MetricFormat& format = file.metric_formats[*metric];
+    if (reader.node("scale") != nullptr)
+      format.scale = read_choice(reader, "scale", ScaleChoice::kLinear,
+                                 {{"linear", ScaleChoice::kLinear}, {"log", ScaleChoice::kLog}});
+    const bool has_successes = reader.node("successes") != nullptr;
+    const bool has_trials = reader.node("trials") != nullptr;
+    (void)reader.finish();
+    if (has_successes != has_trials) entry.refuse("a rate needs both 'successes' and 'trials'");
+    if (!has_trials) continue;
+    format.successes = reader.name("successes");
+    format.trials = reader.name("trials");
+    if (normalized(format.successes) == normalized(format.trials))
+      entry.refuse("'successes' and 'trials' must name different columns");
+    if (file.metric_columns.contains(*metric))
+      entry.refuse(fmt::format("{} has counts, so it cannot also be in 'columns'", excerpt(*metric)));
+  }
+}
+
 }  // namespace
+
+MetricFormat ProblemFile::format_of(const std::string& metric) const {
+  const auto found = std::ranges::find(metric_formats, normalized(metric),
+                                       [](const auto& entry) { return normalized(entry.first); });
+  return found == metric_formats.end() ? MetricFormat() : found->second;
+}
 
 double read_cost(MapReader& reader, const std::string& key, double fallback) {
   const double cost = reader.number(key, fallback, {-1e12, 1e12});
@@ -96,6 +131,7 @@ ProblemFile read_problem(const Node& node) {
   file.metric_columns = read_columns(reader);
   file.extra_metrics = reader.texts("extra_metrics");
   const Node* objective = reader.node("objective");
+  const Node* formats = reader.node("metrics");
   if (reader.node("status_quo") != nullptr) problem.status_quo = reader.name("status_quo");
   (void)reader.finish();
   if (parameters.empty()) node.refuse("the problem needs a list of 'parameters'");
@@ -118,6 +154,7 @@ ProblemFile read_problem(const Node& node) {
       entry.refuse("a relative constraint needs the problem to name a status_quo");
     }
   }
+  if (formats != nullptr) read_metric_formats(*formats, file);
   for (const Node& entry : linear)
     problem.parameter_constraints.push_back(read_parameter_constraint(entry, problem.parameters));
   if (Space(problem).dimensions() > limits::kCoordinates)
@@ -169,6 +206,12 @@ Json problem_as_json(const ProblemFile& file) {
   }
   if (!file.metric_columns.empty()) json["columns"] = file.metric_columns;
   if (!file.extra_metrics.empty()) json["extra_metrics"] = file.extra_metrics;
+  for (const auto& [metric, format] : file.metric_formats) {
+    Json& entry = json["metrics"][metric] = Json::object();
+    if (format.scale != ScaleChoice::kByEvidence)
+      entry["scale"] = format.scale == ScaleChoice::kLog ? "log" : "linear";
+    if (format.is_counted()) entry.update({{"successes", format.successes}, {"trials", format.trials}});
+  }
   return json;
 }
 

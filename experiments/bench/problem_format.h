@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "engine/model/screening/screened_metric.h"
 #include "experiments/base/json.h"
 #include "experiments/base/yaml.h"
 #include "experiments/bench/parameter_format.h"
@@ -11,6 +12,16 @@ namespace mtbo {
 
 /// Maps a name in the problem to its header in a data file.
 using NamedColumns = std::map<std::string, std::string>;
+
+/// Says how a metric is recorded and modelled.
+struct MetricFormat {
+  ScaleChoice scale = ScaleChoice::kByEvidence;
+  /// If these are not empty, the metric is a rate, and they are the headers of its two counts.
+  std::string successes{};
+  std::string trials{};
+
+  [[nodiscard]] bool is_counted() const { return !trials.empty(); }
+};
 
 /// A problem, with what its file says of the data's headers.
 struct ProblemFile {
@@ -23,6 +34,9 @@ struct ProblemFile {
   Texts extra_metrics{};
   /// Maps a source's name to the word for it in the data's column `trial_type`, if that differs.
   std::map<std::string, std::string> trial_types{};
+  std::map<std::string, MetricFormat> metric_formats{};
+
+  [[nodiscard]] MetricFormat format_of(const std::string& metric) const;
 };
 
 /// Throws InputError, with the location, if the node is not a valid problem.

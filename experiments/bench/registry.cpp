@@ -28,9 +28,11 @@ void extend(std::vector<Entry>& entries, const std::vector<Entry>& more) {
 
 }  // namespace
 
-Extensions registry_with(const std::vector<ScenarioEntry>& more_scenarios, const Extensions& extensions) {
+Extensions registry_with(const std::vector<ScenarioEntry>& more_scenarios,
+                         const std::vector<MethodEntry>& more_methods, const Extensions& extensions) {
   Extensions known{built_in_methods(), built_in_scenarios(),
                    extensions.configure_class ? extensions.configure_class : configure_child_class};
+  std::ranges::copy(more_methods, std::back_inserter(known.methods));
   known.methods.push_back(
       {"external", "any program that speaks the JSON-lines protocol", configure_external});
   std::ranges::copy(more_scenarios, std::back_inserter(known.scenarios));

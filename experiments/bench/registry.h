@@ -9,9 +9,10 @@
 
 namespace mtbo {
 
-/// Returns the built-in methods and scenarios, with `more_scenarios` from higher layers, and the extensions,
+/// Returns the built-in methods and scenarios, with more of both from higher layers, and the extensions,
 /// which replace built-in entries of the same name. Throws InputError if two extensions share a name.
-Extensions registry_with(const std::vector<ScenarioEntry>& more_scenarios, const Extensions& extensions);
+Extensions registry_with(const std::vector<ScenarioEntry>& more_scenarios,
+                         const std::vector<MethodEntry>& more_methods, const Extensions& extensions);
 
 /// Returns the entry that `key` names.
 template <typename Entry>

@@ -55,6 +55,11 @@ Column first_found(const Sheet& sheet, const Texts& headers) {
   return std::nullopt;
 }
 
+ResultColumns count_columns(const ProblemFile& file, const Sheet& sheet, const std::string& metric) {
+  const MetricFormat format = file.format_of(metric);
+  return {.metric = metric, .mean = sheet.index(format.successes), .trials = sheet.index(format.trials)};
+}
+
 // Returns the result columns of one source. With `falls_back`, a metric that the source does not map is
 // looked up in the problem's `columns`, and then by its own name.
 std::vector<ResultColumns> result_columns(const ProblemFile& file, const Sheet& sheet,
@@ -72,7 +77,11 @@ std::vector<ResultColumns> result_columns(const ProblemFile& file, const Sheet& 
   for (const auto& [metric, header] : mapped) add(metric, sheet.index(header));
   for (const std::string& metric : falls_back ? named_metrics(file) : Texts()) {
     if (mapped.contains(metric)) continue;
-    if (const Column found = first_found(sheet, headers_of_metric(file, sheet, metric))) add(metric, *found);
+    if (file.format_of(metric).is_counted()) {
+      results.push_back(count_columns(file, sheet, metric));
+    } else if (const Column found = first_found(sheet, headers_of_metric(file, sheet, metric))) {
+      add(metric, *found);
+    }
   }
   return results;
 }
@@ -120,7 +129,7 @@ void find_wide_columns(const ProblemFile& file, const Sheet& sheet, Layout& layo
   std::set<std::size_t> means;
   for (auto& results : layout.results) {
     for (ResultColumns& result : results) {
-      if (result.sem) continue;
+      if (result.sem || result.trials) continue;
       result.sem = sem;
       means.insert(result.mean);
     }
@@ -135,8 +144,10 @@ std::set<std::size_t> columns_in_use(const Layout& layout) {
               {layout.arm.name, layout.source, layout.trial, layout.metric, layout.mean, layout.sem});
   const std::size_t num_single = used.size();
   for (const auto& results : layout.results) {
-    for (const ResultColumns& result : results) used.insert(used.end(), {result.mean, result.sem});
+    for (const ResultColumns& result : results)
+      used.insert(used.end(), {result.mean, result.sem, result.trials});
   }
+  for (const ResultColumns& result : layout.counts) used.insert(used.end(), {result.mean, result.trials});
   std::set<std::size_t> columns;
   for (std::size_t i = 0; i < used.size(); ++i) {
     if (used[i] && !columns.insert(*used[i]).second &&
@@ -217,7 +228,7 @@ void check_unread_column(const ProblemFile& file, const Sheet& sheet, std::size_
   };
   const bool has_sems =
       layout.sem || std::ranges::any_of(layout.results, [](const auto& results) {
-        return std::ranges::any_of(results, [](const ResultColumns& one) { return one.sem.has_value(); });
+        return std::ranges::any_of(results, [](const ResultColumns& one) { return one.sem || one.trials; });
       });
   if (!has_sems)
     looks_like(layout.is_long() ? "'sem'" : "METRIC_sem",
@@ -239,6 +250,9 @@ Texts known_headers(const ProblemFile& file) {
     std::ranges::copy(headers_of(file, parameter), std::back_inserter(headers));
   for (const std::string& metric : file.problem.metrics()) headers.push_back(metric);
   for (const auto& [metric, header] : file.metric_columns) headers.push_back(header);
+  for (const auto& [metric, format] : file.metric_formats) {
+    if (format.is_counted()) headers.insert(headers.end(), {format.successes, format.trials});
+  }
   return headers;
 }
 
@@ -263,7 +277,10 @@ Layout::Layout(const ProblemFile& file, const Sheet& sheet, bool only_names)
       trial(sheet.find("trial_index")),
       metric(sheet.find("metric_name")) {
   if (is_long()) {
-    mean = sheet.index("mean");
+    for (const auto& [name, format] : file.metric_formats) {
+      if (format.is_counted()) counts.push_back(count_columns(file, sheet, name));
+    }
+    mean = counts.empty() ? sheet.index("mean") : sheet.find("mean");
     sem = sheet.find("sem");
   } else {
     find_wide_columns(file, sheet, *this);

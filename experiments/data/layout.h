@@ -29,8 +29,10 @@ struct ArmColumns {
 /// Locates the results of one metric and source in a wide table.
 struct ResultColumns {
   std::string metric;
+  /// If there is a column of trials, `mean` is that of the successes.
   std::size_t mean = 0;
   Column sem{};
+  Column trials{};
 };
 
 /// A column that says what became of each run.
@@ -57,10 +59,12 @@ struct Layout {
   Column step;
   /// This is Ax's verdict on constraints that the problem does not state.
   Column feasible;
-  /// These three columns are set only for a long table.
+  /// These three columns are set only for a long table. It needs no `mean` if all its metrics are counted.
   Column metric;
   Column mean;
   Column sem;
+  /// In a long table, these are the columns of each counted metric.
+  std::vector<ResultColumns> counts;
   /// In a wide table, this has the result columns of the online source and then of each simulator. Without a
   /// `source` column, one row holds the results of all sources.
   std::vector<std::vector<ResultColumns>> results;

@@ -144,6 +144,30 @@ void check_results(UserData& data) {
   }
 }
 
+// In each source, the sign of most results decides which are wrong.
+void check_logarithms(const UserData& data) {
+  for (const auto& [metric, format] : data.file.metric_formats) {
+    if (format.scale != ScaleChoice::kLog) continue;
+    std::map<SourceId, std::vector<const DataRow*>> sources;
+    for (const DataRow& row : data.rows) {
+      if (row.state == RunState::kFinished && row.metric_name == metric)
+        sources[SourceId::of(row)].push_back(&row);
+    }
+    for (const auto& [source, rows] : sources) {
+      const auto negatives = std::ranges::count_if(rows, [](const DataRow* row) { return row->mean < 0; });
+      const double side = 2 * negatives > std::ssize(rows) ? -1 : 1;
+      for (const DataRow* row : rows) {
+        if (side * row->mean > 0) continue;
+        data.sheet.refuse(
+            row->line,
+            fmt::format("{} is {}, but 'scale: log' needs values that are all above 0 or all below it; "
+                        "mark the run as failed, or leave the scale out",
+                        excerpt(metric), row->mean));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void check_rows(UserData& data) {
@@ -157,6 +181,7 @@ void check_rows(UserData& data) {
   check_blanks(data);
   check_bounds(data);
   check_results(data);
+  check_logarithms(data);
 }
 
 }  // namespace mtbo

@@ -41,7 +41,7 @@ void RowReader::read(const Sheet::Line& line) {
   std::vector<DataRow> found;
   if (layout_.is_long()) {
     if (cell(*layout_.metric).empty()) refuse_cell(*layout_.metric, "a name");
-    found.push_back(result_of(row, source, {metric_of_line(source), *layout_.mean, layout_.sem}));
+    found.push_back(result_of(row, source, columns_of_line(source)));
   }
   for (int s = 0; s < std::ssize(layout_.results); ++s) {
     for (const ResultColumns& columns : layout_.results[s]) {
@@ -122,6 +122,42 @@ std::string RowReader::metric_of_line(int source) const {
   return written;
 }
 
+// In a long table, a counted metric may still give a mean where it has no counts, as a simulator would.
+ResultColumns RowReader::columns_of_line(int source) const {
+  const std::string metric = metric_of_line(source);
+  for (const ResultColumns& counts : layout_.counts) {
+    if (normalized(counts.metric) == normalized(metric) &&
+        (!layout_.mean || !optional_cell(counts.mean).empty() || !optional_cell(counts.trials).empty()))
+      return counts;
+  }
+  return {metric, layout_.mean ? *layout_.mean : sheet_.index("mean"), layout_.sem};
+}
+
+void RowReader::read_rate(const ResultColumns& columns, DataRow& row) {
+  const auto count_in = [&](std::size_t column) {
+    const double count = sheet_.number(*line_, column);
+    if (count < 0 || count > std::floor(count))
+      refuse_cell(column, "a count, which is a whole number from 0");
+    return count;
+  };
+  const double successes = count_in(columns.mean);
+  const double trials = count_in(columns.trials.value());
+  if (successes > trials)
+    refuse_cell(columns.mean, fmt::format("at most the {} {}", trials, sheet_.header()[*columns.trials]));
+  if (std::isnan(trials) && !std::isnan(successes)) refuse_cell(*columns.trials, "a count");
+  if (std::isnan(successes) || trials == 0) {
+    row.state = RunState::kPending;
+    return;
+  }
+  // A logarithm needs a rate above 0, and half a success is the usual stand-in for none.
+  const bool is_log = data_.file.format_of(row.metric_name).scale == ScaleChoice::kLog;
+  row.mean = std::max(successes, is_log ? 0.5 : 0) / trials;
+  // Two successes and two failures are added, so that a rate of 0 or 1 has an error (Agresti and Coull,
+  // 1998).
+  const double rate = (successes + 2) / (trials + 4);
+  row.sem = std::sqrt(rate * (1 - rate) / (trials + 4));
+}
+
 DataRow RowReader::result_of(DataRow row, int source, const ResultColumns& columns) {
   row.source = SourceId(source).kind();
   row.simulator = SourceId(source).simulator();
@@ -149,6 +185,10 @@ DataRow RowReader::result_of(DataRow row, int source, const ResultColumns& colum
       row.state == RunState::kFinished && row.metric_name == metrics[0] && lower_case(text) == "nan";
   if (marks_a_failure(text) || has_diverged) row.state = RunState::kFailed;
   if (!may_have_value || row.state == RunState::kFailed) return row;
+  if (columns.trials) {
+    read_rate(columns, row);
+    return row;
+  }
   row.mean = number_in(text, columns.mean, row.metric_name);
   if (std::isnan(row.mean)) row.state = RunState::kPending;
   if (columns.sem) row.sem = number_in(cell(*columns.sem), *columns.sem, row.metric_name);

@@ -24,7 +24,9 @@ class RowReader {
   [[nodiscard]] int source_of_line() const;
   [[nodiscard]] std::optional<RunState> state_of_line() const;
   [[nodiscard]] std::string metric_of_line(int source) const;
+  [[nodiscard]] ResultColumns columns_of_line(int source) const;
   DataRow result_of(DataRow row, int source, const ResultColumns& columns);
+  void read_rate(const ResultColumns& columns, DataRow& row);
   double number_in(std::string text, std::size_t column, const std::string& metric);
 
   UserData& data_;

@@ -4,6 +4,7 @@
 
 #include "engine/decision/recommendation.h"
 #include "engine/model/modeler.h"
+#include "engine/model/own_effects.h"
 #include "experiments/advisor/screening.h"
 #include "experiments/advisor/states.h"
 #include "experiments/base/map_reader.h"
@@ -16,6 +17,8 @@ namespace mtbo::embedding {
 
 struct FittedModel::State {
   Evidence evidence;
+  std::vector<MetricEvidence> metrics{};
+  /// The surrogates include the own effects of the tested arms.
   std::vector<FitResult> fits{};
   Belief belief{};
 
@@ -25,12 +28,16 @@ struct FittedModel::State {
     return arms;
   }
 
-  [[nodiscard]] const Surrogate& surrogate_of(const std::string& metric) const {
-    const Texts metrics = evidence.problem().metrics();
-    const auto found = std::ranges::find(metrics, metric);
-    if (found == metrics.end())
-      throw InputError(fmt::format("unknown metric {}; {}", excerpt(metric), suggestion(metric, metrics)));
-    return fits[found - metrics.begin()].surrogate;
+  [[nodiscard]] std::ptrdiff_t index_of(const std::string& metric) const {
+    const Texts names = evidence.problem().metrics();
+    const auto found = std::ranges::find(names, metric);
+    if (found == names.end())
+      throw InputError(fmt::format("unknown metric {}; {}", excerpt(metric), suggestion(metric, names)));
+    return found - names.begin();
+  }
+
+  [[nodiscard]] MetricScale scale_of(const std::string& metric, const std::string& source) const {
+    return metrics[index_of(metric)].scale(SourceId(source_named(evidence.problem(), source)));
   }
 
   [[nodiscard]] int task_of(const Surrogate& surrogate, const std::string& source) const {
@@ -48,24 +55,29 @@ FittedModel::FittedModel(const Experiment& experiment, const std::string& option
   const UserData& user = experiment.state().data;
   State state{evidence_of(user)};
   Texts warnings;
-  const std::vector<MetricEvidence> metrics =
+  const std::vector<MetricEvidence>& metrics = state.metrics =
       screen_metrics(user, state.evidence, user.problem().metrics(), advice_stream(seed), warnings);
   require_online_results(user, metrics);
   std::ranges::for_each(warnings, control.on_warning);
   state.fits = modeler(metrics, static_cast<int>(metrics.size()), advice_stream(seed));
+  const std::vector<Surrogate> smooth = surrogates_of(state.fits);
+  for (std::size_t m = 0; m < metrics.size(); ++m)
+    state.fits[m].surrogate = with_own_effects(smooth[m], metrics[m], user.problem());
   state.belief = belief_of(user.problem(), metrics, surrogates_of(state.fits));
+  judge_bounds_cautiously(metrics, smooth, state.belief);
   state_ = std::make_shared<const State>(std::move(state));
 }
 
 const Problem& FittedModel::problem() const { return state_->evidence.problem(); }
 
 Rows FittedModel::predict(const Rows& arms, const std::string& metric, const std::string& source) const {
-  const Surrogate& surrogate = state_->surrogate_of(metric);
+  const Surrogate& surrogate = state_->fits[state_->index_of(metric)].surrogate;
   const int task = state_->task_of(surrogate, source);
+  const MetricScale scale = state_->scale_of(metric, source);
   Rows rows;
   for (const Point& point : state_->encoded(arms)) {
-    const auto [mean, sd] =
-        surrogate.mixture_of([&](const Posterior& member) { return member.predict(point, task); });
+    const auto [mean, sd] = scale.undo(
+        surrogate.mixture_of([&](const Posterior& member) { return member.predict(point, task); }));
     rows.push_back({mean, sd});
   }
   return rows;
@@ -73,7 +85,7 @@ Rows FittedModel::predict(const Rows& arms, const std::string& metric, const std
 
 Rows FittedModel::covariance(const Rows& arms, const std::string& metric, const Texts& sources) const {
   constexpr std::size_t kMostArms = 5000;
-  const Surrogate& surrogate = state_->surrogate_of(metric);
+  const Surrogate& surrogate = state_->fits[state_->index_of(metric)].surrogate;
   const std::vector<Point> points = state_->encoded(arms);
   if (sources.size() != points.size()) throw InputError("give one source, or one for each arm");
   if (points.size() > kMostArms)
@@ -81,7 +93,14 @@ Rows FittedModel::covariance(const Rows& arms, const std::string& metric, const 
   std::vector<int> tasks;
   tasks.reserve(sources.size());
   for (const std::string& source : sources) tasks.push_back(state_->task_of(surrogate, source));
-  return surrogate.joint(points, tasks).covariance;
+  JointPosterior joint = surrogate.joint(points, tasks);
+  std::vector<double> slopes;
+  for (std::size_t i = 0; i < points.size(); ++i)
+    slopes.push_back(state_->scale_of(metric, sources[i]).slope(joint.mean[i]));
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    for (std::size_t j = 0; j < points.size(); ++j) joint.covariance[i][j] *= slopes[i] * slopes[j];
+  }
+  return joint.covariance;
 }
 
 std::vector<double> FittedModel::feasibility(const Rows& arms) const {

@@ -65,6 +65,7 @@ std::string as_html(const Page& page, const Path& figure_folder) {
       escape_markup(page.title), kStyle, escape_markup(page.subtitle));
   for (const Section& section : page.sections) {
     html += "<h2>" + escape_markup(section.title) + "</h2>\n";
+    for (const std::string& paragraph : section.opening) html += "<p>" + escape_markup(paragraph) + "</p>\n";
     if (!section.table.rows.empty()) html += table_html(section.table);
     for (const std::string& note : section.notes) html += "<p>" + escape_markup(note) + "</p>\n";
     html += "<div class=\"figures\">\n";

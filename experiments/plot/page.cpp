@@ -53,8 +53,10 @@ PaperTable paper_table_of(const std::string& name, const std::vector<Section>& s
 std::string as_plain_text(const Page& page) {
   std::string text;
   for (const Section& section : page.sections) {
-    if (section.table.rows.empty() && section.notes.empty()) continue;
+    if (section.table.rows.empty() && section.notes.empty() && section.opening.empty()) continue;
     text += on_one_line(section.title) + "\n\n";
+    for (const std::string& paragraph : section.opening) text += on_one_line(paragraph) + '\n';
+    if (!section.opening.empty()) text += '\n';
     if (!section.table.rows.empty()) text += as_plain_text(section.table) + '\n';
     for (const std::string& note : section.notes) text += on_one_line(note) + '\n';
     if (!section.notes.empty()) text += '\n';

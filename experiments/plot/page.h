@@ -75,6 +75,8 @@ struct Section {
   std::vector<Figure> figures{};
   /// This command makes the section's numbers and figures again.
   std::string command{};
+  /// These paragraphs come before the table.
+  Texts opening{};
 };
 
 /// A paper table is written as NAME.tex.

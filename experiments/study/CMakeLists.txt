@@ -1,4 +1,4 @@
-mtbo_add_folder(mtbo_study mtbo_store mtbo_plot mtbo_data)
+mtbo_add_folder(mtbo_study mtbo_store mtbo_advisor)
 
 # The shipped configs are compiled in, so that the program needs no path to find them.
 file(GLOB configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)

@@ -8,6 +8,7 @@
 
 #include "engine/model/sparse/summary.h"
 #include "engine/numerics/vector_width.h"
+#include "experiments/advisor/advisor_method.h"
 #include "experiments/base/limits.h"
 #include "experiments/base/program.h"
 #include "experiments/base/settings_json.h"
@@ -204,6 +205,7 @@ std::vector<RunKey> Plan::runs() const {
 
 Extensions catalogue(const Extensions& extensions) {
   return registry_with({{"table", "a lookup in real results, from files as fit reads them", configure_table}},
+                       {{"advisor", "exactly what `mtbo suggest` and `mtbo fit` advise", configure_advisor}},
                        extensions);
 }
 

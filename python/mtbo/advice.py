@@ -88,7 +88,8 @@ class Advice:
     """Holds the recommendation and the models that `fit` found.
 
     Attributes:
-        recommendation: `arm_name` (None keeps the status quo), `parameters`, `probability_feasible` and `metrics`.
+        recommendation: `arm_name` (None keeps the status quo), `evidence`, `probability_better`, `parameters`,
+            `probability_feasible` and `metrics`.
         metrics: by name, the fields of fit.json as attributes, such as `simulator` and `rho`.
         arms: each arm that was tested online, with the columns of arms.csv.
         warnings: of what is odd in the data.
@@ -101,7 +102,8 @@ class Advice:
             self._core = _core.Advice(experiment, seed, watch)
         found = json.loads(self._core.json())
         self.problem = problem_of(experiment)
-        self.recommendation = SimpleNamespace(**{"parameters": None, "metrics": {}, **found["recommendation"]})
+        without_an_arm: dict[str, Any] = {"evidence": None, "probability_better": None, "parameters": None, "metrics": {}}
+        self.recommendation = SimpleNamespace(**without_an_arm | found["recommendation"])
         self.metrics = {name: SimpleNamespace(**fields) for name, fields in found["metrics"].items()}
         self.arms = frame_of(self._core.arms())
         self.warnings: list[str] = found["warnings"]

@@ -133,7 +133,9 @@ def _parameter_of(keys: dict[str, Any]) -> Parameter:
 class Problem:
     """The parameters, objective, constraints and sources of a problem file, given by its path or as a dict."""
 
-    _KEYS = "parameters objective constraints sources status_quo parameter_constraints columns extra_metrics".split()
+    _KEYS = (
+        "parameters objective constraints sources status_quo parameter_constraints columns extra_metrics metrics"
+    ).split()
 
     def __init__(self, problem: ProblemLike) -> None:
         self._take(json.loads(_core.check_problem(*problem_text(problem))))

@@ -23,7 +23,7 @@ BELOW = {
     "experiments/store": ["experiments/bench"],
     "experiments/plot": ["experiments/base"],
     "experiments/data": ["experiments/bench"],
-    "experiments/study": ["experiments/store", "experiments/plot", "experiments/data"],
+    "experiments/study": ["experiments/store", "experiments/advisor"],
     "experiments/advisor": ["experiments/plot", "experiments/data"],
     "experiments/embedding": ["experiments/study", "experiments/advisor"],
     "experiments/cli": ["experiments/study", "experiments/advisor"],

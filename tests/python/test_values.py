@@ -84,7 +84,7 @@ def test_a_problem_keeps_the_headers_of_its_data():
 def test_a_model_reads_a_drifting_control_and_an_outlier_as_fit_does(control):
     problem = {"parameters": [X], "objective": {"metric": "f"}, "status_quo": "control"}
     rows = [("control", trial, control, 10.0 * trial) for trial in (0, 1)]
-    rows += [(f"a{i}", i % 2, i / 12, 10 * (i % 2) + i / 6 + 1e4 * (i == 4)) for i in range(1, 13)]
+    rows += [(f"a{i}", i % 2, i / 12, 10 * (i % 2) + i / 6 - 1e4 * (i == 4)) for i in range(1, 13)]
     data = pd.DataFrame(rows, columns=["arm_name", "trial_index", "x", "mean"]).assign(metric_name="f", sem=0.01)
     with pytest.warns(UserWarning, match="outlier"):
         model, advice = mtbo.Model(problem, data), mtbo.fit(problem, data)

@@ -91,7 +91,8 @@ void weigh(ModelAverage& average) {
 
 double reach_of(const ModelAverage& average) {
   const std::size_t count = average.contenders[0].held_out.size();
-  if (count == 0) return kZ95;
+  const auto lacks_sem = [](const Row& row) { return std::isnan(row.noise_variance); };
+  if (count == 0) return std::ranges::any_of(average.graded, lacks_sem) ? kNaN : kZ95;
   double sum = 0;
   for (std::size_t i = 0; i < count; ++i) {
     std::vector<Prediction> parts;
@@ -106,6 +107,15 @@ double reach_of(const ModelAverage& average) {
   }
   const auto size = static_cast<double>(count);
   return student_quantile(0.975, size - 1) * std::sqrt(std::max(1.0, sum / size));
+}
+
+double held_out_error_of(const ModelAverage& average) {
+  const std::vector<HeldOut>& best =
+      std::ranges::max_element(average.contenders, {}, &Contender::weight)->held_out;
+  std::vector<double> errors;
+  for (std::size_t i = 0; i < best.size(); ++i)
+    errors.push_back(square(best[i].prediction.mean - average.graded[i].value));
+  return mean_of(errors);
 }
 
 void judge_simulators(ModelAverage& average) {
@@ -166,6 +176,7 @@ class Contest {
       average_.noise_variance += contender.weight * contender.noise_variance;
     }
     average_.reach = reach_of(average_);
+    average_.held_out_error = held_out_error_of(average_);
     judge_simulators(average_);
     return average_;
   }

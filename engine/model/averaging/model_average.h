@@ -60,8 +60,10 @@ struct ModelAverage {
   /// This is the noise variance of a new online result.
   double noise_variance = 0;
   /// A 95% interval reaches this many sds to either side. It is Student's quantile, times the factor by which
-  /// the held-out errors exceed their sds, if they do.
+  /// the held-out errors exceed their sds, if they do. It is NaN if nothing is known of the noise.
   double reach = kZ95;
+  /// This is the mean squared error of the best model on held-out rows, in the metric's units.
+  double held_out_error = kNaN;
 };
 
 /// Fits, cross-validates and averages the models of one metric. `data` must have an online row.

@@ -34,6 +34,7 @@ Dataset LogPosterior::standardize(Dataset data, const std::vector<Units>& units)
     row.value = (row.value - units[row.task].centre) / units[row.task].spread;
     row.noise_variance /= square(units[row.task].spread);
   }
+  for (int t = 0; t < data.num_tasks(); ++t) data.tasks[t].offset_sd /= units[t].spread;
   std::ranges::stable_sort(data.rows, {}, &Row::task);
   return data;
 }

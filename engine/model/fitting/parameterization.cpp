@@ -101,7 +101,13 @@ Parameterization::Slots Parameterization::add_source(const Dataset& data, const 
 
 void Parameterization::add_task(const Task& task, Slots slots, bool first_of_source) {
   const std::string name = slots.name + "trial " + std::to_string(task.trial_index);
-  if (!first_of_source) slots.offset = add({name + " offset", {Family::kNormal, -1, 1.5}, -6, 3, -1});
+  if (!first_of_source) {
+    const double known = std::clamp(std::log(task.offset_sd), -9.0, 3.0);
+    slots.offset = add(
+        std::isnan(known)
+            ? Coordinate{name + " offset", {Family::kNormal, -1, 1.5}, -6, 3, -1}
+            : Coordinate{name + " known offset", {Family::kNormal, known, 0.1}, known - 1, known + 1, known});
+  }
   if (options_.tasks == TaskKernel::kLowRank) {
     // Online trials differ by their offsets alone.
     const bool shared = slots.online && !first_of_source;

@@ -241,6 +241,11 @@ JointPosterior SimulatorRegression::joint(const std::vector<Point>& points,
 
 double SimulatorRegression::resolution() const { return fitted_->units.sd * std::sqrt(Fitted::kFloor); }
 
+double SimulatorRegression::result_noise(int task) const {
+  const double unknown = fitted_->noise_is_unknown ? fitted_->variances[Fitted::kScatter] : 0;
+  return std::max(square(fitted_->units.sd) * unknown, Posterior::result_noise(task));
+}
+
 Prediction SimulatorRegression::leave_one_out(int row) const {
   const double precision = fitted_->whitener.col(row).squaredNorm();
   const double sd = fitted_->units.sd;

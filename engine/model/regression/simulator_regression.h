@@ -48,6 +48,7 @@ class SimulatorRegression final : public Posterior {
   [[nodiscard]] JointPosterior joint(const std::vector<Point>& points,
                                      const std::vector<int>& tasks) const override;
   [[nodiscard]] double resolution() const override;
+  [[nodiscard]] double result_noise(int task) const override;
 
   /// These two mean the same as the functions of GaussianProcess.
   [[nodiscard]] Prediction leave_one_out(int row) const;

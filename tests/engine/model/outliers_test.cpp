@@ -1,4 +1,4 @@
-#include "engine/model/outliers.h"
+#include "engine/model/screening/outliers.h"
 
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"
@@ -14,10 +14,10 @@ TEST_CASE("Clean data keep every row, skewed or not, and a planted value of eith
   for (Row& row : data.rows) {
     if (seed % 3 == 0) row = {row.point, row.task, std::exp(row.value), kNaN};
   }
-  CHECK(find_outliers(data, 1, RandomStream(0)).empty());
+  CHECK(screen_rows(data, 1, RandomStream(0)).outliers.empty());
   const int planted = 3 * seed;
   data.rows[planted].value += std::pow(-10, 3 + seed);
-  const std::vector<Outlier> outliers = find_outliers(data, 1, RandomStream(0));
+  const std::vector<Outlier> outliers = screen_rows(data, 1, RandomStream(0)).outliers;
   REQUIRE(outliers.size() == 1);
   CHECK(outliers[0].index == planted);
 }

@@ -77,8 +77,10 @@ struct MetricAdvice {
   double slope = kNaN;
   /// Names the simulator that is described.
   std::string source{};
-  /// These results are left out as outliers.
+  /// These results are outliers, which inform no other arm.
   std::vector<Observation> doubted{};
+  /// This is true if the metric is modelled on a logarithmic scale. Predictions are then medians.
+  bool is_log = false;
 };
 
 /// Describes the recommended arm's effect on one metric.
@@ -93,6 +95,8 @@ struct Effect {
   /// These are the 95% intervals of the noiseless value, and of a new noisy result.
   Estimate interval{};
   Estimate new_result{};
+  /// This is the 95% interval of the change.
+  Estimate change_interval{};
 };
 
 struct TestedArm {
@@ -101,8 +105,9 @@ struct TestedArm {
   Prediction objective{};
   /// The probability that the arm meets every constraint.
   double feasibility = kNaN;
-  /// Says why the arm is never recommended: `out of bounds`, `doubted` (an outlier), `infeasible` or
-  /// `failed`. It is empty if the arm may be recommended.
+  /// Says why the arm is never recommended: `out of bounds`, `doubted` (an outlier), `infeasible`, `failed`,
+  /// `outdated` (its effect has changed since it ran) or `worse` (measured clearly below the status quo). It
+  /// is empty if the arm may be recommended.
   std::string obstacle{};
 };
 
@@ -114,6 +119,12 @@ struct AdvisedArm {
   double feasibility = kNaN;
   bool any_feasible = false;
   std::vector<Effect> effects{};
+  /// The probability that the arm's objective is truly better than the status quo's, or without one than the
+  /// median arm's. It allows for the arm having been picked as the best of many.
+  double probability_better = kNaN;
+
+  /// Returns whether `probability_better` is at least 0.95.
+  [[nodiscard]] bool is_clear() const { return probability_better >= 0.95; }
 };
 
 struct Advice {

@@ -1,4 +1,4 @@
-#include "engine/model/outliers.h"
+#include "engine/model/screening/outliers.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,6 +14,7 @@
 namespace mtbo {
 namespace {
 
+constexpr int kLeastRowsToScore = 4;
 constexpr int kLeastRowsToScreen = 5;
 constexpr std::size_t kMostRowsInScreen = 250;
 constexpr double kOutlierShare = 0.01;
@@ -23,17 +24,17 @@ constexpr double kFarOut = 5;
 constexpr double kSteepestCliff = 30;
 constexpr double kLongestTail = 100;
 constexpr double kHighestPeak = 1000;
-constexpr ModelOptions kScreenModel{.tasks = TaskKernel::kOnlineOnly,
-                                    .kernel = Kernel::kMatern52,
-                                    .prior = LengthscalePrior::kLogNormal,
-                                    .restarts = 1};
 
 struct Residual {
   double expected = 0;
   double z = 0;
   /// This is the error divided by the sd of the regular values.
   double size = 0;
+  double log_density = kNaN;
 };
+
+// An outlier's error has either sign, and spreads over six decades.
+double outlier_density(double z) { return kOutlierShare / (2 * std::max(1.0, std::abs(z)) * std::log(1e6)); }
 
 double log_student(double z, double freedom) {
   // std::lgamma is not safe from several threads.
@@ -49,8 +50,11 @@ class Screen {
   // Suspects are set aside until the other rows look regular. Each is then restored unless it is an outlier
   // beside those rows.
   std::set<int> run() {
-    if (data_.size() < kLeastRowsToScreen || !suspect_extremes()) return {};
+    residuals_.resize(data_.size());
+    if (data_.size() < kLeastRowsToScore) return {};
+    if (data_.size() >= kLeastRowsToScreen && !suspect_extremes()) return {};
     predict();
+    if (data_.size() < kLeastRowsToScreen) return {};
     for (int round = 0; round < 3 && suspect_misfits(); ++round) predict();
     while (restore() && !suspects_.empty()) predict();
     return suspects_;
@@ -127,9 +131,7 @@ class Screen {
     }
     return std::erase_if(suspects_, [&](int i) {
              const double z = std::max(1.0, std::abs(residuals_[i].z));
-             // An outlier's error has either sign, and spreads over six decades.
-             const double density = kOutlierShare / (2 * z * std::log(1e6));
-             return std::log(density / kLeastOdds) < log_student(std::min(z, 1e50), best.second);
+             return std::log(outlier_density(z) / kLeastOdds) < log_student(std::min(z, 1e50), best.second);
            }) > 0;
   }
 
@@ -150,7 +152,6 @@ class Screen {
     const GaussianProcess& process = fit.process();
     for (std::size_t k = 0; k < used.size(); ++k) values[k] -= process.offset(data_.rows[used[k]].task);
     const double spread = standard_deviation(values);
-    residuals_.resize(data_.size());
     parallel_for(data_.size(), [&](int i) {
       const Row& row = data_.rows[i];
       const auto place = std::ranges::find(used, i);
@@ -162,7 +163,10 @@ class Screen {
                                : row.noise_variance;
       // A GP of precise data can be far too sure, and so small an error would harm no fit.
       const double scale = std::sqrt(square(sd) + noise + square(0.1 * spread));
-      residuals_[i] = {mean, (row.value - mean) / scale, (row.value - mean) / std::max(spread, scale)};
+      const double error = row.value - mean;
+      const double sharp = std::sqrt(square(sd) + noise + square(0.01 * spread));
+      const double density = std::exp(log_student(error / sharp, 4)) + outlier_density(error / sharp);
+      residuals_[i] = {mean, error / scale, error / std::max(spread, scale), std::log(density / sharp)};
     });
   }
 
@@ -184,6 +188,7 @@ struct Findings {
   std::vector<Finding> rows;
   /// This holds the longest tail of any source, for each side.
   std::map<double, double> tails;
+  std::vector<double> log_densities;
 };
 
 int nearest_row(const Dataset& data, int row) {
@@ -200,6 +205,7 @@ void screen_source(const Dataset& own, const std::vector<int>& places, RandomStr
                    Findings& findings) {
   Screen screen(own, random);
   const std::set<int> outliers = screen.run();
+  for (int i = 0; i < own.size(); ++i) findings.log_densities[places[i]] = screen.residual(i).log_density;
   for (const double side : {-1.0, 1.0}) {
     std::vector<int> group;
     std::ranges::copy_if(outliers, std::back_inserter(group),
@@ -248,8 +254,9 @@ void restore_predicted(const Dataset& data, int simulator, RandomStream random,
 
 }  // namespace
 
-std::vector<Outlier> find_outliers(const Dataset& data, double sign, RandomStream random) {
+Screening screen_rows(const Dataset& data, double sign, RandomStream random) {
   Findings findings;
+  findings.log_densities.resize(data.size());
   screen_source(data.only(Source::kOnline), data.indices(Source::kOnline), random, findings);
   for (const int simulator : data.simulators()) {
     std::vector<int> places = data.indices(Source::kOffline);
@@ -271,7 +278,7 @@ std::vector<Outlier> find_outliers(const Dataset& data, double sign, RandomStrea
   }
   for (const int simulator : data.simulators()) restore_predicted(data, simulator, random, outliers);
   std::ranges::sort(outliers, {}, &Outlier::index);
-  return outliers;
+  return {outliers, findings.log_densities};
 }
 
 }  // namespace mtbo
