@@ -95,10 +95,11 @@ std::optional<double> odds_of_multiplied_levels(const MetricEvidence& metric,
     }
   }
   if (widest < 0.1) return std::nullopt;
-  // Without errors, only the spread of the arms within a trial can tell, and single runs have none.
-  if (!std::isfinite(growth)) return metric.counts_runs ? std::nullopt : std::optional(-0.5);
   // The errors of counts grow as the square root of the level, and this is half of that rate.
-  return growth > moment / 4 ? -kOddsOfLog : kOddsOfLog;
+  if (std::isfinite(growth) && growth > moment / 4) return -kOddsOfLog;
+  // The spread of the arms within each trial may still tell, but single runs have none.
+  if (metric.counts_runs) return std::nullopt;
+  return std::isfinite(growth) ? kOddsOfLog : -0.5;
 }
 
 }  // namespace
@@ -120,26 +121,18 @@ std::vector<ScaleCandidate> scale_candidates(const Problem& problem, const Metri
   if (logarithms.contains(first) &&
       smallest > kLeastDistance * sem_at_the_end(results, first, logarithms.at(first).side)) {
     const std::optional<double> odds = odds_of_multiplied_levels(metric, results);
-    // A logarithm that bends only some of the sources would bend the relation between them.
-    const bool bends_all = std::ranges::all_of(sources, [&](const auto& source) {
-      return logarithms.contains(source.first) && ratio_of(source.second, 0.05) > kLeastRatio;
-    });
     if (ratio_of(values, 0.15) > kDecadesRatio) {
       candidates.push_back({logarithms, static_cast<double>(values.size())});
-    } else if (odds || bends_all) {
+    } else if (odds || (sources.size() == 1 && ratio_of(values, 0.05) > kLeastRatio)) {
       candidates.push_back({logarithms, odds.value_or(kOddsOfLog)});
     }
   }
-  if (metric.name != problem.objective.metric ||
+  if (sources.size() > 1 || metric.name != problem.objective.metric ||
       std::ranges::count(problem.constraints, metric.name, &Constraint::metric) > 0)
     return candidates;
-  ScaleCandidate shifted{.log_prior_odds = kOddsOfShiftedLog};
-  for (const auto& [source, own] : sources) {
-    const double side = -problem.objective.sign();
-    if (const auto scale = shifted_logarithm_of(own, side, sem_at_the_end(results, source, side)))
-      shifted.scales[source] = *scale;
-  }
-  if (shifted.scales.size() == sources.size()) candidates.push_back(shifted);
+  const double side = -problem.objective.sign();
+  if (const auto scale = shifted_logarithm_of(values, side, sem_at_the_end(results, first, side)))
+    candidates.push_back({{{first, *scale}}, kOddsOfShiftedLog});
   return candidates;
 }
 

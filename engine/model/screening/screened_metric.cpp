@@ -45,19 +45,13 @@ Interpretation interpret(MetricEvidence metric, const Dataset& rows, double sign
   return {std::move(metric), std::move(log_densities)};
 }
 
-// Returns how much better the first interpretation predicts the results. A simulator has no more say than the
-// online results, or than 20 rows.
+// Returns how much better the first interpretation predicts the online results.
 double advantage_of(const Interpretation& first, const Interpretation& second) {
-  constexpr std::size_t kLeastSay = 20;
-  std::map<SourceId, std::vector<double>> gains;
+  double total = 0;
   for (std::size_t i = 0; i < first.log_densities.size(); ++i) {
     const double gain = first.log_densities[i] - second.log_densities[i];
-    if (std::isfinite(gain)) gains[first.metric.measurements[i].source].push_back(gain);
+    if (std::isfinite(gain) && first.metric.measurements[i].source.is_online()) total += gain;
   }
-  const std::size_t most = std::max(kLeastSay, gains[kOnlineSource].size());
-  double total = 0;
-  for (const auto& [source, own] : gains)
-    total += own.empty() ? 0 : mean_of(own) * static_cast<double>(std::min(most, own.size()));
   return total;
 }
 
