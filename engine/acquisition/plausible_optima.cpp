@@ -43,6 +43,7 @@ std::vector<Prospect> prospects_of(const BatchRequest& request, const std::vecto
                     std::log(sd) + log_tail(normal_improvement, (mean - incumbent) / sd)};
     for (int c = kObjective + 1; c < belief.size(); ++c)
       prospects[i].promise += log_feasibility(predictions[c][i], belief.criteria[c].width);
+    if (!request.domain.allows(points[i])) prospects[i] = {-kInfinity, -kInfinity};
   }
   return prospects;
 }
@@ -124,7 +125,7 @@ std::vector<Point> sample_optima(const BatchRequest& request, double incumbent, 
     const std::vector<Prospect> offered = prospects(proposals);
     for (int c = 0; c < kChains; ++c) {
       const double power = 3.0 * (1 + c % 4);
-      if (std::log(random.uniform()) >= power * (offered[c].promise - standing[c].promise)) continue;
+      if (!(std::log(random.uniform()) < power * (offered[c].promise - standing[c].promise))) continue;
       chains[c] = proposals[c];
       standing[c] = offered[c];
     }

@@ -9,6 +9,9 @@ namespace mtbo {
 /// An arm counts as feasible if its probability of feasibility is at least this.
 inline constexpr double kLikelyFeasible = 0.5;
 
+/// By default, `auto` and `fit` recommend an arm only if its probability of feasibility is at least this.
+inline constexpr double kSafeEnough = 0.9;
+
 /// Returns, for each point, the probability that one bound holds.
 std::vector<double> probabilities_of(const Belief& belief, const Bound& bound,
                                      const std::vector<Point>& points);

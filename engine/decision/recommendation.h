@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "engine/decision/feasibility.h"
-#include "engine/problem/preference.h"
 #include "mtbo/option_reader.h"
 
 namespace mtbo {
@@ -16,7 +15,6 @@ struct Rule {
   enum class Merit : std::uint8_t {
     kLikelyGain,  ///< Arms are ranked by their mean improvement times their probability of feasibility.
     kMean,        ///< Arms are ranked by the mean of the objective.
-    kUtility,     ///< Arms are ranked by their expected penalized score.
   };
 
   Merit merit = Merit::kLikelyGain;
@@ -24,6 +22,8 @@ struct Rule {
   double least_feasibility = 0.05;
   /// The status quo needs this probability of feasibility to stay. Below it, an arm need not beat it.
   double least_feasibility_to_stay = kLikelyFeasible;
+  /// If this is true, and neither an arm nor the status quo passes, an arm that is likely feasible will do.
+  bool settles_for_likely = false;
 };
 
 /// Reads the key `recommend`.
@@ -34,7 +34,6 @@ struct Assessment {
   /// The objective is oriented, so that higher is better.
   Prediction objective;
   double feasibility = 1;
-  double utility = 0;
   /// This is false for an arm that must not be recommended, whatever is predicted of it.
   bool is_eligible = true;
 };
@@ -45,7 +44,6 @@ std::optional<int> recommend_arm(const std::vector<Assessment>& arms,
                                  const std::optional<Assessment>& status_quo, const Rule& rule);
 
 /// Assesses the arms that were tested online, and returns the name of the one that `recommend_arm` chooses.
-std::optional<std::string> recommend_tested(const Evidence& evidence, const Belief& belief,
-                                            const Preference& preference, const Rule& rule);
+std::optional<std::string> recommend_tested(const Evidence& evidence, const Belief& belief, const Rule& rule);
 
 }  // namespace mtbo

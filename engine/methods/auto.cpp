@@ -1,11 +1,15 @@
-// This method composes the stacked model, a search for the best penalized score, and the rule that recommends
-// the highest expected utility. Its constants were tuned on the development worlds of the recommender.
+// This method composes the stacked model, a search for arms that can be shown to be safe, and a cap on the
+// risk of its recommendation. Its constants were tuned on the development worlds of the recommender.
 #include <algorithm>
+#include <cmath>
 
 #include "engine/acquisition/expected_best.h"
 #include "engine/acquisition/plausible_optima.h"
+#include "engine/acquisition/safe_search.h"
+#include "engine/acquisition/second_basin.h"
 #include "engine/methods/method_table.h"
 #include "engine/methods/multi_fidelity.h"
+#include "engine/problem/design.h"
 
 namespace mtbo {
 namespace {
@@ -14,9 +18,17 @@ constexpr int kFurtherPoints = 40;
 constexpr int kMaxima = 10;
 constexpr int kPairedArms = 6;
 
+// Each of these parts can be left out, to measure what it is worth.
+struct AutoParts {
+  bool margin = true;
+  bool second_basin = true;
+  bool last_round = true;
+  bool plan = true;
+};
+
 // Under a cost budget, the knowledge gradient alone explores a box too little, and max-value entropy alone
 // spends the budget of a pool on its simulator.
-FidelityOptions fidelity_options(bool is_box, double caution) {
+FidelityOptions fidelity_options(bool is_box, double aim) {
   return {.promising_points =
               [](const BatchRequest& request) { return plausible_optima(request, 0, request.random); },
           .site_value =
@@ -27,28 +39,96 @@ FidelityOptions fidelity_options(bool is_box, double caution) {
               },
           .points = kFurtherPoints,
           .paired = is_box ? kPairedArms : 0,
-          .caution = caution};
+          .aim = aim};
 }
+
+class Auto final : public Learner {
+ public:
+  Auto(const MethodContext& context, const Recipe& recipe, const AutoParts& parts, double aim)
+      : Learner(context, recipe),
+        parts_(parts),
+        aim_(aim),
+        last_round_(context.budget.rounds),
+        random_(context.random.child("design")) {}
+
+  // Early tests cost the users most and only need to show how the simulator errs, so the rounds grow. A
+  // space-filling design takes part of the simulator's budget, and the rest goes in small batches.
+  std::optional<RoundPlan> plan(const Remainder& left) override {
+    constexpr double kGrowth = 1.05;
+    constexpr double kFirstRoundShare = 0.7;
+    constexpr double kDesignShare = 0.4;
+    constexpr int kBatches = 3;
+    if (!parts_.plan) return std::nullopt;
+    const bool is_first = left.round == 1;
+    // With little to go on, the first round is a space-filling design, which needs its full size.
+    const bool is_guided =
+        is_first && left.rounds > 1 && left.simulations >= 2 * evidence().problem().dimensions();
+    const double share =
+        (kGrowth - 1) / (std::pow(kGrowth, left.rounds) - 1) * (is_guided ? kFirstRoundShare : 1);
+    RoundPlan plan{.tests = std::max(1, static_cast<int>(std::lround(share * left.tests)))};
+    const int design = is_first ? static_cast<int>(std::ceil(kDesignShare * left.simulations)) : 0;
+    plan.simulations.push_back(design);
+    int runs = (left.simulations - design) / left.rounds;
+    for (int batches = kBatches; batches > 0; --batches)
+      runs -= plan.simulations.emplace_back(runs / batches);
+    return plan;
+  }
+
+  std::vector<Point> ask(const Request& request) override {
+    const Domain& domain = evidence().domain();
+    const bool is_online = request.source == Source::kOnline;
+    const auto num_simulated = std::ssize(evidence().tested(Source::kOffline).points);
+    if (num_simulated < 2 && evidence().tested().points.size() < 2)
+      return space_filling_design(domain.problem(), request.count,
+                                  random_.child(std::ssize(evidence().records())));
+    BatchRequest batch = aimed_at_safety(batch_request(request), aim_);
+    batch.random = batch.random.child(num_simulated);
+    batch.is_last &= parts_.last_round;
+    std::vector<Point> points = search_second_basin(batch, request, is_online);
+    batch.count -= static_cast<int>(points.size());
+    batch.domain = batch.domain.without({points.begin(), points.end()});
+    std::ranges::copy(propose_by_expected_best(std::move(batch)), std::back_inserter(points));
+    return domain.arms_at(points);
+  }
+
+ private:
+  // The simulator climbs the second basin while there is time to follow it up. Online tests then compare the
+  // two peaks, which a biased simulator cannot do.
+  [[nodiscard]] std::vector<Point> search_second_basin(const BatchRequest& batch, const Request& request,
+                                                       bool is_online) const {
+    const int count = is_online ? request.count / 5 : 3 * request.count / 10;
+    const bool is_due = is_online ? request.round > 1 : request.round < last_round_;
+    std::optional<BatchRequest> rival =
+        parts_.second_basin && is_due && count > 0 ? in_second_basin(batch) : std::nullopt;
+    if (!rival) return {};
+    rival->count = count;
+    rival->is_last = is_online;
+    return propose_by_expected_best(std::move(*rival));
+  }
+
+  AutoParts parts_;
+  /// The search aims at arms that can be shown to be feasible with this probability.
+  double aim_;
+  int last_round_;
+  RandomStream random_;
+};
 
 }  // namespace
 
 MethodFactory configure_auto(OptionReader& reader) {
-  const double max_risk = reader.number("max_risk", 1, {1e-6, 1});
-  const double least_feasibility = std::max(Rule().least_feasibility, 1 - max_risk);
-  // Under a cap on the risk, arms on a bound are of no use, so the search multiplies the penalty by this.
-  const double caution = std::max(1.0, 0.25 / max_risk);
+  const double max_risk = reader.number("max_risk", 0.1, {1e-6, 1});
+  const std::string without =
+      reader.choice("without", "nothing", {"nothing", "margin", "second_basin", "last_round", "plan"});
+  const AutoParts parts{without != "margin", without != "second_basin", without != "last_round",
+                        without != "plan"};
   const Recipe recipe{.modeler = stacked_modeler(),
-                      .proposer =
-                          [caution](BatchRequest request) {
-                            request.preference.penalty *= caution;
-                            return propose_by_expected_best(std::move(request));
-                          },
-                      .rule = {Rule::Merit::kUtility, least_feasibility, least_feasibility},
+                      .rule = {.least_feasibility = std::max(Rule().least_feasibility, 1 - max_risk)},
                       .knows_sources = true};
+  const double aim = parts.margin ? recipe.rule.least_feasibility : kLikelyFeasible;
   return [=](const MethodContext& context) -> std::unique_ptr<Method> {
     if (context.budget.cost > 0)
-      return make_multi_fidelity(context, recipe, fidelity_options(context.pool.empty(), caution));
-    return std::make_unique<Learner>(context, recipe);
+      return make_multi_fidelity(context, recipe, fidelity_options(context.pool.empty(), aim));
+    return std::make_unique<Auto>(context, recipe, parts, aim);
   };
 }
 

@@ -44,25 +44,28 @@ const FitResult& Learner::objective_fit() {
   return fits_[kObjective];
 }
 
-std::vector<Point> Learner::ask(const Request& request) {
+BatchRequest Learner::batch_request(const Request& request) {
   const SourceId source(request.source);
-  if (!source.is_online() && !recipe_.simulates) return {};
   // An arm that was tested online has nothing to gain from a simulator.
   std::set<Point> used = evidence_.started(source);
   used.merge(evidence_.started(kOnlineSource));
-  return evidence_.domain().arms_at(
-      recipe_.proposer({.domain = evidence_.domain().without(used),
-                        .belief = belief(),
-                        .preference = preference_,
-                        .tested = evidence_.tested().points,
-                        .count = request.count,
-                        .random = search_stream(random_, request),
-                        .pending = evidence_.pending(source),
-                        .is_last = source.is_online() && request.round >= last_round_}));
+  return {.domain = evidence_.domain().without(used),
+          .belief = belief(),
+          .preference = preference_,
+          .tested = evidence_.tested().points,
+          .count = request.count,
+          .random = search_stream(random_, request),
+          .pending = evidence_.pending(source),
+          .is_last = source.is_online() && request.round >= last_round_};
+}
+
+std::vector<Point> Learner::ask(const Request& request) {
+  if (request.source == Source::kOffline && !recipe_.simulates) return {};
+  return evidence_.domain().arms_at(recipe_.proposer(batch_request(request)));
 }
 
 Recommendation Learner::recommend() {
-  Recommendation recommendation{recommend_tested(evidence_, belief(), preference_, recipe_.rule), {}};
+  Recommendation recommendation{recommend_tested(evidence_, belief(), recipe_.rule), {}};
   if (const double rho = objective_fit().correlation; !std::isnan(rho))
     recommendation.diagnostics = {{"rho", rho}};
   return recommendation;

@@ -51,6 +51,10 @@ class Learner : public Method {
   /// for the truth needs this, because it has no result of the status quo.
   void resolve_bounds(const Belief& other);
 
+ protected:
+  /// Returns all that a search needs to answer a request.
+  BatchRequest batch_request(const Request& request);
+
  private:
   Recipe recipe_;
   Problem problem_;

@@ -21,7 +21,7 @@ MethodFactory configure_target_aware(OptionReader& reader);
 
 inline std::vector<MethodEntry> built_in_methods() {
   return {
-      {"auto", "the method to use without knowing how good the simulator is", configure_auto, 2, true},
+      {"auto", "the method to use without knowing how good the simulator is", configure_auto, 3, true},
       {"adaptive", "a multi-task GP that lets the simulator be useless or misleading", configure_adaptive},
       {"mtbo", "Algorithm 1 of the paper, with modern defaults", configure_mtbo},
       {"mtbo_2019", "Algorithm 1 with the settings of the authors' 2019 code", configure_mtbo_2019},

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "engine/acquisition/safe_search.h"
 #include "engine/decision/selection.h"
 #include "engine/numerics/sampling.h"
 #include "engine/problem/design.h"
@@ -20,7 +21,7 @@ class MultiFidelity final : public Method {
   MultiFidelity(const MethodContext& context, const Recipe& recipe, FidelityOptions options)
       : options_(std::move(options)),
         learner_(context, recipe),
-        preference_{context.penalty * options_.caution, context.penalty_weights},
+        preference_{context.penalty, context.penalty_weights},
         random_(context.random),
         sources_(sources_of(context.problem)) {}
 
@@ -211,9 +212,11 @@ class MultiFidelity final : public Method {
   void refresh() {
     if (sites_) return;
     const RandomStream random = random_.child("refresh").child(num_steps_++);
-    const BatchRequest request{domain(),    learner_.refit(random.child("fit")),
-                               preference_, learner_.evidence().tested().points,
-                               1,           random};
+    BatchRequest request{domain(),    learner_.refit(random.child("fit")),
+                         preference_, learner_.evidence().tested().points,
+                         1,           random};
+    if (options_.aim) request = aimed_at_safety(std::move(request), *options_.aim);
+    preference_ = request.preference;
     recommendation_ = learner_.recommend();
     rows_at_fit_ = num_rows_;
     std::vector<Point> points;

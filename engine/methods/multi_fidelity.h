@@ -22,8 +22,8 @@ struct FidelityOptions {
   double confirm = 1;
   /// This many of the first online arms are also simulated, for at most the cost of one online test in all.
   int paired = 0;
-  /// The search multiplies the penalty by this factor.
-  double caution = 1;
+  /// If this is set, the search aims at arms that can be shown to be feasible with this probability.
+  std::optional<double> aim{};
 };
 
 /// Returns a method that chooses the arm and the source with the highest acquisition value per unit of cost.

@@ -17,7 +17,7 @@ MethodFactory configure_target_aware(OptionReader& reader) {
       {{"leave_one_out", fit_target_aware}, {"marginal", fit_target_aware_by_marginal}});
   if (model.inference == Inference::kSliceSampling)
     reader.refuse("inference", "the simulators' models are frozen, so they cannot be sampled");
-  return learners_of({.modeler = separate_modeler(model),
+  return learners_of({.modeler = target_aware_modeler(model),
                       .proposer = gradient_proposer(read_search_options(reader)),
                       .rule = read_rule(reader),
                       .knows_sources = true});

@@ -193,6 +193,7 @@ void Problem::validate() const {
 }
 
 double Budget::num_arms() const {
+  if (tests > 0) return 1.0 * tests + simulations;
   return 1.0 * initial_online + initial_offline + rounds * (1.0 * candidates + anchors + online_per_round);
 }
 
@@ -202,6 +203,8 @@ void Budget::validate() const {
     throw InputError("a budget needs initial_online and online_per_round from 1, and no negative count");
   if (!(cost >= 0 && std::isfinite(cost)) || batch < 1)
     throw InputError("a budget needs a cost that is not negative, and a batch from 1");
+  if (tests < 0 || simulations < 0 || (tests > 0 && (rounds < 1 || cost > 0)))
+    throw InputError("a budget of tests needs a round, no negative count and no cost");
   if (anchors > initial_offline) throw InputError("a budget's anchors cannot exceed its initial_offline");
   if (candidates > 0 && online_per_round > candidates)
     throw InputError("a budget's online_per_round cannot exceed its candidates");

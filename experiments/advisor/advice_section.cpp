@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/decision/feasibility.h"
 #include "experiments/advisor/fit_output.h"
 #include "experiments/advisor/recommendation.h"
 #include "experiments/bench/problem_format.h"
@@ -62,7 +63,7 @@ Texts verdict_on_arm(const Analysis& analysis) {
     words.emplace_back(
         "Its result is surprising beside those of the other arms, so run it once more to rule out a faulty "
         "measurement.");
-  if (advice.feasibility < 0.9)
+  if (advice.feasibility < kSafeEnough)
     words.push_back(
         fmt::format("No arm is yet shown to meet the constraints: this one does with a probability of {}.",
                     as_percent(advice.feasibility)));

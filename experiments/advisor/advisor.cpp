@@ -105,7 +105,7 @@ void AdviceOptions::validate() const {
 void SuggestOptions::validate() const {
   AdviceOptions{seed, control}.validate();
   require_within("count", count, 1, limits::kSuggestions);
-  if (method != "adaptive" && method != "auto")
+  if (!method.empty() && method != "adaptive" && method != "auto")
     throw InputError("method must be adaptive or auto, but is " + excerpt(method));
 }
 

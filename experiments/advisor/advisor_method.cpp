@@ -15,12 +15,10 @@ namespace {
 
 class Advisor final : public Method {
  public:
-  Advisor(const MethodContext& context, std::string search)
+  explicit Advisor(const MethodContext& context)
       : problem_(context.problem),
         problem_text_(problem_as_yaml(context.problem)),
-        options_{.seed = context.seed,
-                 .control = {.threads = 1, .stop = context.stop},
-                 .method = std::move(search)} {
+        options_{.seed = context.seed, .control = {.threads = 1, .stop = context.stop}} {
     Texts header{"arm_name", "trial_type", "trial_index", "metric_name", "mean", "sem"};
     for (const Parameter& parameter : problem_.parameters) header.push_back(qualified(parameter.name));
     data_ = csv_line(header);
@@ -70,9 +68,8 @@ class Advisor final : public Method {
 
 }  // namespace
 
-MethodFactory configure_advisor(OptionReader& reader) {
-  return [search = reader.choice("search", SuggestOptions().method, {"adaptive", "auto"})](
-             const MethodContext& context) { return std::make_unique<Advisor>(context, search); };
+MethodFactory configure_advisor(OptionReader& /*reader*/) {
+  return [](const MethodContext& context) { return std::make_unique<Advisor>(context); };
 }
 
 }  // namespace mtbo

@@ -8,8 +8,8 @@
 
 #include "engine/acquisition/expected_best.h"
 #include "engine/acquisition/look_ahead.h"
+#include "engine/acquisition/safe_search.h"
 #include "engine/decision/selection.h"
-#include "engine/decision/utility.h"
 #include "engine/methods/learner.h"
 #include "engine/model/failure_map.h"
 #include "engine/problem/design.h"
@@ -24,9 +24,6 @@ namespace {
 
 constexpr int kAnchors = 5;
 constexpr int kMostIncumbents = 200;
-// A problem file states no penalty. A violation of one sd of its metric then costs this many sds of the
-// objective.
-constexpr double kCautiousPenalty = 10;
 
 // Rounds each parameter to six digits of its range, which survive any spreadsheet, so that an arm is still
 // the same when its result comes back. More digits are kept if a parameter constraint needs them.
@@ -104,9 +101,7 @@ class BatchPlanner {
         batch_.notes.emplace_back(
             "nothing is feasible yet, so this batch looks for an arm that meets the constraints");
     } else if (source_.is_online()) {
-      belief =
-          believe_simulator(problem_, {metrics.begin(), metrics.begin() + std::ssize(problem_.metrics())},
-                            random_, batch_.notes);
+      belief = believe_simulator(problem_, metrics, is_auto(), random_, batch_.notes);
     }
     if (is_full()) {
       belief.reset();
@@ -135,12 +130,13 @@ class BatchPlanner {
 
   [[nodiscard]] BatchRequest request_of(const Belief& belief, const std::vector<Point>& incumbents,
                                         RandomStream random) const {
-    return {domain_,
-            belief,
-            preference_by_spread(belief, kCautiousPenalty),
-            most_optimistic(belief, incumbents, kMostIncumbents),
-            options_.count - static_cast<int>(batch_.arms.size()),
-            random};
+    return aimed_at_safety({domain_,
+                            belief,
+                            {},
+                            most_optimistic(belief, incumbents, kMostIncumbents),
+                            options_.count - static_cast<int>(batch_.arms.size()),
+                            random},
+                           kSafeEnough);
   }
 
   [[nodiscard]] bool is_of_source(const DataRow& row) const { return SourceId::of(row) == source_; }
@@ -398,8 +394,16 @@ class BatchPlanner {
 
 }  // namespace
 
-NextBatch choose_next_batch(const UserData& user, const SuggestOptions& options, RandomStream random,
+NextBatch choose_next_batch(const UserData& user, SuggestOptions options, RandomStream random,
                             Texts& warnings) {
+  const auto has_results = [&](Source kind) {
+    return std::ranges::any_of(user.rows, [&](const DataRow& row) {
+      return row.source == kind && row.state == RunState::kFinished &&
+             row.metric_name == user.problem().objective.metric;
+    });
+  };
+  if (options.method.empty())
+    options.method = has_results(Source::kOnline) && has_results(Source::kOffline) ? "auto" : "adaptive";
   const std::optional<int> named = find_source(user.problem(), options.source);
   if (!named && normalized(options.source) != "best")
     throw InputError(fmt::format("--for must be {}, but is {}; `best` chooses by cost",

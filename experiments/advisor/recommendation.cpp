@@ -17,8 +17,6 @@ namespace {
 
 // An arm's own results overrule the model if they lie this many standard errors from a bound or the control.
 constexpr double kClearly = 2;
-// On the recommender's development worlds, a lower threshold let over 2% of the advice break a guardrail.
-constexpr double kSafeEnough = 0.9;
 
 Belief belief_of(const Analysis& analysis) {
   const std::vector<MetricEvidence> metrics(analysis.metrics.begin(), analysis.metrics.end());
@@ -161,9 +159,8 @@ void recommend(const UserData& user, const Evidence& evidence, Analysis& analysi
   for (const Texts& own : warnings) std::ranges::copy(own, std::back_inserter(analysis.warnings));
 
   const std::optional<int> boldest = recommend_arm(arms, status_quo, {.least_feasibility = kLikelyFeasible});
-  std::optional<int> chosen = recommend_arm(arms, status_quo, {.least_feasibility = kSafeEnough});
-  // Without a status quo to fall back on, an arm that is likely feasible is better than none.
-  if (!chosen && !may_stay) chosen = boldest;
+  const std::optional<int> chosen =
+      recommend_arm(arms, status_quo, {.least_feasibility = kSafeEnough, .settles_for_likely = true});
   if (boldest && boldest != chosen && arms[*boldest].feasibility < kSafeEnough)
     analysis.grounds.promising = boldest;
   analysis.advice = {.any_feasible = may_stay};

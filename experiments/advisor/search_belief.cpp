@@ -70,7 +70,7 @@ Belief believe_stacked(const Problem& problem, std::vector<MetricEvidence> metri
 }
 
 std::optional<Belief> believe_simulator(const Problem& problem, const std::vector<MetricEvidence>& metrics,
-                                        RandomStream random, Texts& notes) {
+                                        bool is_stacked, RandomStream random, Texts& notes) {
   const auto rows_of = [&](int m, int simulator) {
     return metrics[m].data.with_simulator(simulator).only(Source::kOffline);
   };
@@ -81,10 +81,14 @@ std::optional<Belief> believe_simulator(const Problem& problem, const std::vecto
     return std::pair(rows_of(kObjective, s).size(), problem.simulators[s].cost);
   });
   if (rows_of(kObjective, simulator).size() < kLeastSimulated) return std::nullopt;
-  std::vector<Surrogate> surrogates(metrics.size());
-  parallel_for(static_cast<int>(metrics.size()), [&](int m) {
+  const auto count = static_cast<int>(problem.metrics().size());
+  std::vector<Surrogate> surrogates =
+      is_stacked ? surrogates_of(stacked_modeler()(metrics, count, random)) : std::vector<Surrogate>(count);
+  parallel_for(count, [&](int m) {
     const Dataset rows = rows_of(m, simulator);
-    if (rows.size() >= kLeastSimulated)
+    if (rows.size() < kLeastSimulated)
+      surrogates[m] = {};
+    else if (!is_stacked)
       surrogates[m] = {{with_unknown_bias(fit_surrogate(rows, search_model(), random.child(m)).process())}};
   });
   notes.push_back(

@@ -21,9 +21,9 @@ Belief believe_results(const Problem& problem, const std::vector<MetricEvidence>
 Belief believe_stacked(const Problem& problem, std::vector<MetricEvidence> metrics, RandomStream random);
 
 /// Returns a belief for the time before any online result: a GP of the simulator with the most rows, plus an
-/// unknown bias. A constraint that the simulator cannot judge is left out, with a note. It returns nothing if
-/// the simulator has too few results of the objective.
+/// unknown bias, or the stacked model that `auto` starts with. A constraint that the simulator cannot judge
+/// is left out, with a note. It returns nothing if the simulator has too few results of the objective.
 std::optional<Belief> believe_simulator(const Problem& problem, const std::vector<MetricEvidence>& metrics,
-                                        RandomStream random, Texts& notes);
+                                        bool is_stacked, RandomStream random, Texts& notes);
 
 }  // namespace mtbo

@@ -27,6 +27,32 @@ constexpr std::array<BudgetKey, 7> kBudgetKeys{{{"initial_online", &Budget::init
                                                 {"anchors", &Budget::anchors, 0},
                                                 {"batch", &Budget::batch, 1}}};
 
+// A total that is left out is that of the scenario's usual schedule.
+void read_totals(MapReader& reader, const Node& given, const Budget& usual, Budget& budget) {
+  const bool has_simulations = reader.node("simulations") != nullptr;
+  if (reader.node("tests") == nullptr) {
+    if (has_simulations) reader.refuse("simulations", "belongs to a budget with 'tests'");
+    return;
+  }
+  if (given.find("cost") != nullptr) reader.refuse("tests", "cannot be combined with 'cost'");
+  budget.cost = 0;
+  budget.tests = reader.integer("tests", 1, {1, limits::kObservations});
+  budget.simulations =
+      reader.integer("simulations", usual.initial_offline + usual.rounds * (usual.candidates + usual.anchors),
+                     {0, limits::kOfflineObservations});
+  if (given.find("rounds") == nullptr) ++budget.rounds;
+  if (budget.rounds < 1) reader.refuse("rounds", "a budget of tests needs at least one round");
+}
+
+// The other counts describe the rounds of a method that does not plan.
+Budget in_equal_rounds(Budget budget) {
+  budget.initial_online = budget.online_per_round = equal_share(budget.tests, budget.rounds);
+  budget.initial_offline = equal_share(budget.simulations, budget.rounds);
+  budget.candidates = budget.simulations == 0 ? 0 : std::max(budget.initial_offline, budget.online_per_round);
+  budget.anchors = 0;
+  return budget;
+}
+
 }  // namespace
 
 double initial_cost(const Budget& budget, const Problem& problem) {
@@ -52,6 +78,7 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const 
     for (const Node& item : layer->items) merged.at(item.key) = item;
   }
   MapReader reader(merged, "budget");
+  const Budget usual = budget;
   for (const BudgetKey& key : kBudgetKeys) {
     if (key.member == &Budget::anchors) budget.anchors = std::min(budget.anchors, budget.initial_offline);
     const double most =
@@ -60,7 +87,9 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const 
   }
   if (reader.node("cost") != nullptr) budget.cost = read_cost(reader, "cost", 1);
   budget.shared_design = reader.flag("shared_design", budget.shared_design);
+  read_totals(reader, merged, usual, budget);
   static_cast<void>(reader.finish());
+  if (budget.tests > 0) return in_equal_rounds(budget);
   if (budget.cost > 0 && budget.cost < initial_cost(budget, sources)) {
     reader.refuse("cost", fmt::format("{} is below the cost of the initial design, {}; raise it, or lower "
                                       "initial_online or initial_offline",
@@ -105,6 +134,10 @@ Settings settings_of(const Budget& budget, const Budget& usual) {
   for (const BudgetKey& key : kBudgetKeys)
     settings.set({key.name, budget.*key.member, budget.*key.member == usual.*key.member});
   if (budget.cost > 0) settings.set({"cost", budget.cost, budget.cost == usual.cost});
+  if (budget.tests > 0) {
+    settings.set({"tests", budget.tests});
+    settings.set({"simulations", budget.simulations});
+  }
   settings.set({"shared_design", budget.shared_design, budget.shared_design == usual.shared_design});
   return settings;
 }

@@ -12,6 +12,9 @@ namespace mtbo {
 /// InputError for an impossible budget.
 Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const Problem& sources);
 
+/// Returns the size of the first of several rounds that are as equal as they can be.
+constexpr int equal_share(int total, int rounds) { return (total + rounds - 1) / rounds; }
+
 /// Returns the cost of the initial design, summed over all sources.
 double initial_cost(const Budget& budget, const Problem& problem);
 /// Returns the cost of one round's online tests and first-simulator candidates, without anchors.

@@ -13,10 +13,10 @@ namespace {
 
 class Client final : public Method {
  public:
-  Client(MethodContext context, std::unique_ptr<Channel> channel, bool chooses_sources)
-      : chooses_sources_(chooses_sources), channel_(std::move(channel)) {
+  Client(MethodContext context, std::unique_ptr<Channel> channel, ClientSkills skills)
+      : skills_(skills), channel_(std::move(channel)) {
     std::vector<Simulator>& simulators = context.problem.simulators;
-    if (!chooses_sources && !simulators.empty()) simulators = {{"offline", simulators[0].cost}};
+    if (!skills.chooses_sources && !simulators.empty()) simulators = {{"offline", simulators[0].cost}};
     problem_ = context.pool.empty() ? context.problem : box_of(context.problem);
     introduction_ = protocol::start(context);
   }
@@ -29,8 +29,7 @@ class Client final : public Method {
     for (const Observation& observation : observations) {
       if (observation.source == Source::kOnline) tested_.insert(observation.arm_name);
     }
-    if (!introduction_.empty()) channel_->send(std::exchange(introduction_, ""));
-    channel_->send(protocol::tell(problem_, observations));
+    send(protocol::tell(problem_, observations));
   }
 
   std::vector<Point> ask(const Request& request) override {
@@ -39,10 +38,14 @@ class Client final : public Method {
     });
   }
 
-  [[nodiscard]] bool knows_sources() const override { return chooses_sources_; }
+  [[nodiscard]] bool knows_sources() const override { return skills_.chooses_sources; }
+
+  std::optional<RoundPlan> plan(const Remainder& left) override {
+    return skills_.plans ? exchange(protocol::plan(left), protocol::read_plan) : std::nullopt;
+  }
 
   std::optional<std::vector<Choice>> choose(const Offer& offer) override {
-    if (!chooses_sources_) return std::nullopt;
+    if (!skills_.chooses_sources) return std::nullopt;
     return exchange(protocol::choose(offer), [&](std::string_view line) {
       return protocol::read_choices(line, problem_, offer.count);
     });
@@ -57,9 +60,14 @@ class Client final : public Method {
   }
 
  private:
+  void send(std::string_view line) {
+    if (!introduction_.empty()) channel_->send(std::exchange(introduction_, ""));
+    channel_->send(line);
+  }
+
   template <typename Read>
   std::invoke_result_t<Read, std::string_view> exchange(std::string_view question, const Read& read) {
-    channel_->send(question);
+    send(question);
     const std::string line = channel_->read_line();
     try {
       return read(line);
@@ -70,9 +78,10 @@ class Client final : public Method {
   }
 
   Problem problem_;
-  bool chooses_sources_;
+  ClientSkills skills_;
   std::unique_ptr<Channel> channel_;
-  /// The `start` message is held back until the first results, so that an unused client is sent nothing.
+  /// The `start` message is held back until the first other message, so that an unused client is sent
+  /// nothing.
   std::string introduction_;
   std::set<std::string> tested_;
 };
@@ -80,8 +89,8 @@ class Client final : public Method {
 }  // namespace
 
 std::unique_ptr<Method> make_client(const MethodContext& context, std::unique_ptr<Channel> channel,
-                                    bool chooses_sources) {
-  return std::make_unique<Client>(context, std::move(channel), chooses_sources);
+                                    ClientSkills skills) {
+  return std::make_unique<Client>(context, std::move(channel), skills);
 }
 
 }  // namespace mtbo

@@ -19,7 +19,13 @@ class Channel {
   virtual void close() {}
 };
 
+/// Says which of the optional messages a client answers.
+struct ClientSkills {
+  bool chooses_sources = false;
+  bool plans = false;
+};
+
 std::unique_ptr<Method> make_client(const MethodContext& context, std::unique_ptr<Channel> channel,
-                                    bool chooses_sources);
+                                    ClientSkills skills);
 
 }  // namespace mtbo

@@ -51,9 +51,9 @@ class ChildChannel final : public Channel {
   std::function<void(const std::string&)> keep_;
 };
 
-MethodFactory child_factory(const std::vector<std::string>& command, double timeout, bool chooses_sources) {
+MethodFactory child_factory(const std::vector<std::string>& command, double timeout, ClientSkills skills) {
   return [=](const MethodContext& context) {
-    return make_client(context, std::make_unique<ChildChannel>(command, timeout, context), chooses_sources);
+    return make_client(context, std::make_unique<ChildChannel>(command, timeout, context), skills);
   };
 }
 
@@ -87,13 +87,13 @@ MethodFactory configure_child_class(OptionReader& reader, const std::string& nam
                               command[0] + ", " + error.what());
   }
   command.push_back(options.keywords);
-  return child_factory(command, options.timeout, options.knows_sources);
+  return child_factory(command, options.timeout, options.skills);
 }
 
 MethodFactory configure_external(OptionReader& reader) {
   const std::vector<std::string> command = reader.texts("command");
   const double timeout = read_timeout(reader);
-  const bool chooses_sources = reader.flag("chooses_sources", false);
+  const ClientSkills skills{reader.flag("chooses_sources", false), reader.flag("plans", false)};
   reader.flag("uses_simulators", true);
   if (command.empty()) reader.refuse("command", "an external method needs one, as in [python3, mine.py]");
   if (find_program(command[0]).empty())
@@ -111,7 +111,7 @@ MethodFactory configure_external(OptionReader& reader) {
       if (std::filesystem::is_regular_file(name, ignored)) reader.program_file(name, name);
     }
   }
-  return child_factory(command, timeout, chooses_sources);
+  return child_factory(command, timeout, skills);
 }
 
 ClassOptions::ClassOptions(OptionReader& reader)
@@ -128,7 +128,7 @@ ClassOptions::ClassOptions(OptionReader& reader)
 void ClassOptions::take_description(OptionReader& reader, const std::string& description) {
   const Json described = parse_json(description);
   for (const auto& part : described.at("code").items()) reader.program_text(part.key(), part.value());
-  knows_sources = described.at("knows_sources");
+  skills = {described.at("knows_sources"), described.at("plans")};
   reader.flag("uses_simulators", described.at("uses_simulators"));
 }
 

@@ -2,6 +2,7 @@
 
 /// These methods run in a child process.
 
+#include "experiments/bench/client_method.h"
 #include "mtbo/method.h"
 
 namespace mtbo {
@@ -23,7 +24,7 @@ struct ClassOptions {
   std::string keywords;
   bool is_timeout_given;
   double timeout;
-  bool knows_sources = false;
+  ClientSkills skills;
 };
 
 /// Runs the class in the Python that MTBO_PYTHON names, or else in python3.

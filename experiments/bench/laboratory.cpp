@@ -33,7 +33,7 @@ Trial Laboratory::status_quo() {
   if (const std::optional<int> index = domain_.find(arms[0])) used_[kOnlineSource].insert(*index);
   Readings readings = scenario_.online(arms);
   for (Reading& reading : readings[0]) reading.sem = 0;
-  return observe({}, arms, std::move(readings), random_);
+  return observe({}, {}, arms, std::move(readings), random_);
 }
 
 Trial Laboratory::run(SourceId source, int round, std::vector<Point> arms) {
@@ -56,15 +56,18 @@ Trial Laboratory::run(SourceId source, int round, std::vector<Point> arms) {
           ? scenario_.online(arms)
           : scenario_.simulate(simulator, arms,
                                own(random_.child("window").child(options_.is_steady ? 0 : round)));
-  const int trial_index = options_.is_steady ? source.number() : next_trial_;
-  Trial trial = observe({source.kind(), trial_index, simulator}, arms, std::move(readings),
+  const auto [entry, is_new] = trials_.try_emplace({source, round}, Place{next_trial_});
+  Place& place = entry->second;
+  const int trial_index = options_.is_steady ? source.number() : place.trial;
+  Trial trial = observe({source.kind(), trial_index, simulator}, place, arms, std::move(readings),
                         own(random_.child("noise").child(stream_name(source.kind())).child(round)));
-  ++next_trial_;
+  place.num_arms += static_cast<int>(arms.size());
+  if (is_new) ++next_trial_;
   return trial;
 }
 
-Trial Laboratory::observe(const Task& task, const std::vector<Point>& arms, Readings readings,
-                          RandomStream noise) {
+Trial Laboratory::observe(const Task& task, const Place& place, const std::vector<Point>& arms,
+                          Readings readings, RandomStream noise) {
   Trial trial;
   const Scenario::Description& description = scenario_.description();
   std::vector<std::string> metrics = description.problem.metrics();
@@ -76,11 +79,12 @@ Trial Laboratory::observe(const Task& task, const std::vector<Point>& arms, Read
   }
   for (int arm = 0; arm < std::ssize(arms); ++arm) {
     const std::string& name =
-        names_.try_emplace(arms[arm], fmt::format("{}_{}", next_trial_, arm)).first->second;
+        names_.try_emplace(arms[arm], fmt::format("{}_{}", place.trial, place.num_arms + arm)).first->second;
     trial.arm_names.push_back(name);
     for (std::size_t m = 0; m < metrics.size(); ++m) {
       const Reading reading = readings.at(arm).at(metric_index(scenario_, metrics[m]));
-      const double mean = reading.value + reading.sem * noise.child(arm).child(metrics[m]).normal();
+      const double mean =
+          reading.value + reading.sem * noise.child(place.num_arms + arm).child(metrics[m]).normal();
       if (!std::isfinite(mean) && m >= num_needed) continue;
       if (!std::isfinite(mean))
         throw NumericalError(fmt::format("{} of arm {} is not finite", metrics[m], name));

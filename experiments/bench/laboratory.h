@@ -46,7 +46,14 @@ class Laboratory {
   void skip_trial() { ++next_trial_; }
 
  private:
-  Trial observe(const Task& task, const std::vector<Point>& arms, Readings readings, RandomStream noise);
+  // A trial that goes on has its number, and this many arms so far.
+  struct Place {
+    int trial = 0;
+    int num_arms = 0;
+  };
+
+  Trial observe(const Task& task, const Place& place, const std::vector<Point>& arms, Readings readings,
+                RandomStream noise);
 
   const Scenario& scenario_;
   LaboratoryOptions options_;
@@ -55,6 +62,8 @@ class Laboratory {
   /// Each source maps to the indices of the pool's arms that it has run.
   std::map<SourceId, std::set<int>> used_;
   int next_trial_ = 0;
+  /// Each source has one trial in a round, which further batches continue.
+  std::map<std::pair<SourceId, int>, Place> trials_;
   /// An arm keeps the name of its first trial.
   std::map<Point, std::string> names_;
 };

@@ -14,11 +14,12 @@ OpenRun::OpenRun(const RunInput& input, RunLog& log, bool knows_sources)
       judge_(input.scenario, input.best_score),
       laboratory_(input.scenario, input.seed, {input.budget.cost > 0, input.entrant.all_offline_metrics}),
       account_(description_.problem, input.entrant.uses_simulators),
-      anchors_(laboratory_.initial_design(Source::kOffline, input.budget.initial_offline)) {
+      is_design_shared_(input.budget.shared_design) {
   const Budget& budget = input.budget;
   note(laboratory_.status_quo(), kOnlineSource);
-  test(kOnlineSource, laboratory_.initial_design(budget.shared_design ? Source::kOffline : Source::kOnline,
-                                                 budget.initial_online));
+  if (budget.tests > 0) return;
+  anchors_ = design(Source::kOffline, budget.initial_offline);
+  test(kOnlineSource, design(Source::kOnline, budget.initial_online));
   for (int simulator = 0; simulator < std::ssize(description_.problem.simulators); ++simulator) {
     if (simulator == 0 || knows_sources) {
       test(SourceId(Source::kOffline, simulator), anchors_);
@@ -27,6 +28,10 @@ OpenRun::OpenRun(const RunInput& input, RunLog& log, bool knows_sources)
     }
   }
   anchors_.resize(std::min<std::size_t>(budget.anchors, anchors_.size()));
+}
+
+std::vector<Point> OpenRun::design(Source source, int count) const {
+  return laboratory_.initial_design(is_design_shared_ ? Source::kOffline : source, count);
 }
 
 void OpenRun::check(const std::vector<Point>& arms, int count) const {
@@ -63,7 +68,8 @@ TracePoint OpenRun::score(const Recommendation& recommendation) const {
           .recommended = standing.objective,
           .recommended_feasible = name ? std::optional(standing.feasible()) : std::nullopt,
           .score = standing.score,
-          .diagnostics = recommendation.diagnostics};
+          .diagnostics = recommendation.diagnostics,
+          .recommended_arm = name.value_or("")};
 }
 
 }  // namespace mtbo

@@ -35,14 +35,16 @@ struct RunLog {
 /// The side of a run that no method sees: its trials, its account and its scores.
 class OpenRun {
  public:
-  /// Runs the initial design, in the first simulator alone unless the method knows the others. The scenario
-  /// and `log` must outlive this object.
+  /// Runs the initial design, if the budget has one, in the first simulator alone unless the method knows the
+  /// others. The scenario and `log` must outlive this object.
   OpenRun(const RunInput& input, RunLog& log, bool knows_sources);
 
   [[nodiscard]] int round() const { return static_cast<int>(log_.trace.size()); }
   [[nodiscard]] const Account& account() const { return account_; }
   [[nodiscard]] const std::vector<Point>& anchors() const { return anchors_; }
 
+  /// Returns the first arms of the seed's space-filling design for a source.
+  [[nodiscard]] std::vector<Point> design(Source source, int count) const;
   /// Throws InputError unless these are at most `count` arms of the problem.
   void check(const std::vector<Point>& arms, int count) const;
   void test(SourceId source, const std::vector<Point>& arms);
@@ -57,6 +59,7 @@ class OpenRun {
   Judge judge_;
   Laboratory laboratory_;
   Account account_;
+  bool is_design_shared_;
   std::vector<Point> anchors_;
   std::map<std::string, Standing> tested_;
   std::optional<Standing> best_;

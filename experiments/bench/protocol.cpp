@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
+#include "experiments/base/limits.h"
 #include "experiments/base/settings_json.h"
 #include "experiments/base/text.h"
 #include "experiments/bench/arm_check.h"
@@ -124,6 +127,33 @@ std::optional<std::vector<Choice>> read_choices(std::string_view line, const Pro
   }
   check_arms(problem, arms, count);
   return choices;
+}
+
+std::string plan(const Remainder& left) {
+  const Json message{{"type", "plan"},
+                     {"round", left.round},
+                     {"rounds", left.rounds},
+                     {"tests", left.tests},
+                     {"simulations", left.simulations}};
+  return message.dump() + '\n';
+}
+
+std::optional<RoundPlan> read_plan(std::string_view line) {
+  const Json answer = parse_json(line);
+  const Json& tests = member(answer, "tests", "the answer to 'plan'");
+  if (tests.is_null()) return std::nullopt;
+  const auto count_in = [](const Json& value, const char* key) {
+    const double count = value.is_number() ? value.get<double>() : kNaN;
+    if (!(count >= 0) || count != std::floor(count))
+      throw InputError(
+          fmt::format("'{}' must be a whole number from 0, but is {}", key, excerpt(value.dump())));
+    return static_cast<int>(std::min<double>(count, limits::kOfflineObservations));
+  };
+  RoundPlan plan{.tests = count_in(tests, "tests")};
+  // Iterating over a single number gives that number.
+  for (const Json& batch : answer.value("simulations", Json::array()))
+    plan.simulations.push_back(count_in(batch, "simulations"));
+  return plan;
 }
 
 Recommendation read_recommendation(std::string_view line) {

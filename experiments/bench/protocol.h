@@ -13,6 +13,7 @@ std::string start(const MethodContext& context);
 std::string tell(const Problem& problem, const std::vector<Observation>& observations);
 std::string ask(const Problem& problem, const Request& request);
 std::string choose(const Offer& offer);
+std::string plan(const Remainder& left);
 inline constexpr std::string_view kRecommend = "{\"type\":\"recommend\"}\n";
 inline constexpr std::string_view kStop = "{\"type\":\"stop\"}\n";
 
@@ -20,6 +21,8 @@ inline constexpr std::string_view kStop = "{\"type\":\"stop\"}\n";
 std::vector<Point> read_arms(std::string_view line, const Problem& problem, int count);
 /// Returns an answer's checked arms and their sources, or nullopt if the client leaves the round to `ask`.
 std::optional<std::vector<Choice>> read_choices(std::string_view line, const Problem& problem, int count);
+/// Returns the sizes of a round, or nullopt if the client takes an equal round.
+std::optional<RoundPlan> read_plan(std::string_view line);
 Recommendation read_recommendation(std::string_view line);
 
 }  // namespace mtbo::protocol

@@ -62,6 +62,12 @@ class OptimizationRun {
         num_simulators_(input.entrant.uses_simulators ? static_cast<int>(problem_.simulators.size()) : 0) {}
 
   void run() {
+    if (budget_.tests > 0) {
+      // There are no results to recommend from yet.
+      log_.trace.push_back(run_.score({}));
+      while (round() <= budget_.rounds) run_planned_round();
+      return;
+    }
     const std::vector<Point>& anchors = run_.anchors();
     score_round();
     while (budget_.cost > 0 && spend()) score_round();
@@ -87,6 +93,29 @@ class OptimizationRun {
     });
     if (!untold.empty()) method_->tell(untold);
     return *method_;
+  }
+
+  [[nodiscard]] Remainder remainder() const {
+    const double simulated = account_.num_results() - account_.count(0);
+    return {round(), budget_.rounds - round() + 1, budget_.tests - static_cast<int>(account_.count(0)),
+            num_simulators_ == 0 ? 0 : budget_.simulations - static_cast<int>(simulated)};
+  }
+
+  void run_planned_round() {
+    const Remainder left = remainder();
+    const std::optional<RoundPlan> own = informed_method().plan(left);
+    const RoundPlan plan = own.value_or(
+        RoundPlan{{equal_share(left.simulations, left.rounds)}, equal_share(left.tests, left.rounds)});
+    const auto arms_for = [&](Source source, int wanted, int most) {
+      if (wanted < 0) throw InputError(fmt::format("the plan of a round asks for {} arms", wanted));
+      const int count = std::min(wanted, most);
+      return own || round() > 1 ? ask(source, count) : run_.design(source, count);
+    };
+    for (const int count : plan.simulations)
+      run_.test(kFirstSimulator, arms_for(Source::kOffline, count, remainder().simulations));
+    run_.test(kOnlineSource, arms_for(Source::kOnline, plan.tests, left.tests));
+    log_.trace.push_back(
+        run_.score(account_.count(0) > 0 ? informed_method().recommend() : Recommendation()));
   }
 
   // Runs one round of the cost schedule, and returns false if nothing was run.

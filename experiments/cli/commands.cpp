@@ -149,7 +149,9 @@ const std::vector<Command>& commands() {
        1,
        2,
        {{"for", "SOURCE", "online, offline, another of the problem's sources, or best"},
-        {"method", "NAME", "whose model and search to use: adaptive (default) or auto"},
+        {"method", "NAME",
+         "whose model and search to use: adaptive, or auto (the default once there are both online and "
+         "simulator results)"},
         {"count,n", "N", "how many arms"},
         {"pool", "FILE", "choose among the arms of this CSV file"},
         {"with-controls", "", "add the rows of the status quo, or of a simulator's anchors"},

@@ -37,7 +37,7 @@ MethodFactory configure_class(OptionReader& reader, const Host& host, const std:
   return [&host, name, options](const MethodContext& context) {
     return make_client(
         context, std::make_unique<HostChannel>(host.open_client(name, options.keywords, options.timeout)),
-        options.knows_sources);
+        options.skills);
   };
 }
 

@@ -108,7 +108,7 @@ std::vector<double> FittedModel::feasibility(const Rows& arms) const {
 }
 
 std::optional<std::string> FittedModel::recommend() const {
-  return recommend_tested(state_->evidence, state_->belief, {}, {});
+  return recommend_tested(state_->evidence, state_->belief, {});
 }
 
 double FittedModel::correlation() const { return state_->fits[kObjective].correlation; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <string>
 #include <vector>
@@ -123,5 +124,14 @@ struct Manifest {
 
 /// Returns "label (key = value)", for people.
 std::string cell_title(const std::string& label, const Texts& swept_keys, const Texts& swept);
+
+/// Returns whether a recommended arm with this true objective breaks a constraint or is worse than the status
+/// quo.
+inline bool is_harmful(const Problem& problem, const WorldFacts& world, double objective,
+                       bool is_infeasible) {
+  // The margin covers rounding, since the status quo's own value may have been computed on another processor.
+  return is_infeasible || (problem.status_quo && problem.objective.sign() * (objective - world.baseline) <
+                                                     -1e-12 * std::abs(world.baseline));
+}
 
 }  // namespace mtbo

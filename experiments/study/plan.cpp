@@ -204,9 +204,10 @@ std::vector<RunKey> Plan::runs() const {
 }
 
 Extensions catalogue(const Extensions& extensions) {
-  return registry_with({{"table", "a lookup in real results, from files as fit reads them", configure_table}},
-                       {{"advisor", "exactly what `mtbo suggest` and `mtbo fit` advise", configure_advisor}},
-                       extensions);
+  return registry_with(
+      {{"table", "a lookup in real results, from files as fit reads them", configure_table}},
+      {{"advisor", "exactly what `mtbo suggest` and `mtbo fit` advise", configure_advisor, 1, true}},
+      extensions);
 }
 
 Plan make_plan(const Node& config, const Extensions& extensions) {

@@ -11,7 +11,7 @@ from . import _core
 from .advice import Advice, fit, suggest
 from .functions import Scenario, scenario
 from .loop import Run, Runs, runs
-from .method import Method, Offer, Request
+from .method import Method, Offer, Remainder, Request
 from .model import Model
 from .problem import Budget, Problem
 from .results import Comparison, Results, compare, load, report
@@ -27,6 +27,7 @@ __all__ = [
     "Model",
     "Offer",
     "Problem",
+    "Remainder",
     "Request",
     "Results",
     "Run",

@@ -120,7 +120,7 @@ class Advice:
         *,
         pool: Arms | PathLike | None = None,
         with_controls: bool = False,
-        method: str = "adaptive",
+        method: str = "",
     ) -> pd.DataFrame:
         """Returns the next batch, as `mtbo.suggest` does on the same data."""
         return _suggest(self._inputs, count, source, pool, with_controls, method, self._seed)
@@ -157,7 +157,7 @@ def suggest(
     *,
     pool: Arms | PathLike | None = None,
     with_controls: bool = False,
-    method: str = "adaptive",
+    method: str = "",
     where: Where = None,
     arms: Data | None = None,
     seed: int = 0,
@@ -168,6 +168,6 @@ def suggest(
         source: a source's name, or "best" for the one that tells most for its cost.
         pool: the only arms to choose from.
         with_controls: adds the status quo, or a simulator's anchors.
-        method: "adaptive" or "auto".
+        method: "adaptive" or "auto". By default it is "auto" once there are both online and simulator results.
     """
     return _suggest(Inputs(problem, data, where, arms), count, source, pool, with_controls, method, seed)

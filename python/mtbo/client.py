@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from ._code import snapshot_of
-from .method import Method, Offer, Request
+from .method import Method, Offer, Remainder, Request
 from .problem import Budget, Problem
 
 
@@ -44,6 +44,7 @@ def describe(kind: type[Method]) -> dict[str, Any]:
         "code": snapshot_of(kind).digests,
         "knows_sources": bool(kind.knows_sources or kind.choose is not Method.choose),
         "uses_simulators": bool(kind.uses_simulators),
+        "plans": kind.plan is not Method.plan and callable(kind.plan),
     }
 
 
@@ -102,6 +103,14 @@ class Client:
                 raise TypeError(f"{self._kind.__name__}.choose must give pairs of an arm and a source, not {pair!r}")
             choices += [{"trial_type": pair[1], "parameters": arm} for arm in self._as_dicts("choose", pair[0])]
         return {"choices": choices}
+
+    def _on_plan(self, message: dict[str, Any]) -> dict[str, Any]:
+        sizes = self._method.plan(Remainder(*(message[key] for key in ("round", "rounds", "tests", "simulations"))))
+        if sizes is None:
+            return {"tests": None}
+        if not (isinstance(sizes, (tuple, list)) and len(sizes) == 2):
+            raise TypeError(f"{self._kind.__name__}.plan must give (tests, simulations) or None, not {sizes!r}")
+        return {"tests": np.asarray(sizes[0]).tolist(), "simulations": np.asarray(sizes[1]).tolist()}
 
     def _on_recommend(self, _: dict[str, Any]) -> dict[str, Any]:
         name = self._method.recommend()

@@ -31,6 +31,16 @@ class Offer:
     remaining: float
 
 
+@dataclass(frozen=True)
+class Remainder:
+    """Says how many `rounds`, online `tests` and `simulations` are left at the start of a `round`."""
+
+    round: int
+    rounds: int
+    tests: int
+    simulations: int
+
+
 class Method:
     """An optimizer. It is made once for each run, and its attributes are set before its `__init__`.
 
@@ -71,6 +81,14 @@ class Method:
         """
         return None
 
+    def plan(self, left: Remainder) -> tuple[int, int | list[int]] | None:
+        """Returns a round's number of online tests and of simulator runs, under a budget of `tests`.
+
+        A list of simulator runs gives batches that run one after another. `ask` is then called for each batch and
+        for the tests, even before any result. None takes an equal share of what is left.
+        """
+        return None
+
     def recommend(self) -> str | None:
         """Returns the name of an arm that was tested online, or None to keep the status quo.
 
@@ -83,7 +101,7 @@ class Method:
         """Returns all results told so far. A subclass may assign its own value to this attribute."""
         if "observations" in self.__dict__:
             return self.__dict__["observations"]
-        return pd.concat(self._told, ignore_index=True)
+        return pd.concat(self._told, ignore_index=True) if self._told else self.problem._long_frame([])
 
     @observations.setter
     def observations(self, own: Any) -> None:

@@ -100,7 +100,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Budget:
-    """Sets how much a run may test. `cost` is None if the run has a fixed number of rounds instead."""
+    """Sets how much a run may test. `cost`, `tests` and `simulations` are None unless the budget gives them."""
 
     initial_online: int
     initial_offline: int
@@ -111,6 +111,8 @@ class Budget:
     batch: int
     shared_design: bool
     cost: float | None = None
+    tests: int | None = None
+    simulations: int | None = None
 
     @classmethod
     def _of(cls, keys: Mapping[str, Any]) -> Budget:

@@ -71,21 +71,30 @@ def scores(*all_results: mtbo.Results) -> str:
     return markdown(["Scenario", "Best known", *(f"`{method}`" for method in methods)], rows)
 
 
-def standings(*all_results: mtbo.Results) -> str:
-    rows = []
-    for results in all_results:
-        last = results.summary.query("measure == 'score'").groupby("method", sort=False).last()
-        for method, runs in results.final.groupby("method", sort=False):
-            best = (runs.score + runs.regret).sum()
-            shares = [f"{runs[column].sum() / best:.0%}" for column in ("score", "best_tested")]
-            score = interval(*last.loc[method, ["mean", "low", "high"]])
-            rows.append([f"`{method}`", score, *shares, f"{(runs.recommended_feasible == 0).mean():.1%}"])
-    return markdown(["Method", "Score", "Of the best", "Best tested", "Infeasible"], rows)
-
-
 def suite() -> str:
-    capped = study("suite", "methods=[{name: auto, label: max_risk, max_risk: 0.05}]", folder="capped")
-    return standings(study("suite"), capped)
+    """Strict shares of the best known gain, with the paired lead of auto on the same schedule over worlds."""
+    results = study("fresh_suite")
+    summary = results.summary.query("measure == 'strict_score'").groupby("method", sort=False).last()
+    final = results.final
+    best = (final.score + final.regret).mean()
+    by_world = final.assign(world=final.seed % 20).pivot_table("strict_score", "world", "method") / best
+    rows = []
+    for method, runs in final.groupby("method", sort=False):
+        leads = by_world["auto_planned" if "_rounds" in method or "planned" in method else "auto"] - by_world[method]
+        reach = 2.093 * leads.sem()  # This is Student's quantile for 20 worlds.
+        rows.append(
+            [
+                f"`{method}`",
+                interval(*summary.loc[method, ["mean", "low", "high"]]),
+                f"{runs.strict_score.mean() / best:.1%}",
+                f"{100 * leads.mean():.1f} ± {100 * reach:.1f}" if reach else "",
+                f"{runs.best_tested.mean() / best:.1%}",
+                f"{(runs.recommended_feasible == 0).mean():.1%}",
+                f"{runs.online_regret.mean() / best:.1f}",
+            ]
+        )
+    header = ["Method", "Strict score", "Of the best", "Points behind", "Best tested", "Infeasible", "Online regret"]
+    return markdown(header, rows)
 
 
 def claims() -> str:
@@ -122,8 +131,8 @@ def figures() -> str:
 
 BLOCKS: dict[str, Callable[[], str]] = {
     "suite": suite,
-    "schedules": lambda: scores(study("schedule_sweep", schedules="gains")),
-    "held_out": lambda: scores(study("held_out"), study("varied_cases"), study("no_harm")),
+    "schedules": lambda: scores(study("schedule_sweep", "seeds=1000-1019", schedules="gains")),
+    "held_out": lambda: scores(study("held_out"), study("no_harm")),
     "tables": lambda: scores(study("tables")),
     "benchmark": ranks,
     "figures": figures,

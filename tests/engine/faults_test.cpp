@@ -81,7 +81,7 @@ TEST_CASE("A recommendation keeps to the limits, or there is none") {
       observe(Source::kOnline, grid(3), [](double x) { return 120 - 50 * x - 20 * x * x; }, 0, "latency");
   const auto recommended = [&](double limit) {
     Learner learner = learn(observations, {{"latency", Limit::kAtMost, limit}});
-    return recommend_tested(learner.evidence(), learner.belief(), {}, rule);
+    return recommend_tested(learner.evidence(), learner.belief(), rule);
   };
   CHECK(recommended(100) == std::to_string(0.5));
   CHECK(recommended(90) == std::to_string(0.5));

@@ -41,6 +41,8 @@ TEST_CASE("failures, infeasibility and missing runs count even when the score ho
   CHECK(with(&Pairing::newly_failed, 1) == Verdict::kRegression);
   CHECK(with(&Pairing::newly_infeasible, 3) == Verdict::kPass);
   CHECK(with(&Pairing::newly_infeasible, 12) == Verdict::kRegression);
+  CHECK(with(&Pairing::newly_harmful, 3) == Verdict::kPass);
+  CHECK(with(&Pairing::newly_harmful, 12) == Verdict::kRegression);
   CHECK(with(&Pairing::missing, 1) == Verdict::kMissing);
   CHECK(with(&Pairing::baseline_failed, 2) == Verdict::kPass);
   CHECK(with(&Pairing::baseline_failed, 40) == Verdict::kMissing);

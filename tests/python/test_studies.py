@@ -259,3 +259,18 @@ def test_a_loop_without_a_cost_has_that_of_its_rounds():
         if run.seed == 1:
             break
     assert pd.read_csv("out/trace.csv").seed.tolist() == [0]
+
+
+class Planner(mtbo.Method):
+    def plan(self, left):
+        assert len(self.observations) == 2 * (10 - left.tests + 9 - left.simulations)
+        return (left.tests if left.rounds == 1 else 1), [2, np.int64(1)]
+
+    def ask(self, request):
+        return self.rng.random((request.count, 6))
+
+
+def test_a_class_plans_its_rounds():
+    budget = {"tests": 10, "rounds": 3, "simulations": 9}
+    trace = mtbo.run(scenario="hartmann6", methods=[Planner], seeds=1, threads=1, budget=budget).trace
+    assert trace.num_online.tolist() == [0, 1, 2, 10] and trace.num_offline.tolist() == [0, 3, 6, 9]

@@ -37,6 +37,23 @@ struct Offer {
   double remaining = 0;
 };
 
+/// Says what is left of a budget of tests, at the start of a round.
+struct Remainder {
+  /// Rounds count from 1.
+  int round = 1;
+  /// This many rounds are left, counting this one.
+  int rounds = 1;
+  int tests = 0;
+  int simulations = 0;
+};
+
+/// The sizes of one round under a budget of tests.
+struct RoundPlan {
+  /// Simulator batches of these sizes are run one after another, before the online tests.
+  std::vector<int> simulations{};
+  int tests = 0;
+};
+
 struct Choice {
   Point arm{};
   Source source = Source::kOnline;
@@ -60,6 +77,10 @@ class Method {
   /// dropped, and the run ends if none is left. If this returns nullopt, `ask` is called instead, with the
   /// counts that the budget sets.
   virtual std::optional<std::vector<Choice>> choose(const Offer& /*offer*/) { return std::nullopt; }
+  /// Returns the sizes of the next round under a budget of tests. `ask` is then called for each batch, even
+  /// before any result. Sizes are cut to what is left. If this returns nullopt, the round gets an equal share
+  /// of what is left, and the first round is space-filling.
+  virtual std::optional<RoundPlan> plan(const Remainder& /*left*/) { return std::nullopt; }
 };
 
 /// Holds all that a method may know besides its observations.

@@ -138,6 +138,11 @@ struct Budget {
   int batch = 1;
   /// If this is true, the initial online arms are the first arms of the offline design.
   bool shared_design = false;
+  /// If this is above 0, the design is left to the method. A run starts with no results, and has at most this
+  /// many online tests and `simulations` simulator runs in `rounds` rounds. The other counts are then
+  /// ignored.
+  int tests = 0;
+  int simulations = 0;
 
   /// Returns the most arms that a run of `rounds` rounds can test, online and in one simulator together.
   [[nodiscard]] double num_arms() const;

@@ -145,7 +145,7 @@ class Stacked final : public Posterior {
       }
       cross.col(i) = crosses[site.source].col(site.place);
       distribution.mean.push_back(link == nullptr
-                                      ? centre_
+                                      ? centre_ + scale_ * prior_mean(at, site.place)
                                       : link->process->centre() +
                                             site.unit * std::sqrt(links_.size()) *
                                                 at.own(static_cast<int>(site.source) - 1, site.place));
@@ -181,6 +181,16 @@ class Stacked final : public Posterior {
     double weight = 1;
   };
 
+  // Until two online rows can show a slope, its prior mean is one half, so that a first batch follows the
+  // simulators but also learns whether they mislead.
+  [[nodiscard]] bool is_trusting() const { return online_.size() < 2 && !links_.empty(); }
+  [[nodiscard]] double level_variance() const {
+    return is_trusting() && online_.size() == 0 ? 0.1 : kLevelVariance;
+  }
+  [[nodiscard]] double prior_mean(const Features& at, Eigen::Index point) const {
+    return is_trusting() ? 0.5 * at.own.col(point).sum() / std::sqrt(links_.size()) : 0;
+  }
+
   [[nodiscard]] const Link* link_of(int task) const {
     const auto found = std::ranges::find_if(links_, [&](const Link& link) {
       return data_.tasks[task].shares_source({Source::kOffline, 0, simulated_[link.index].simulator});
@@ -214,14 +224,15 @@ class Stacked final : public Posterior {
         (sizes_[kOwn] * at.own.colwise().squaredNorm() + sizes_[kOthers] * at.all.colwise().squaredNorm() +
          sizes_[kTrend] * at.trend.colwise().squaredNorm() - whitened.colwise().squaredNorm())
             .array() +
-        (kLevelVariance + sizes_[kResidual] + sizes_[kRough]);
+        (level_variance() + sizes_[kResidual] + sizes_[kRough]);
     for (std::size_t s = 0; s < links_.size(); ++s) {
       variances.array() += links_[s].weight * (links_[s].process->prior_variance() -
                                                at.whitened[s].colwise().squaredNorm().transpose().array());
     }
     std::vector<Prediction> predictions(means.size());
     for (int i = 0; i < means.size(); ++i)
-      predictions[i] = {centre_ + scale_ * means[i], scale_ * std::sqrt(std::max(variances[i], 0.0))};
+      predictions[i] = {centre_ + scale_ * (prior_mean(at, i) + means[i]),
+                        scale_ * std::sqrt(std::max(variances[i], 0.0))};
     return predictions;
   }
 
@@ -233,7 +244,7 @@ class Stacked final : public Posterior {
   }
 
   [[nodiscard]] Matrix fixed_terms(const Features& first, const Features& second) const {
-    Matrix sum = Matrix::Constant(first.points.cols(), second.points.cols(), kLevelVariance);
+    Matrix sum = Matrix::Constant(first.points.cols(), second.points.cols(), level_variance());
     for (std::size_t s = 0; s < links_.size(); ++s)
       sum += links_[s].weight * simulator_covariance(s, first, second);
     return sum;
@@ -267,7 +278,10 @@ class Stacked final : public Posterior {
       scale_ /= std::sqrt((seen + 2) / (count + 1));
       scale_ *= std::pow(std::clamp(simulated_sd / scale_, 0.2, 5.0), 1 / count);
     }
+    if (is_trusting()) scale_ = simulated_sd;
+    if (is_trusting() && !values.empty()) centre_ -= scale_ * prior_mean(tested_, 0);
     values_ = (vector_of(values).array() - centre_) / scale_;
+    if (is_trusting()) values_.setZero();
     noise_ = unknown_ = Vector::Zero(online_.size());
     for (int i = 0; i < online_.size(); ++i) {
       const double known = online_.rows[i].noise_variance;
@@ -306,7 +320,7 @@ class Stacked final : public Posterior {
       return chosen;
     }
     // Without a simulator of this metric, the residual GP must explain all of it.
-    std::vector<LogNormalPrior> chosen{{1, 0.3},  {0.3, 0.7}, {0.2, 0.7}, {links_.empty() ? 1 : 0.3, 0.8},
+    std::vector<LogNormalPrior> chosen{{1, 0.3},  {0.5, 0.7}, {0.2, 0.7}, {links_.empty() ? 1 : 0.2, 0.8},
                                        {0.02, 1}, {0.15, 1}};
     // The residual GP's lengthscales lean to the simulators', and a little to those of a single-task GP.
     for (int j = 0; j < data_.dimensions; ++j) {

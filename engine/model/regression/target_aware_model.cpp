@@ -6,6 +6,7 @@
 
 #include "engine/model/fitting/prior.h"
 #include "engine/model/regression/kernel_regression.h"
+#include "engine/numerics/parallel.h"
 
 namespace mtbo {
 namespace {
@@ -165,24 +166,16 @@ class TargetLoss {
   std::vector<Frozen> frozen_;
 };
 
-FitResult fit_by(LossFunction criterion, const FitInput& input) {
-  const Dataset& data = input.data;
-  if (data.count(Source::kOffline) == 0) return fit_gaussian_process(input);
-  ModelOptions options = input.options;
+ModelOptions frozen_options(ModelOptions options) {
   options.fit = fit_gaussian_process;
   options.tasks = TaskKernel::kOnlineOnly;
-  FitResult result;
-  std::vector<FitResult> simulators;
-  for (const int simulator : data.simulators()) {
-    const std::string prefix = std::to_string(simulator) + ": ";
-    FitState start;
-    for (const auto& [name, value] : input.previous) {
-      if (name.starts_with(prefix)) start[name.substr(prefix.size())] = value;
-    }
-    simulators.push_back(fit_surrogate(data.with_simulator(simulator).only(Source::kOffline), options,
-                                       input.random.child(simulator), start));
-    for (const auto& [name, value] : simulators.back().state) result.state[prefix + name] = value;
-  }
+  return options;
+}
+
+// `data` has the rows of one simulator for each frozen GP, in order.  If `weights` is given, it is filled in,
+// and nothing else is done.
+FitResult weigh(LossFunction criterion, const Dataset& data, const ModelOptions& options,
+                const std::vector<FitResult>& simulators, std::vector<double>* weights = nullptr) {
   Point start{-0.5, -1.5, 0};
   Box box{{-5, -7, -10}, {3, 1.5, 10}};
   const auto add_coordinates = [&](std::size_t count, double first, double lower, double upper) {
@@ -195,6 +188,11 @@ FitResult fit_by(LossFunction criterion, const FitInput& input) {
   const TargetLoss loss(data, options, simulators, criterion);
   const Minimum mode =
       data.count(Source::kOnline) == 0 ? Minimum{start} : minimize(std::cref(loss), start, box, {});
+  FitResult result;
+  if (weights != nullptr) {
+    weights->assign(mode.point.end() - std::ssize(simulators), mode.point.end());
+    return result;
+  }
   result.processes = {
       std::make_shared<GaussianProcess>(data, loss.hyperparameters(mode.point, data.num_tasks()))};
   result.surrogate = {{result.processes[0]}};
@@ -203,10 +201,96 @@ FitResult fit_by(LossFunction criterion, const FitInput& input) {
   return result;
 }
 
+// A frozen GP of one metric of one simulator.
+struct Proxy {
+  std::size_t metric = 0;
+  Dataset rows{};
+  FitResult fit{};
+};
+
+// Returns a metric's online rows, with each proxy's rows as those of a simulator.
+std::pair<Dataset, std::vector<FitResult>> joined(const Dataset& target,
+                                                  const std::vector<const Proxy*>& proxies) {
+  Dataset data = target.only(Source::kOnline);
+  std::vector<FitResult> fits;
+  for (const Proxy* proxy : proxies) {
+    for (const Row& row : proxy->rows.rows) data.rows.emplace_back(row).task += data.num_tasks();
+    for (const Task& task : proxy->rows.tasks)
+      data.tasks.push_back(
+          {Source::kOffline, task.trial_index, static_cast<int>(fits.size()), task.units, task.summary});
+    fits.push_back(proxy->fit);
+  }
+  return {std::move(data), std::move(fits)};
+}
+
+// Each proxy adds its rows to the final GP, so of the other metrics only those with the most weight are kept.
+FitResult fit_to_all(LossFunction criterion, std::size_t metric, const Dataset& target,
+                     const ModelOptions& options, const std::vector<Proxy>& proxies) {
+  constexpr int kMostOtherMetrics = 3;
+  std::vector<const Proxy*> all;
+  all.reserve(proxies.size());
+  for (const Proxy& proxy : proxies) all.push_back(&proxy);
+  std::vector<double> weights;
+  const auto [whole, fits] = joined(target, all);
+  weigh(criterion, whole, options, fits, &weights);
+  std::ranges::stable_sort(all, std::greater(), [&](const Proxy* proxy) {
+    return proxy->metric == metric ? kInfinity : std::abs(weights[proxy - proxies.data()]);
+  });
+  all.resize(std::min<std::size_t>(all.size(),
+                                   std::ranges::count(proxies, metric, &Proxy::metric) + kMostOtherMetrics));
+  const auto [kept, kept_fits] = joined(target, all);
+  return weigh(criterion, kept, options, kept_fits);
+}
+
+FitResult fit_by(LossFunction criterion, const FitInput& input) {
+  const Dataset& data = input.data;
+  if (data.count(Source::kOffline) == 0) return fit_gaussian_process(input);
+  const ModelOptions options = frozen_options(input.options);
+  FitState state;
+  std::vector<FitResult> simulators;
+  for (const int simulator : data.simulators()) {
+    const std::string prefix = std::to_string(simulator) + ": ";
+    FitState start;
+    for (const auto& [name, value] : input.previous) {
+      if (name.starts_with(prefix)) start[name.substr(prefix.size())] = value;
+    }
+    simulators.push_back(fit_surrogate(data.with_simulator(simulator).only(Source::kOffline), options,
+                                       input.random.child(simulator), start));
+    for (const auto& [name, value] : simulators.back().state) state[prefix + name] = value;
+  }
+  FitResult result = weigh(criterion, data, options, simulators);
+  result.state = state;
+  return result;
+}
+
 }  // namespace
 
 FitResult fit_target_aware(const FitInput& input) { return fit_by(leave_one_out_loss, input); }
 
 FitResult fit_target_aware_by_marginal(const FitInput& input) { return fit_by(marginal_loss, input); }
+
+Modeler target_aware_modeler(const ModelOptions& options) {
+  return [options, separate = separate_modeler(options), proxies = std::vector<Proxy>()](
+             const std::vector<MetricEvidence>& metrics, int count, RandomStream random) mutable {
+    if (std::ssize(metrics) == count) return separate(metrics, count, random);
+    std::size_t next = 0;
+    for (std::size_t m = 0; m < metrics.size(); ++m) {
+      for (const int simulator : metrics[m].data.simulators()) {
+        if (next == proxies.size()) proxies.emplace_back();
+        Proxy& proxy = proxies[next++];
+        Dataset rows = metrics[m].data.with_simulator(simulator).only(Source::kOffline);
+        if (proxy.metric == m && proxy.rows.size() == rows.size()) continue;
+        FitResult fit = fit_surrogate(rows, frozen_options(options), random.child(next), proxy.fit.state);
+        proxy = {m, fit.process().data(), std::move(fit)};
+      }
+    }
+    const LossFunction criterion = options.fit == fit_target_aware ? leave_one_out_loss : marginal_loss;
+    std::vector<FitResult> fits(count);
+    parallel_for(count, [&](int m) {
+      fits[m] = fit_to_all(criterion, m, metrics[m].data, frozen_options(options), proxies);
+    });
+    return fits;
+  };
+}
 
 }  // namespace mtbo

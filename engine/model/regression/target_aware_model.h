@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/fitting/fit.h"
+#include "engine/model/modeler.h"
 
 namespace mtbo {
 
@@ -11,5 +11,9 @@ namespace mtbo {
 
 /// Fits the same model by the marginal likelihood of the online rows.
 [[nodiscard]] FitResult fit_target_aware_by_marginal(const FitInput& input);
+
+/// Returns a modeler for one of the two fits above, which `options` names. If the simulators report more
+/// metrics than the problem has, each of their metrics is a frozen GP that any online metric may draw on.
+Modeler target_aware_modeler(const ModelOptions& options);
 
 }  // namespace mtbo

@@ -20,6 +20,7 @@ struct FinalRun {
   /// The score is NaN if the run failed.
   double score = kNaN;
   bool infeasible = false;
+  bool is_harmful = false;
   double cpu_seconds = kNaN;
 };
 
@@ -56,7 +57,10 @@ Side read_side(const std::string& side_name, const StoredTables& stored) {
                  if (method == nullptr ||
                      (cell.last_round(*method) && *cell.last_round(*method) != table.number("round", row)))
                    return;
-                 runs[seed] = {table.number("score", row), table.number("recommended_feasible", row) == 0};
+                 const bool is_infeasible = table.number("recommended_feasible", row) == 0;
+                 runs[seed] = {table.number("score", row), is_infeasible,
+                               is_harmful(cell.survey.problem, cell.survey.world_of(seed),
+                                          table.number("recommended", row), is_infeasible)};
                });
   for_each_row("timings", [](auto& runs, int seed, const StoredCell&, const Table& table, std::size_t row) {
     if (runs.contains(seed)) runs[seed].cpu_seconds = table.number("cpu_seconds", row);
@@ -108,6 +112,8 @@ ComparedCell pair_runs(Side& baseline, Side& candidate, const StoredCell& cell, 
     pairing.differences.push_back(new_run.score - old_run.score);
     pairing.newly_infeasible += static_cast<int>(new_run.infeasible && !old_run.infeasible);
     pairing.newly_feasible += static_cast<int>(old_run.infeasible && !new_run.infeasible);
+    pairing.newly_harmful += static_cast<int>(new_run.is_harmful && !old_run.is_harmful);
+    pairing.newly_harmless += static_cast<int>(old_run.is_harmful && !new_run.is_harmful);
     old_seconds += old_run.cpu_seconds;
     new_seconds += new_run.cpu_seconds;
   }

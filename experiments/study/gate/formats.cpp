@@ -89,6 +89,8 @@ std::string as_json(const Comparison& comparison) {
          {"margin", cell.pairing.margin},
          {"newly_infeasible", cell.pairing.newly_infeasible},
          {"newly_feasible", cell.pairing.newly_feasible},
+         {"newly_harmful", cell.pairing.newly_harmful},
+         {"newly_harmless", cell.pairing.newly_harmless},
          {"newly_failed", cell.pairing.newly_failed},
          {"baseline_failed", cell.pairing.baseline_failed},
          {"num_missing", cell.pairing.missing},

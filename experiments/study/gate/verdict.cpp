@@ -11,8 +11,8 @@
 namespace mtbo {
 namespace {
 
-// These are the chances, over all cells, that noise alone looks like a lower score or like more
-// infeasibility.
+// These are the chances, over all cells, that noise alone looks like a lower score or like more infeasibility
+// or harm.
 constexpr double kScoreAlarm = 0.015;
 constexpr double kFeasibilityAlarm = 0.005;
 // If a larger share of the runs fails, those that survive are no fair sample.
@@ -58,6 +58,11 @@ Judgement judge_pairing(const Pairing& pairing, int num_cells) {
       kFeasibilityAlarm / num_cells) {
     return found(Verdict::kRegression, fmt::format("{} recommendations became infeasible, and {} feasible",
                                                    pairing.newly_infeasible, pairing.newly_feasible));
+  }
+  if (sign_test_p_value(pairing.newly_harmful, pairing.newly_harmful + pairing.newly_harmless) <
+      kFeasibilityAlarm / num_cells) {
+    return found(Verdict::kRegression, fmt::format("{} recommendations became harmful, and {} harmless",
+                                                   pairing.newly_harmful, pairing.newly_harmless));
   }
   if (pairing.missing > 0)
     return found(Verdict::kMissing, fmt::format("{} runs are missing", pairing.missing));

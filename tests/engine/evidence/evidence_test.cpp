@@ -68,7 +68,7 @@ TEST_CASE("A baseline stays if no arm beats it") {
   const std::vector metrics{arrange_metric(evidence, "y")};
   const Belief belief = belief_of(evidence.problem(), metrics,
                                   surrogates_of(separate_modeler({})(metrics, 1, RandomStream(0))));
-  CHECK(recommend_tested(evidence, belief, {}, {}).value_or("control") == (level == 0 ? "high" : "control"));
+  CHECK(recommend_tested(evidence, belief, {}).value_or("control") == (level == 0 ? "high" : "control"));
 }
 
 TEST_CASE("A trial that only a later one links to the control has a level of its own") {

@@ -158,8 +158,9 @@ struct SuggestOptions {
   bool with_controls = false;
   /// If the pool is not empty, arms are chosen only from it.
   std::vector<NamedArm> pool{};
-  /// The batch uses the model and search of this method, which is `adaptive` or `auto`.
-  std::string method = "adaptive";
+  /// The batch uses the model and search of this method, which is `adaptive` or `auto`. If it is empty, it is
+  /// `auto` once the objective has both online and simulator results.
+  std::string method{};
 
   void validate() const;
 };

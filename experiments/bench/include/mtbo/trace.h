@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "mtbo/estimate.h"
@@ -33,6 +34,12 @@ struct TracePoint {
   double online_regret = kNaN;
   /// The last round alone lists the total spent on online tests, and then on each simulator.
   std::vector<double> spending{};
+  /// The name is empty if nothing is recommended, or if the run was stored without it.
+  std::string recommended_arm{};
+  /// This is `score` if the recommended arm meets every constraint, and 0 otherwise.
+  double strict_score = 0;
+  /// This is true if the recommended arm breaks a constraint or is worse than the status quo.
+  bool is_harmful = false;
 };
 
 /// Holds what was measured on one world in order to score its runs. No method sees it.

@@ -32,6 +32,9 @@ struct Pairing {
   double margin = 0;
   /// This counts the runs that the baseline failed, which have no pair.
   int baseline_failed = 0;
+  /// These count the seeds whose recommendation is harmful only for the candidate, and only for the baseline.
+  int newly_harmful = 0;
+  int newly_harmless = 0;
 };
 
 struct Judgement {

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 
 #include "experiments/bench/problem_format.h"
 #include "experiments/study/kinds/kind_table.h"
@@ -25,9 +27,11 @@ void write_log(const RunLog& log, const Problem& problem, Tables& tables) {
       row.push_back(value_as_field(problem.parameters[j], seen.parameters[j]));
     observations.add(std::move(row));
   }
+  tables["trace"].columns.emplace_back("recommended_arm");
   for (const TracePoint& point : log.trace) {
     tables["trace"].add({point.round, point.num_online, point.num_offline, point.best_tested,
-                         point.recommended, measure_of(point, kFeasible), point.score});
+                         point.recommended, measure_of(point, kFeasible), point.score,
+                         point.recommended_arm});
     for (const NamedValue& value : point.diagnostics)
       tables["diagnostics"].add({point.round, value.name, value.value});
   }
@@ -72,7 +76,8 @@ Texts parameter_columns(const Manifest& manifest) {
 
 void add_columns(const Manifest& manifest, const std::string& table, Texts& columns) {
   if (table == "trace")
-    columns.insert(columns.end(), {"regret", "cost", "normalized_score", "online_regret"});
+    columns.insert(columns.end(), {"regret", "cost", "normalized_score", "online_regret", "recommended_arm",
+                                   "strict_score", "harmful"});
   if (table != "observations") return;
   columns.insert(std::ranges::find(columns, "arm_name"), "round");
   std::ranges::copy(parameter_columns(manifest), std::back_inserter(columns));
@@ -90,12 +95,30 @@ void name_parameter_columns(const Manifest& manifest, const Problem& problem, Ta
   }
 }
 
+// A run that was stored without the names has the true objective of each recommended arm, which identifies
+// it.
+void name_recommended_arms(const Problem& problem, const Table& observations, Table& trace) {
+  std::map<double, std::string> names;
+  for (std::size_t row = 0; row < observations.rows.size(); ++row) {
+    if (observations.text("trial_type", row) == "online" &&
+        observations.text("metric_name", row) == problem.objective.metric)
+      names.try_emplace(observations.number("true_value", row), observations.text("arm_name", row));
+  }
+  trace.columns.emplace_back("recommended_arm");
+  for (std::size_t row = 0; row < trace.rows.size(); ++row) {
+    trace.rows[row].resize(trace.columns.size());
+    const double value = trace.number("recommended", row);
+    if (!std::isnan(value) && names.contains(value)) trace.rows[row].back() = names[value];
+  }
+}
+
 std::vector<TracePoint> interpret_run(const Manifest& manifest, const RunAddress& run, Tables& tables) {
   const WorldFacts& world = run.cell.survey.world_of(run.seed);
   const Problem& problem = world.problem ? *world.problem : run.cell.survey.problem;
   Table& observations = tables["observations"];
   name_parameter_columns(manifest, problem, observations);
   Table& trace = tables["trace"];
+  if (!trace.has("recommended_arm")) name_recommended_arms(problem, observations, trace);
   std::vector<TracePoint> points;
   for (std::size_t row = 0; row < trace.rows.size(); ++row) {
     const double feasible = trace.number("recommended_feasible", row);
@@ -108,6 +131,9 @@ std::vector<TracePoint> interpret_run(const Manifest& manifest, const RunAddress
                       std::isnan(feasible) ? std::nullopt : std::optional(feasible != 0), score,
                       world.best_score - score});
     points.back().normalized_score = world.best_score > 0 ? score / world.best_score : kNaN;
+    points.back().strict_score = feasible == 0 ? 0 : score;
+    points.back().is_harmful = is_harmful(problem, world, points.back().recommended, feasible == 0);
+    points.back().recommended_arm = trace.text("recommended_arm", row);
     // The stored cost and regret stay if the observations that they came from are gone.
     if (trace.has("cost")) points.back().cost = trace.number("cost", row);
     if (trace.has("online_regret")) points.back().online_regret = trace.number("online_regret", row);
@@ -116,7 +142,7 @@ std::vector<TracePoint> interpret_run(const Manifest& manifest, const RunAddress
   if (last_round < 0 || last_round != run.cell.last_round(run.method).value_or(last_round))
     throw InputError("a round is missing");
   add_spending(problem, run, observations, points);
-  for (const Measure measure : {kRegret, kCost, kNormalizedScore, kOnlineRegret}) {
+  for (const Measure measure : {kRegret, kCost, kNormalizedScore, kOnlineRegret, kStrictScore, kHarmful}) {
     if (!trace.has(kMeasureNames[measure])) trace.columns.emplace_back(kMeasureNames[measure]);
     const std::size_t column = trace.index(kMeasureNames[measure]);
     for (std::size_t row = 0; row < points.size(); ++row) {

@@ -22,20 +22,30 @@ enum Measure : std::uint8_t {
   kCost,
   kNormalizedScore,
   kOnlineRegret,
+  kStrictScore,
+  kHarmful,
   kNumMeasures
 };
 inline constexpr std::array<const char*, kNumMeasures> kMeasureNames{
-    "score",      "best_tested", "recommended", "recommended_feasible", "regret",
-    "num_online", "num_offline", "cost",        "normalized_score",     "online_regret"};
+    "score",       "best_tested", "recommended",      "recommended_feasible", "regret",       "num_online",
+    "num_offline", "cost",        "normalized_score", "online_regret",        "strict_score", "harmful"};
 
 /// Returns NaN where the trace has no value.
 inline double measure_of(const TracePoint& point, Measure measure) {
   const double feasible =
       point.recommended_feasible ? static_cast<double>(*point.recommended_feasible) : kNaN;
-  return std::array{point.score,        point.best_tested, point.recommended,
-                    feasible,           point.regret,      point.num_online,
-                    point.num_offline,  point.cost,        point.normalized_score,
-                    point.online_regret}[measure];
+  return std::array{point.score,
+                    point.best_tested,
+                    point.recommended,
+                    feasible,
+                    point.regret,
+                    point.num_online,
+                    point.num_offline,
+                    point.cost,
+                    point.normalized_score,
+                    point.online_regret,
+                    point.strict_score,
+                    static_cast<double>(point.is_harmful)}[measure];
 }
 
 /// Gives the trace its costs and online regret, and the observations their rounds.

@@ -47,8 +47,11 @@ Texts best_first(const CellTables& tables) {
   return labels;
 }
 
+std::string as_share(double percent) { return std::isnan(percent) ? "" : fmt::format("{:.0f}%", percent); }
+
 Table standings(const CellTables& tables, const Texts& ranked) {
-  Table table{{"method", "score [95%]", "behind the best [95%]", "infeasible", "best tested", "runs"}};
+  Table table{{"method", "score [95%]", "behind the best [95%]", "strict score", "infeasible", "harmful",
+               "best tested", "runs"}};
   for (const std::string& label : tables.listed(ranked)) {
     const Table scores = tables.measure(label, "score");
     const double infeasible = tables.infeasible_percent(label).value;
@@ -58,7 +61,8 @@ Table standings(const CellTables& tables, const Texts& ranked) {
                label == ranked[0]
                    ? ""
                    : format_estimate(estimate_in(tables.versus(ranked[0], label), "difference")),
-               std::isnan(infeasible) ? "" : fmt::format("{:.0f}%", infeasible),
+               format_rounded(tables.last(label, "strict_score").value), as_share(infeasible),
+               as_share(100 * tables.last(label, "harmful").value),
                format_rounded(tables.last(label, "best_tested").value),
                format_number(scores.number("num_runs")) + failed});
   }

@@ -62,7 +62,7 @@ void summarize(const CellResults& cell, const StoredCell& stored, Table& table) 
           empty +=
               static_cast<int>(std::isnan(measure_of(point_in(run, round), static_cast<Measure>(measure))));
         }
-        const Estimate mean = measure == kFeasible ? values.share() : values.mean();
+        const Estimate mean = measure == kFeasible || measure == kHarmful ? values.share() : values.mean();
         table.add(key_of(cell), {method.label, round, kMeasureNames[measure], mean.value, mean.low, mean.high,
                                  values.size(), empty, method.failures.size()});
       }
