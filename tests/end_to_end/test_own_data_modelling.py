@@ -168,7 +168,8 @@ class Counts(AdviceCase):
         return case
 
     def test_a_rate_has_its_binomial_error_in_either_layout(self):
-        lines = ["control,0,500,10000", "b,0.5,700,10000", "lucky,0.7,1,3", "none,1,0,40", "later,0.9,,", "idle,0.2,0,0"]
+        lines = ["control,0,500,10000", "b,0.5,700,10000", "lucky,0.7,1,3", "none,1,0,40"]
+        lines += ["later,0.9,,", "idle,0.2,0,0"]
         self.fit(self.fit_counts(lines))
         wide = self.advice
         self.assertEqual((wide["arm_name"], wide["evidence"]), ("b", "clear"))
@@ -209,7 +210,8 @@ class Certainty(AdviceCase):
         for case in ["clear-win-called-unsure", *cases]:
             self.fit(case)
             self.assertEqual(self.advice["evidence"], "clear")
-            self.assertGreater(math.prod(self.advice["metrics"]["score"][f"effect_{end}"] for end in ("low", "high")), 0)
+            effect = self.advice["metrics"]["score"]
+            self.assertGreater(effect["effect_low"] * effect["effect_high"], 0)
             self.assertNotRegex(self.said, "unclear|cannot")
 
     def test_two_means_without_errors(self):
@@ -255,7 +257,7 @@ class Time(AdviceCase):
                 gain = 0 if name == "control" else 3 - 12 * (x - 0.75) ** 2
                 case.add(name, x, "score", 20 + gain + drift(run + 3), 0.03, run, known=known)
             self.assertAlmostEqual(self.fit(case), 0.75, delta=0.15)
-            self.assertAlmostEqual(case.sign * self.advice["metrics"]["score"]["effect"] / case.scale, 3, delta=0.4, msg=self.said)
+            self.assertAlmostEqual(case.sign * self.advice["metrics"]["score"]["effect"] / case.scale, 3, delta=0.4)
 
     def test_a_steady_control_shows_no_drift(self):
         case = Variant(0)
@@ -267,13 +269,15 @@ class Time(AdviceCase):
 
     def test_a_busy_week(self):
         self.assertAlmostEqual(self.fit("a-busy-week"), 0.635, delta=0.085)
-        for case, power, known, control in zip(self.variants(), (1, 0.5, 1, 0.5, 1), (1, 1, 0, 1, 1), (0, 0, 0, "", "")):
+        powers, controls = (1, 0.5, 1, 0.5, 1), (0, 0, 0, "", "")
+        for case, power, known, control in zip(self.variants(), powers, (1, 1, 0, 1, 1), controls):
             case.sign, case.problem = 1, {"objective": {"metric": "score"}, "status_quo": "control"}
             weeks = [(1, [0.5, 0.62, 0.7]), (case.random.uniform(2.5, 6), [0.2, 0.3, 0.4]), (1.1, [0.05, 0.25, 0.45])]
             case.random.shuffle(weeks)
             for trial, (level, points) in enumerate(weeks):
                 for name, x in [("control", control), *((f"x{x}", x) for x in [0.1, *points])]:
-                    case.add(name, x, "score", 200 * level * (1 + 0.1 * (x or 0)), 0.1 * level**power, trial, known=known)
+                    count = 200 * level * (1 + 0.1 * (x or 0))
+                    case.add(name, x, "score", count, 0.1 * level**power, trial, known=known)
             self.assertEqual(self.fit(case), 0.7)
             self.assertAlmostEqual(self.advice["metrics"]["score"]["percent_effect"], 7, delta=0.3)
 
@@ -289,7 +293,7 @@ class Time(AdviceCase):
 
     def test_the_optimum_moves(self):
         self.assertGreater(self.fit("the-optimum-moves"), 0.5)
-        paths = ([0.2, 0.2, 0.8, 0.8], [0.9, 0.7, 0.5, 0.3, 0.2], [0.1, 0.1, 0.1, 0.1, 0.7, 0.7], [0.2, 0.75], [0.3] * 4)
+        paths = ([0.2, 0.2, 0.8, 0.8], [0.9, 0.7, 0.5, 0.3, 0.2], [0.1] * 4 + [0.7] * 2, [0.2, 0.75], [0.3] * 4)
         for case, path, known in zip(self.variants(), paths, (1, 1, 0, 1, 1)):
             case.problem["status_quo"] = "control"
             for trial, peak in enumerate(path):

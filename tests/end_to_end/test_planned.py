@@ -65,7 +65,8 @@ class Planned(Case):
         self.assertEqual(len({round(float(row["mean"]) - float(row["true_value"]), 9) for row in rows}), 9)
 
     def test_an_impossible_budget_is_refused(self):
-        for budget, cause in (({"tests": 5, "cost": 9}, "cost"), ({"simulations": 5}, "tests"), ({"tests": 5, "rounds": 0}, "round")):
+        budgets = {"cost": {"tests": 5, "cost": 9}, "tests": {"simulations": 5}, "round": {"tests": 5, "rounds": 0}}
+        for cause, budget in budgets.items():
             self.refused(*self.study(["auto"], budget=budget), saying=["study.yaml:1", cause])
 
     def test_the_strict_score_and_harm_follow_from_the_recommended_arms_true_values(self):
@@ -76,7 +77,8 @@ class Planned(Case):
         }
         kinds = set()
         for row in self.rows("out/trace.csv"):
-            gain, *guardrails = (truths[row["seed"], row["recommended_arm"], m] for m in ("msi", "clicks", "long_views"))
+            arm = row["seed"], row["recommended_arm"]
+            gain, *guardrails = (truths[(*arm, metric)] for metric in ("msi", "clicks", "long_views"))
             is_feasible = min(guardrails) >= -8
             self.assertEqual(float(row["strict_score"]), max(gain, 0) if is_feasible else 0)
             self.assertEqual(int(row["harmful"]), not is_feasible or gain < 0)
@@ -85,7 +87,8 @@ class Planned(Case):
 
     def test_target_aware_uses_the_further_metrics_of_a_simulator(self):
         methods = ["target_aware", {"name": "target_aware", "label": "all", "offline_metrics": "all"}]
-        self.mtbo(*self.study(methods, {"name": "recommender", "users": 512}, {"tests": 12, "rounds": 2, "simulations": 40}))
+        budget = {"tests": 12, "rounds": 2, "simulations": 40}
+        self.mtbo(*self.study(methods, {"name": "recommender", "users": 512}, budget))
         own, every = (
             [row["true_value"] for row in self.rows("out/observations.csv", method=name, trial_type="online")]
             for name in ("target_aware", "all")
