@@ -11,6 +11,7 @@ namespace {
 // Returns whether the status quo is a regular arm, through which a model can link the trials itself.
 bool pool_controls(MetricEvidence& metric) {
   std::vector<const Measurement*> results;
+  results.reserve(metric.baseline.size());
   bool is_modelled = false;
   for (const Measurement& one : metric.baseline) results.push_back(&one);
   for (const Measurement& one : metric.measurements) {

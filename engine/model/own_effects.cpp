@@ -121,8 +121,9 @@ class EffectFinder {
     for (std::size_t i = 0; i < own.size(); ++i) effect.tasks[own[i]->row.task] += weights[i];
     if (!effect.is_of_latest_task()) fitted = effect.fitted_by(smooth_, point);
     const double error = result.mean - fitted.mean;
-    const double noise = square(pooled(own, scatter_).sd) +
-                         std::max(square(smooth_.resolution()), square(1e-6 * unit_)) / std::ssize(own);
+    const double noise =
+        square(pooled(own, scatter_).sd) +
+        std::max(square(smooth_.resolution()), square(1e-6 * unit_)) / static_cast<double>(own.size());
     // The smooth model has seen a regular result, so that result is divided out of its posterior.
     const double seen = own[0]->is_regular() ? noise / std::max(noise - square(fitted.sd), 1e-3 * noise) : 1;
     const Forecast forecast{seen * error, own[0]->is_regular() ? seen * noise : noise + square(fitted.sd)};

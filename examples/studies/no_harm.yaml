@@ -1,9 +1,9 @@
 # Where the simulator is poor, useless or misleading. No default was chosen on these worlds and seeds.
-seeds: 3000-3199
+seeds: 1000-1199
 scenarios:
-  - {name: recommender, label: rho2 0.5, strength: 5, target_rho2: 0.5, world_seed: 200, worlds: 4, seeds: 3000-3039}
-  - {name: recommender, label: rho2 0.09, strength: 5, target_rho2: 0.09, world_seed: 200, worlds: 4, seeds: 3000-3039}
-  - {name: gp_sample, label: useless, rho: 0, world_seed: 3000, worlds: 200}
-  - {name: gp_sample, label: misleading, rho: -0.8, world_seed: 3000, worlds: 200}
+  - {name: recommender, label: rho2 0.5, strength: 5, target_rho2: 0.5, world_seed: 200, worlds: 4}
+  - {name: recommender, label: rho2 0.09, strength: 5, target_rho2: 0.09, world_seed: 200, worlds: 4}
+  - {name: gp_sample, label: useless, rho: 0, world_seed: 1000, worlds: 200}
+  - {name: gp_sample, label: misleading, rho: -0.8, world_seed: 1000, worlds: 200}
   - forrester
 methods: [auto, mtbo, online_only]

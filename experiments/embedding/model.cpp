@@ -94,9 +94,9 @@ Rows FittedModel::covariance(const Rows& arms, const std::string& metric, const 
   tasks.reserve(sources.size());
   for (const std::string& source : sources) tasks.push_back(state_->task_of(surrogate, source));
   JointPosterior joint = surrogate.joint(points, tasks);
-  std::vector<double> slopes;
+  std::vector<double> slopes(points.size());
   for (std::size_t i = 0; i < points.size(); ++i)
-    slopes.push_back(state_->scale_of(metric, sources[i]).slope(joint.mean[i]));
+    slopes[i] = state_->scale_of(metric, sources[i]).slope(joint.mean[i]);
   for (std::size_t i = 0; i < points.size(); ++i) {
     for (std::size_t j = 0; j < points.size(); ++j) joint.covariance[i][j] *= slopes[i] * slopes[j];
   }

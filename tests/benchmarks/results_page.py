@@ -131,8 +131,8 @@ def figures() -> str:
 
 BLOCKS: dict[str, Callable[[], str]] = {
     "suite": suite,
-    "schedules": lambda: scores(study("schedule_sweep", "seeds=1000-1019", schedules="gains")),
-    "held_out": lambda: scores(study("held_out"), study("no_harm")),
+    "schedules": lambda: scores(study("schedule_sweep", schedules="gains")),
+    "held_out": lambda: scores(study("held_out"), study("varied_cases"), study("no_harm")),
     "tables": lambda: scores(study("tables")),
     "benchmark": ranks,
     "figures": figures,

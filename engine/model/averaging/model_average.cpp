@@ -112,9 +112,9 @@ double reach_of(const ModelAverage& average) {
 double held_out_error_of(const ModelAverage& average) {
   const std::vector<HeldOut>& best =
       std::ranges::max_element(average.contenders, {}, &Contender::weight)->held_out;
-  std::vector<double> errors;
+  std::vector<double> errors(best.size());
   for (std::size_t i = 0; i < best.size(); ++i)
-    errors.push_back(square(best[i].prediction.mean - average.graded[i].value));
+    errors[i] = square(best[i].prediction.mean - average.graded[i].value);
   return mean_of(errors);
 }
 

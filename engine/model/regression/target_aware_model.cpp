@@ -280,7 +280,8 @@ Modeler target_aware_modeler(const ModelOptions& options) {
         Proxy& proxy = proxies[next++];
         Dataset rows = metrics[m].data.with_simulator(simulator).only(Source::kOffline);
         if (proxy.metric == m && proxy.rows.size() == rows.size()) continue;
-        FitResult fit = fit_surrogate(rows, frozen_options(options), random.child(next), proxy.fit.state);
+        FitResult fit = fit_surrogate(rows, frozen_options(options), random.child(static_cast<int>(next)),
+                                      proxy.fit.state);
         proxy = {m, fit.process().data(), std::move(fit)};
       }
     }

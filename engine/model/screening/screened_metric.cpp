@@ -73,9 +73,9 @@ MetricEvidence screen_metric(const Evidence& evidence, const std::string& metric
     mark_imprecise(scaled[c]);
     readings[c] = interpret(scaled[c], scaled[c].regular_rows(), sign, random);
   });
-  std::vector<double> merits;
+  std::vector<double> merits(candidates.size());
   for (std::size_t c = 0; c < candidates.size(); ++c)
-    merits.push_back(advantage_of(readings[c], readings[0]) + candidates[c].log_prior_odds);
+    merits[c] = advantage_of(readings[c], readings[0]) + candidates[c].log_prior_odds;
   const auto best = std::ranges::max_element(merits) - merits.begin();
 
   MetricEvidence screened = readings[best].metric;

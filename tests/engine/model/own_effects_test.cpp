@@ -1,6 +1,8 @@
 #include "engine/model/own_effects.h"
 
+#include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "engine/decision/certainty.h"
 #include "engine/model/fitting/fit.h"
@@ -47,7 +49,7 @@ TEST_CASE("The best of equal arms is called better at most one time in twenty") 
   for (int test = 0; test < kTests; ++test) {
     const double control = random.normal();
     std::vector<double> leads(arms - 1);
-    for (double& lead : leads) lead = (random.normal() - control) / std::sqrt(2.0);
+    for (double& lead : leads) lead = (random.normal() - control) / std::numbers::sqrt2;
     std::ranges::sort(leads, std::greater());
     clear += probability_better(leads[0], Values(leads).subspan(1)) >= 0.95 ? 1 : 0;
   }
