@@ -102,8 +102,8 @@ class Advice:
             self._core = _core.Advice(experiment, seed, watch)
         found = json.loads(self._core.json())
         self.problem = problem_of(experiment)
-        absent = dict.fromkeys(("evidence", "probability_better", "parameters"))
-        self.recommendation = SimpleNamespace(**{**absent, "metrics": {}, **found["recommendation"]})
+        absent: dict[str, Any] = {"evidence": None, "probability_better": None, "parameters": None, "metrics": {}}
+        self.recommendation = SimpleNamespace(**{**absent, **found["recommendation"]})
         self.metrics = {name: SimpleNamespace(**fields) for name, fields in found["metrics"].items()}
         self.arms = frame_of(self._core.arms())
         self.warnings: list[str] = found["warnings"]
