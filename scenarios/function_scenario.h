@@ -63,6 +63,9 @@ class Bending {
  public:
   explicit Bending(OptionReader& reader)
       : target_rho2_(reader.optional_number("target_rho2", {0, 1})), simulator_(reader.simulator()) {}
+  /// A scenario without a simulator of its own gives a default target.
+  Bending(OptionReader& reader, double usual_rho2)
+      : target_rho2_(reader.number("target_rho2", usual_rho2, {0, 1})), simulator_(reader.simulator()) {}
 
   /// Returns `usual` if there is no target. Otherwise it returns the truth mixed with a smooth random
   /// function, so that the mix has the target squared correlation, and the truth's mean and sd.

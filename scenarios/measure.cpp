@@ -8,6 +8,7 @@
 #include "engine/numerics/quadratic_search.h"
 #include "engine/numerics/sampling.h"
 #include "engine/numerics/statistics.h"
+#include "engine/problem/hypervolume.h"
 #include "mtbo/errors.h"
 
 namespace mtbo {
@@ -108,6 +109,8 @@ std::vector<double> values_of(const Readings& readings, int metric) {
 Judge::Judge(const Scenario& scenario, double best_score) : scenario_(scenario) {
   const Scenario::Description& description = scenario.description();
   scoring_ = {description.baseline, {description.penalty, description.penalty_weights}, best_score};
+  if (description.problem.has_several_objectives() && description.status_quo)
+    status_quo_ = scenario.online({*description.status_quo}).at(0);
   for (const Constraint& constraint : description.problem.constraints) {
     if (!constraint.relative) continue;
     if (!description.status_quo)
@@ -134,6 +137,14 @@ Standing standing_of(const Problem& problem, const Scoring& scoring, const Value
     const double weight = preference.weight(static_cast<int>(violations.size()));
     standing.slacks.push_back(weight * slack);
     standing.violation += weight * violations.emplace_back(std::max(0.0, -slack));
+  }
+  if (problem.has_several_objectives()) {
+    for (const Objective& one : problem.objectives())
+      standing.outcome.push_back(
+          one.sign() * (arm(one.metric) - (one.threshold ? *one.threshold : status_quo(one.metric))));
+    standing.objective = standing.improvement = hypervolume({standing.outcome});
+    standing.score = standing.feasible() ? standing.objective : 0;
+    return standing;
   }
   const double credit =
       preference.weights.empty() ? standing.improvement : std::fmin(standing.improvement, scoring.best_score);

@@ -18,6 +18,7 @@ std::vector<double> values_of(const Readings& readings, int metric);
 
 /// A standing says how one arm's true readings fare in the scenario's problem.
 struct Standing {
+  /// With several objectives, this and the improvement are the hypervolume of the arm alone.
   double objective = 0;
   /// The improvement is over the baseline, and oriented so that higher is better.
   double improvement = 0;
@@ -27,6 +28,8 @@ struct Standing {
   double score = 0;
   /// Each slack is the weighted amount by which a constraint holds.
   std::vector<double> slacks{};
+  /// With several objectives, this says by how much each beats its threshold.
+  Point outcome{};
 
   [[nodiscard]] bool feasible() const { return violation == 0; }
 };
@@ -60,7 +63,7 @@ class Judge {
  private:
   const Scenario& scenario_;
   Scoring scoring_;
-  /// These readings are empty unless a constraint is relative.
+  /// These readings are empty unless a constraint or a threshold depends on them.
   std::vector<Reading> status_quo_;
 };
 

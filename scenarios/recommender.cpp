@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 
@@ -39,6 +40,7 @@ struct RecommenderOptions {
   bool calibrate_strength = false;
   double diversity = 0;
   double box_shift = 0.3;
+  std::vector<Objective> objectives{{"msi"}};
   /// The product is drawn anew for each world.
   recsys::Product product;
 
@@ -57,9 +59,11 @@ struct RecommenderOptions {
 
   [[nodiscard]] std::string truth_key() const {
     const auto [error, dynamics] = mechanisms();
-    return fmt::format("{} {} {} {} {} {} {} {} {} {}", platform_key(), box_shift, dimensions, error,
-                       dynamics.cascade, dynamics.satiation, dynamics.elasticity, dynamics.habit, min_clicks,
-                       min_long_views);
+    std::string key = fmt::format("{} {} {} {} {} {} {} {} {} {}", platform_key(), box_shift, dimensions,
+                                  error, dynamics.cascade, dynamics.satiation, dynamics.elasticity,
+                                  dynamics.habit, min_clicks, min_long_views);
+    for (const Objective& objective : objectives) key += " " + objective.metric;
+    return key;
   }
 };
 
@@ -73,10 +77,12 @@ class Recommender final : public Scenario {
     Problem& problem = description_.problem;
     for (int j = 0; j < options.dimensions; ++j)
       problem.parameters.push_back({.name = std::string(recsys::kParameterNames[j])});
-    problem.objective = {"msi", Goal::kMaximize};
+    problem.set_objectives(options.objectives);
     problem.constraints = {
         {"clicks", Limit::kAtLeast, options.min_clicks * options.product.slack[0]},
         {"long_views", Limit::kAtLeast, options.min_long_views * options.product.slack[1]}};
+    std::erase_if(problem.constraints,
+                  [&](const Constraint& one) { return problem.sign_of(one.metric) != 0; });
     problem.status_quo = "status_quo";
     Point& status_quo = description_.status_quo.emplace();
     for (int j = 0; j < options.dimensions; ++j)
@@ -140,7 +146,7 @@ class Recommender final : public Scenario {
   Description description_;
 };
 
-// Adjusts strength or blindness until the objective, which is metric 0, has the target squared correlation.
+// Adjusts strength or blindness until MSI, which is metric 0, has the target squared correlation.
 void calibrate(RecommenderOptions& options, double target,
                const std::shared_ptr<const recsys::Platform>& platform, BuildCache& cache) {
   double& dial = options.calibrate_strength ? options.strength : options.blindness;
@@ -159,6 +165,27 @@ void calibrate(RecommenderOptions& options, double target,
   };
   dial = calibrate_dial(signed_correlation, options.calibrate_strength ? kHighestCalibratedStrength : 1,
                         target, options.calibrate_strength ? "strength" : "blindness");
+}
+
+// The metrics are percent changes, so the status quo puts each threshold at 0.
+std::vector<Objective> read_objectives(OptionReader& reader) {
+  const std::vector<std::string> names = reader.texts("objectives");
+  if (names.empty()) return RecommenderOptions().objectives;
+  if (names.size() < 2 || names.size() > kMostObjectives)
+    reader.refuse("objectives",
+                  fmt::format("must list 2 to {} metrics, but lists {}", kMostObjectives, names.size()));
+  std::vector<std::string_view> known(kMetrics.size());
+  std::ranges::transform(kMetrics, known.begin(), &recsys::Metric::name);
+  std::vector<Objective> objectives;
+  for (const std::string& name : names) {
+    if (std::ranges::count(known, name) == 0)
+      reader.refuse("objectives",
+                    fmt::format("there is no metric '{}'; valid: {}", name, fmt::join(known, ", ")));
+    if (std::ranges::count(names, name) > 1)
+      reader.refuse("objectives", fmt::format("'{}' is named twice", name));
+    objectives.push_back({name, name == "hides" ? Goal::kMinimize : Goal::kMaximize, 0});
+  }
+  return objectives;
 }
 
 RecommenderOptions read_options(OptionReader& reader) {
@@ -188,6 +215,7 @@ RecommenderOptions read_options(OptionReader& reader) {
   options.replay_sessions = reader.number("replay_sessions", options.replay_sessions, {1, 1e12});
   options.min_clicks = reader.number("min_clicks", options.min_clicks, {-100, 0});
   options.min_long_views = reader.number("min_long_views", options.min_long_views, {-100, 0});
+  options.objectives = read_objectives(reader);
   options.target_rho2 = reader.optional_number("target_rho2", {0, 1});
   options.calibrate_strength =
       read_choice(reader, "calibrate", false, {{"blindness", false}, {"strength", true}});
@@ -222,7 +250,8 @@ ScenarioRecipe configure_recommender(OptionReader& reader) {
   const bool truth_moves = options.target_rho2 && options.calibrate_strength;
   return {.build = build,
           .version = 1,
-          .margin = 0.5,
+          // Each objective can gain about 10, so this is a twentieth of a typical score.
+          .margin = 0.5 * std::pow(10, options.objectives.size() - 1),
           .megabytes = 1e-6 * options.platform.users * sizeof(recsys::SessionBlock) / recsys::kBlockSize,
           .memory_key = options.platform_key(),
           .truth_key = truth_moves ? "" : options.truth_key()};

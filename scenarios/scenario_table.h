@@ -13,6 +13,8 @@ ScenarioRecipe configure_forrester(OptionReader& reader);
 ScenarioRecipe configure_currin(OptionReader& reader);
 ScenarioRecipe configure_park(OptionReader& reader);
 ScenarioRecipe configure_borehole(OptionReader& reader);
+ScenarioRecipe configure_branin_currin(OptionReader& reader);
+ScenarioRecipe configure_dtlz2(OptionReader& reader);
 
 inline std::vector<ScenarioEntry> built_in_scenarios() {
   return {
@@ -23,6 +25,8 @@ inline std::vector<ScenarioEntry> built_in_scenarios() {
       {"currin", "two-fidelity test function in 2 dimensions", configure_currin},
       {"park", "two-fidelity test function in 4 dimensions", configure_park},
       {"borehole", "two-fidelity test function in 8 dimensions", configure_borehole},
+      {"branin_currin", "test function with two objectives in 2 dimensions", configure_branin_currin},
+      {"dtlz2", "test function with two to four objectives and a spherical front", configure_dtlz2},
   };
 }
 

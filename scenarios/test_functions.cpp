@@ -1,5 +1,5 @@
 // The usual two-fidelity test functions: Forrester, Sobester and Keane's, and the three of Xiong,
-// Qian and Wu.
+// Qian and Wu. Branin-Currin and DTLZ2 (Deb, Thiele, Laumanns and Zitzler) have several objectives.
 
 #include <algorithm>
 #include <cmath>
@@ -81,7 +81,76 @@ double borehole(const Point& x) { return borehole_flow(x, 2 * std::numbers::pi, 
 
 double borehole_low(const Point& x) { return borehole_flow(x, 5, 1.5); }
 
+double branin(const Point& x) {
+  constexpr double kPi = std::numbers::pi;
+  const double a = 15 * x[0] - 5;
+  return square(15 * x[1] - 5.1 / (4 * kPi * kPi) * a * a + 5 / kPi * a - 6) +
+         10 * (1 - 1 / (8 * kPi)) * std::cos(a) + 10;
+}
+
+// The first count - 1 parameters are angles on a sphere, whose radius the others raise from 1.
+double dtlz2(const Point& x, int objective, int count) {
+  double value = 1;
+  for (std::size_t j = count - 1; j < x.size(); ++j) value += square(x[j] - 0.5);
+  for (int j = 0; j < count - 1 - objective; ++j) value *= std::cos(std::numbers::pi / 2 * x[j]);
+  return objective == 0 ? value : value * std::sin(std::numbers::pi / 2 * x[count - 1 - objective]);
+}
+
+struct MinimizedFunction {
+  std::string metric;
+  double threshold = 0;
+  std::function<double(const Point&)> value;
+};
+
+ScenarioRecipe configure_front(OptionReader& reader, int dimensions,
+                               const std::vector<MinimizedFunction>& functions, double margin) {
+  Scenario::Description description{
+      .problem = {unit_parameters(dimensions), {}, {}, {}}, .metrics = {}, .penalty = kBuiltInPenalty};
+  std::vector<Objective> objectives;
+  for (const MinimizedFunction& function : functions) {
+    objectives.push_back({function.metric, Goal::kMinimize, function.threshold});
+    description.metrics.push_back(function.metric);
+  }
+  description.problem.set_objectives(objectives);
+  const RelativeNoise noise(reader);
+  const auto build = [=, bending = Bending(reader, 0.8)](int world_seed, BuildCache&) {
+    std::vector<NoisyFunction> online;
+    std::vector<NoisyFunction> offline;
+    for (const MinimizedFunction& function : functions) {
+      const RandomStream random = RandomStream(world_seed).child("test function").child(function.metric);
+      online.push_back(with_relative_noise(function.value, description.problem, noise.online));
+      offline.push_back(
+          with_relative_noise(bending.simulator_of(function.value, {}, description.problem, random),
+                              description.problem, noise.offline));
+    }
+    return std::make_shared<const FunctionScenario>(description, online, offline);
+  };
+  return {.build = build,
+          .budget = {.initial_online = 2 * (dimensions + 1),
+                     .initial_offline = 15 * dimensions,
+                     .rounds = 6,
+                     .candidates = 12,
+                     .online_per_round = 4,
+                     .anchors = 0},
+          .margin = margin};
+}
+
 }  // namespace
+
+ScenarioRecipe configure_branin_currin(OptionReader& reader) {
+  return configure_front(reader, 2, {{"branin", 18, branin}, {"currin", 6, currin}}, 1);
+}
+
+ScenarioRecipe configure_dtlz2(OptionReader& reader) {
+  const int dimensions = reader.integer("dimensions", 6, {2, 30});
+  const int count = reader.integer("objectives", 3, {2, kMostObjectives});
+  if (dimensions < count) reader.refuse("dimensions", "must be at least the number of objectives");
+  std::vector<MinimizedFunction> functions(count);
+  for (int k = 0; k < count; ++k)
+    functions[k] = {std::string("f") + std::to_string(k + 1), 1.1,
+                    [=](const Point& x) { return dtlz2(x, k, count); }};
+  return configure_front(reader, dimensions, functions, 0.01);
+}
 
 ScenarioRecipe configure_forrester(OptionReader& reader) {
   return configure(reader, {unit_parameters(1), Goal::kMinimize, forrester, forrester_low, -6.02074, 0.15});

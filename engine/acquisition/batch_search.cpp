@@ -155,8 +155,9 @@ std::vector<Point> maximize_batch(Acquisition& acquisition, const std::vector<Po
 
 Proposer gradient_proposer(const SearchOptions& options) {
   return [options](BatchRequest request) {
-    if (request.is_last && options.last_exploration != 1) {
-      Surrogate& objective = request.belief.criteria[kObjective].surrogate;
+    for (int k = 0; request.is_last && options.last_exploration != 1 && k < request.belief.num_objectives;
+         ++k) {
+      Surrogate& objective = request.belief.criteria[k].surrogate;
       objective = objective.with_sd_scaled(options.last_exploration);
     }
     const std::vector<Point> raw = request.domain.candidates(

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/acquisition/batch_search.h"
+#include "engine/acquisition/front_search.h"
 #include "engine/acquisition/plausible_optima.h"
 #include "engine/decision/utility.h"
 #include "engine/model/joint_draws.h"
@@ -100,7 +101,8 @@ int ExpectedBest::place_of(Values point) const {
   return static_cast<int>(found - candidates_.begin());
 }
 
-std::vector<Point> propose_by_expected_best(BatchRequest request) {
+std::vector<Point> propose_by_expected_best(BatchRequest request, AcquisitionMaker for_front) {
+  if (request.belief.num_objectives > 1) return propose_along_front(std::move(request), for_front);
   const std::vector<Point> started = request.started();
   std::set<Point> seen(started.begin(), started.end());
   std::vector<Point> candidates;

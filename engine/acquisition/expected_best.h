@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/acquisition/acquisition.h"
+#include "engine/acquisition/acquisition_table.h"
 
 namespace mtbo {
 
@@ -29,7 +29,8 @@ class ExpectedBest final : public Acquisition {
 };
 
 /// A proposer that samples plausible optima, and chooses among them by ExpectedBest. It needs no gradient
-/// of the model.
-std::vector<Point> propose_by_expected_best(BatchRequest request);
+/// of the model. With several objectives, it chooses by the acquisition function `for_front`.
+std::vector<Point> propose_by_expected_best(BatchRequest request,
+                                            AcquisitionMaker for_front = make_noisy_improvement);
 
 }  // namespace mtbo

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/acquisition/acquisition.h"
+#include "engine/acquisition/front_draws.h"
 #include "engine/model/belief.h"
 #include "engine/numerics/vector_width.h"
 
@@ -15,6 +16,8 @@ struct MemberDraws {
   std::vector<double> incumbents;
   /// This is true for each draw whose incumbent is a feasible arm.
   std::vector<bool> found;
+  /// With several objectives, this takes the place of the incumbents.
+  FrontDraws front;
 };
 
 /// The evaluator gives the logarithm of the average, over the draws, of EI times the probability of

@@ -168,6 +168,18 @@ SiteValue knowledge_gradient(const SiteBelief& sites, const Preference& preferen
 
 std::vector<double> value_per_cost(const BatchRequest& request) {
   const Problem& problem = request.domain.problem();
+  if (const Belief& belief = request.belief; belief.num_objectives > 1) {
+    std::vector<double> sums(sources_of(problem).size());
+    for (int k = 0; k < belief.num_objectives; ++k) {
+      BatchRequest single = request;
+      single.belief = belief.with_objective(k);
+      single.preference = preference_by_spread(single.belief, request.preference.penalty);
+      std::ranges::transform(sums, value_per_cost(single), sums.begin(), [&](double sum, double value) {
+        return sum + value / belief.criteria[k].surrogate.spread();
+      });
+    }
+    return sums;
+  }
   std::vector<Point> points = plausible_optima(request, kMostCandidatesOfPool, request.random);
   const int num_candidates = static_cast<int>(points.size());
   // The best tested arms compete with the candidates.

@@ -29,7 +29,8 @@ inline constexpr int kCompetingPoints = 32;
 /// utility to be linear in their means.
 SiteValue knowledge_gradient(const SiteBelief& sites, const Preference& preference, int competitors);
 
-/// Returns, for each source, the highest knowledge gradient of one result divided by its cost.
+/// Returns, for each source, the highest knowledge gradient of one result divided by its cost. With several
+/// objectives, it sums their separate values, each in units of its spread.
 std::vector<double> value_per_cost(const BatchRequest& request);
 
 }  // namespace mtbo

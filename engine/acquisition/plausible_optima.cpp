@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "engine/decision/front.h"
 #include "engine/decision/utility.h"
 #include "engine/evidence/thinning.h"
 #include "engine/model/sparse/summary.h"
@@ -14,15 +15,17 @@ namespace mtbo {
 namespace {
 
 struct Prospect {
+  /// With several objectives, no single number is the utility, and the promise stands in for it.
   double utility = 0;
   /// This is the logarithm of EI times the probability of feasibility.
   double promise = 0;
 };
 
-// Past the range of doubles, the leading term is enough to rank by.
-double log_tail(double (*function)(double), double z) {
-  return z > -30 ? std::log(function(z)) : -0.5 * z * z - 10;
-}
+// A new point must beat the best utility or, with several objectives, reach into the open region.
+struct Incumbent {
+  double utility = 0;
+  std::optional<OpenRegion> region{};
+};
 
 double log_feasibility(const Prediction& oriented, double width) {
   const double z = std::min(oriented.mean, width - oriented.mean) / oriented.sd;
@@ -33,16 +36,27 @@ double log_feasibility(const Prediction& oriented, double width) {
 }
 
 std::vector<Prospect> prospects_of(const BatchRequest& request, const std::vector<Point>& points,
-                                   double incumbent) {
+                                   const Incumbent& incumbent) {
   const Belief& belief = request.belief;
   const auto predictions = oriented_predictions(belief, points);
   std::vector<Prospect> prospects(points.size());
+  std::vector<Prediction> outcome(belief.num_objectives);
+  Point spreads(outcome.size());
+  for (int k = 0; incumbent.region && k < belief.num_objectives; ++k)
+    spreads[k] = belief.criteria[k].surrogate.spread();
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const auto [mean, sd] = predictions[kObjective][i];
-    prospects[i] = {expected_utility(belief, request.preference, [&](int c) { return predictions[c][i]; }),
-                    std::log(sd) + log_tail(normal_improvement, (mean - incumbent) / sd)};
-    for (int c = kObjective + 1; c < belief.size(); ++c)
+    if (incumbent.region) {
+      for (std::size_t k = 0; k < outcome.size(); ++k)
+        outcome[k] = {predictions[k][i].mean / spreads[k], predictions[k][i].sd / spreads[k]};
+      prospects[i].promise = log_expected_gain(*incumbent.region, outcome);
+    } else {
+      const auto [mean, sd] = predictions[kObjective][i];
+      prospects[i] = {expected_utility(belief, request.preference, [&](int c) { return predictions[c][i]; }),
+                      std::log(sd) + log_tail(normal_improvement, (mean - incumbent.utility) / sd)};
+    }
+    for (int c = belief.num_objectives; c < belief.size(); ++c)
       prospects[i].promise += log_feasibility(predictions[c][i], belief.criteria[c].width);
+    if (incumbent.region) prospects[i].utility = prospects[i].promise;
     if (!request.domain.allows(points[i])) prospects[i] = {-kInfinity, -kInfinity};
   }
   return prospects;
@@ -55,32 +69,37 @@ std::vector<int> best_first(const std::vector<Prospect>& prospects, double Prosp
   return order;
 }
 
-double best_utility(const BatchRequest& request) {
+Incumbent incumbent_of(const BatchRequest& request) {
   const Belief& belief = request.belief;
   const std::vector<Point> started = request.started();
-  return started.empty() ? oriented_predictions(belief, {Point(belief.dimensions(), 0.5)})[kObjective][0].mean
-                         : std::ranges::max(expected_utilities(belief, request.preference, started));
+  if (belief.num_objectives > 1) return {.region = region_left_by(belief, started)};
+  return {started.empty()
+              ? oriented_predictions(belief, {Point(belief.dimensions(), 0.5)})[kObjective][0].mean
+              : std::ranges::max(expected_utilities(belief, request.preference, started))};
 }
 
 // Maximizes the expected utility by L-BFGS. One call of the posterior gives all the forward differences.
-Point climb_utility(const BatchRequest& request, Point start) {
+Point climb_utility(BatchRequest request, const Incumbent& incumbent, Point start) {
   constexpr double kStep = 1e-5;
-  const double unit = request.belief.objective().surrogate.spread();
+  const double unit = incumbent.region ? 1 : request.belief.objective().surrogate.spread();
+  // The climb may cross points that the domain does not allow.
+  request.domain = request.domain.restricted({});
   const auto loss = [&](Values point, std::span<double> gradient) {
     std::vector points(point.size() + 1, Point(point.begin(), point.end()));
     // The points move off the start, since the posterior may jump at a point that has a result.
     for (Point& moved : points) moved[0] += 1e-12;
     for (std::size_t j = 0; j < point.size(); ++j) points[j][j] += kStep;
-    const std::vector<double> utilities = expected_utilities(request.belief, request.preference, points);
+    const std::vector<Prospect> values = prospects_of(request, points, incumbent);
     for (std::size_t j = 0; j < point.size(); ++j)
-      gradient[j] = (utilities.back() - utilities[j]) / (kStep * unit);
-    return -utilities.back() / unit;
+      gradient[j] = (values.back().utility - values[j].utility) / (kStep * unit);
+    return -values.back().utility / unit;
   };
   const Box box{Point(start.size(), 0), Point(start.size(), 1)};
   return minimize(loss, std::move(start), box, {40, 1e-4}).point;
 }
 
-std::vector<Point> sample_optima(const BatchRequest& request, double incumbent, RandomStream random) {
+std::vector<Point> sample_optima(const BatchRequest& request, const Incumbent& incumbent,
+                                 RandomStream random) {
   constexpr int kChains = 64;
   constexpr int kSteps = 20;
   const Criterion& objective = request.belief.objective();
@@ -103,7 +122,8 @@ std::vector<Point> sample_optima(const BatchRequest& request, double incumbent, 
   const std::vector<Prospect> at_starts = prospects(starts);
   const std::vector<int> most_useful = best_first(at_starts, &Prospect::utility);
   std::vector<Point> found{starts[most_useful[0]]};
-  for (int k = 0; k < 2; ++k) found.push_back(snap(climb_utility(request, starts[most_useful[k]])));
+  for (int k = 0; k < 2; ++k)
+    found.push_back(snap(climb_utility(request, incumbent, starts[most_useful[k]])));
   std::swap(found[0], found[best_first(prospects(found), &Prospect::utility)[0]]);
 
   // A quarter of the chains start where constrained EI is highest, and the others around the best point.
@@ -139,7 +159,7 @@ std::vector<Point> sample_optima(const BatchRequest& request, double incumbent, 
   return found;
 }
 
-std::vector<Point> shortlist_optima(const BatchRequest& request, double incumbent,
+std::vector<Point> shortlist_optima(const BatchRequest& request, const Incumbent& incumbent,
                                     const std::vector<Point>& pool, int most) {
   const std::vector<Prospect> prospects = prospects_of(request, pool, incumbent);
   const int best = best_first(prospects, &Prospect::utility)[0];
@@ -153,7 +173,7 @@ std::vector<Point> shortlist_optima(const BatchRequest& request, double incumben
 }  // namespace
 
 std::vector<Point> plausible_optima(const BatchRequest& request, int most_from_pool, RandomStream random) {
-  const double incumbent = best_utility(request);
+  const Incumbent incumbent = incumbent_of(request);
   return request.domain.candidates([&] { return sample_optima(request, incumbent, random); },
                                    [&](const std::vector<Point>& pool) {
                                      return shortlist_optima(request, incumbent, pool, most_from_pool);

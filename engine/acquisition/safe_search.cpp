@@ -14,7 +14,10 @@ BatchRequest aimed_at_safety(BatchRequest request, double least_feasibility) {
   constexpr double kPenaltyInSpreads = 5;
   const Belief& loose = request.belief;
   const double z = normal_quantile(std::max(least_feasibility, 0.5));
-  Belief tight{{loose.objective()}, {}, loose.baseline};
+  Belief tight{{loose.criteria.begin(), loose.criteria.begin() + loose.num_objectives},
+               {},
+               loose.baseline,
+               loose.num_objectives};
   for (Bound bound : loose.bounds) {
     const Criterion& criterion = loose.criteria[bound.criterion];
     const double margin = kErrorShare * z * std::sqrt(criterion.surrogate.result_noise(kOnlineTask));

@@ -46,7 +46,7 @@ std::vector<double> probabilities_of(const Belief& belief, const Bound& bound,
 
 double joint_probability(const Belief& belief, Values of_each_bound) {
   double product = 1;
-  for (int c = kObjective + 1; c < belief.size(); ++c) {
+  for (int c = belief.num_objectives; c < belief.size(); ++c) {
     double above_floor = 1;
     double below_ceiling = 1;
     for (std::size_t k = 0; k < belief.bounds.size(); ++k) {

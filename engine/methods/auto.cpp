@@ -9,6 +9,7 @@
 #include "engine/acquisition/second_basin.h"
 #include "engine/methods/method_table.h"
 #include "engine/methods/multi_fidelity.h"
+#include "engine/problem/choice.h"
 #include "engine/problem/design.h"
 
 namespace mtbo {
@@ -18,12 +19,13 @@ constexpr int kFurtherPoints = 40;
 constexpr int kMaxima = 10;
 constexpr int kPairedArms = 6;
 
-// Each of these parts can be left out, to measure what it is worth.
+// Each flag can be turned off, to measure what its part is worth.
 struct AutoParts {
   bool margin = true;
   bool second_basin = true;
   bool last_round = true;
   bool plan = true;
+  AcquisitionMaker front_acquisition = make_noisy_improvement;
 };
 
 // Under a cost budget, the knowledge gradient alone explores a box too little, and max-value entropy alone
@@ -45,11 +47,7 @@ FidelityOptions fidelity_options(bool is_box, double aim) {
 class Auto final : public Learner {
  public:
   Auto(const MethodContext& context, const Recipe& recipe, const AutoParts& parts, double aim)
-      : Learner(context, recipe),
-        parts_(parts),
-        aim_(aim),
-        last_round_(context.budget.rounds),
-        random_(context.random.child("design")) {}
+      : Learner(context, recipe), parts_(parts), aim_(aim), random_(context.random.child("design")) {}
 
   // Early tests cost the users most and only need to show how the simulator errs, so the rounds grow. A
   // space-filling design takes part of the simulator's budget, and the rest goes in small batches.
@@ -87,7 +85,8 @@ class Auto final : public Learner {
     std::vector<Point> points = search_second_basin(batch, request, is_online);
     batch.count -= static_cast<int>(points.size());
     batch.domain = batch.domain.without({points.begin(), points.end()});
-    std::ranges::copy(propose_by_expected_best(std::move(batch)), std::back_inserter(points));
+    std::ranges::copy(propose_by_expected_best(std::move(batch), parts_.front_acquisition),
+                      std::back_inserter(points));
     return domain.arms_at(points);
   }
 
@@ -97,9 +96,11 @@ class Auto final : public Learner {
   [[nodiscard]] std::vector<Point> search_second_basin(const BatchRequest& batch, const Request& request,
                                                        bool is_online) const {
     const int count = is_online ? request.count / 5 : 3 * request.count / 10;
-    const bool is_due = is_online ? request.round > 1 : request.round < last_round_;
+    const bool is_due = is_online ? request.round > 1 : request.round < budget().rounds;
     std::optional<BatchRequest> rival =
-        parts_.second_basin && is_due && count > 0 ? in_second_basin(batch) : std::nullopt;
+        parts_.second_basin && is_due && count > 0 && batch.belief.num_objectives == 1
+            ? in_second_basin(batch)
+            : std::nullopt;
     if (!rival) return {};
     rival->count = count;
     rival->is_last = is_online;
@@ -109,7 +110,6 @@ class Auto final : public Learner {
   AutoParts parts_;
   /// The search aims at arms that can be shown to be feasible with this probability.
   double aim_;
-  int last_round_;
   RandomStream random_;
 };
 
@@ -119,14 +119,17 @@ MethodFactory configure_auto(OptionReader& reader) {
   const double max_risk = reader.number("max_risk", 0.1, {1e-6, 1});
   const std::string without =
       reader.choice("without", "nothing", {"nothing", "margin", "second_basin", "last_round", "plan"});
-  const AutoParts parts{without != "margin", without != "second_basin", without != "last_round",
-                        without != "plan"};
+  const AutoParts parts{
+      without != "margin", without != "second_basin", without != "last_round", without != "plan",
+      read_choice<AcquisitionMaker>(reader, "acquisition", make_noisy_improvement,
+                                    {{"nehvi", make_noisy_improvement}, {"parego", make_parego}})};
   const Recipe recipe{.modeler = stacked_modeler(),
                       .rule = {.least_feasibility = std::max(Rule().least_feasibility, 1 - max_risk)},
                       .knows_sources = true};
   const double aim = parts.margin ? recipe.rule.least_feasibility : kLikelyFeasible;
   return [=](const MethodContext& context) -> std::unique_ptr<Method> {
-    if (context.budget.cost > 0)
+    // The look-ahead that chooses among sources knows only one objective.
+    if (context.budget.cost > 0 && !context.problem.has_several_objectives())
       return make_multi_fidelity(context, recipe, fidelity_options(context.pool.empty(), aim));
     return std::make_unique<Auto>(context, recipe, parts, aim);
   };

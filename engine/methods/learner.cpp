@@ -3,6 +3,8 @@
 #include <cmath>
 #include <set>
 
+#include "engine/decision/front.h"
+
 namespace mtbo {
 
 Recipe read_recipe(OptionReader& reader, const ModelOptions& model) {
@@ -20,7 +22,7 @@ Learner::Learner(const MethodContext& context, Recipe recipe)
       evidence_(Domain(context.problem, context.pool)),
       preference_{context.penalty, context.penalty_weights},
       random_(context.random),
-      last_round_(context.budget.rounds) {}
+      budget_(context.budget) {}
 
 void Learner::tell(const std::vector<Observation>& observations) {
   evidence_.add(observations);
@@ -56,7 +58,7 @@ BatchRequest Learner::batch_request(const Request& request) {
           .count = request.count,
           .random = search_stream(random_, request),
           .pending = evidence_.pending(source),
-          .is_last = source.is_online() && request.round >= last_round_};
+          .is_last = source.is_online() && request.round >= budget_.rounds};
 }
 
 std::vector<Point> Learner::ask(const Request& request) {
@@ -65,7 +67,12 @@ std::vector<Point> Learner::ask(const Request& request) {
 }
 
 Recommendation Learner::recommend() {
-  Recommendation recommendation{recommend_tested(evidence_, belief(), recipe_.rule), {}};
+  Recommendation recommendation;
+  if (problem_.has_several_objectives()) {
+    recommendation.arm_names = recommend_shortlist(evidence_, belief(), recipe_.rule, budget_.shortlist);
+  } else {
+    recommendation.arm_name = recommend_tested(evidence_, belief(), recipe_.rule);
+  }
   if (const double rho = objective_fit().correlation; !std::isnan(rho))
     recommendation.diagnostics = {{"rho", rho}};
   return recommendation;

@@ -41,6 +41,7 @@ class Learner : public Method {
   [[nodiscard]] bool knows_sources() const override { return recipe_.knows_sources; }
 
   [[nodiscard]] const Evidence& evidence() const { return evidence_; }
+  [[nodiscard]] const Budget& budget() const { return budget_; }
   [[nodiscard]] const Preference& preference() const { return preference_; }
   const Belief& belief();
   const FitResult& objective_fit();
@@ -61,7 +62,7 @@ class Learner : public Method {
   Evidence evidence_;
   Preference preference_;
   RandomStream random_;
-  int last_round_;
+  Budget budget_;
   int num_fits_ = 0;
   std::vector<FitResult> fits_;
   std::optional<Belief> belief_;

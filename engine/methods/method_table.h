@@ -19,15 +19,23 @@ MethodFactory configure_screen(OptionReader& reader);
 MethodFactory configure_sobol(OptionReader& reader);
 MethodFactory configure_target_aware(OptionReader& reader);
 
+inline MethodEntry with_several_objectives(MethodEntry entry) {
+  entry.takes_several_objectives = true;
+  return entry;
+}
+
 inline std::vector<MethodEntry> built_in_methods() {
   return {
-      {"auto", "the method to use without knowing how good the simulator is", configure_auto, 3, true},
-      {"adaptive", "a multi-task GP that lets the simulator be useless or misleading", configure_adaptive},
-      {"mtbo", "Algorithm 1 of the paper, with modern defaults", configure_mtbo},
+      with_several_objectives(
+          {"auto", "the method to use without knowing how good the simulator is", configure_auto, 3, true}),
+      with_several_objectives({"adaptive", "a multi-task GP that lets the simulator be useless or misleading",
+                               configure_adaptive}),
+      with_several_objectives({"mtbo", "Algorithm 1 of the paper, with modern defaults", configure_mtbo}),
       {"mtbo_2019", "Algorithm 1 with the settings of the authors' 2019 code", configure_mtbo_2019},
-      {"online_only", "a single-task GP that ignores the simulator", configure_online_only, 1, false, false},
+      with_several_objectives({"online_only", "a single-task GP that ignores the simulator",
+                               configure_online_only, 1, false, false}),
       {"simulator_only", "optimizes the simulator and confirms online", configure_simulator_only},
-      {"sobol", "quasi-random online tests", configure_sobol, 1, false, false},
+      with_several_objectives({"sobol", "quasi-random online tests", configure_sobol, 1, false, false}),
       {"mf_mes", "multi-fidelity max-value entropy search, for each unit of cost", configure_mf_mes, 2},
       {"mf_kg", "the multi-fidelity knowledge gradient, for each unit of cost", configure_mf_kg, 2},
       {"target_aware", "frozen GPs of the simulators, weighted, plus a GP of the rest",

@@ -34,7 +34,8 @@ class Mtbo final : public Learner {
     const int count = std::min(request.count, static_cast<int>(points.size()));
     const std::vector<int> chosen =
         selection_ == Selection::kThompson
-            ? select_by_thompson(belief(), points, count, thompson_random_.child(request.round))
+            ? select_by_thompson(belief(), points, count, thompson_random_.child(request.round),
+                                 evidence().tested().points)
             : select_by_merit(belief(), points, count);
     std::vector<Point> arms;
     arms.reserve(count);

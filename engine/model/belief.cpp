@@ -37,10 +37,40 @@ Bound relative_bound(const Constraint& constraint, const std::optional<Predictio
           .unit = control->mean == 0 ? 1 : 100 / std::abs(control->mean)};
 }
 
+// Until the status quo has a result, the average arm stands in for it. On a logarithmic scale, a threshold of
+// 0 lies infinitely far down, so it is raised to a spread below the worst arm.
+double threshold_of(const Objective& objective, const std::optional<Prediction>& control,
+                    const MetricEvidence& metric, const Surrogate& surrogate) {
+  if (!objective.threshold && control) return control->mean;
+  if (objective.threshold && !metric.scale().is_log) return *objective.threshold;
+  std::vector<Point> points(surrogate.data().rows.size());
+  std::ranges::transform(surrogate.data().rows, points.begin(), &Row::point);
+  std::vector<double> values(points.size());
+  std::ranges::transform(surrogate.predict_each(points), values.begin(),
+                         [&](const Prediction& one) { return objective.sign() * one.mean; });
+  if (!objective.threshold) return objective.sign() * mean_of(values);
+  return objective.sign() * std::max(objective.sign() * metric.scale().apply(*objective.threshold),
+                                     std::ranges::min(values) - surrogate.spread());
+}
+
 }  // namespace
 
+Belief Belief::with_objective(int index) const {
+  Belief part = *this;
+  const auto keep_one = [&](auto& list) {
+    std::swap(list[kObjective], list[index]);
+    list.erase(list.begin() + 1, list.begin() + num_objectives);
+  };
+  keep_one(part.criteria);
+  if (!baseline.empty()) keep_one(part.baseline);
+  for (Bound& bound : part.bounds) bound.criterion -= num_objectives - 1;
+  part.num_objectives = 1;
+  return part;
+}
+
 void Belief::add_bound(const std::string& metric, const Surrogate& surrogate, Bound bound) {
-  const auto known = std::ranges::find(criteria.begin() + 1, criteria.end(), metric, &Criterion::metric);
+  const auto known =
+      std::ranges::find(criteria.begin() + num_objectives, criteria.end(), metric, &Criterion::metric);
   bound.criterion = static_cast<int>(known - criteria.begin());
   if (known == criteria.end()) {
     criteria.push_back({surrogate, bound.sign, bound.level, kInfinity, metric});
@@ -81,7 +111,16 @@ Belief belief_of(const Problem& problem, const std::vector<MetricEvidence>& metr
         metrics[m], surrogates[m],
         noise_variances.empty() ? surrogates[m].result_noise(kOnlineTask) : noise_variances[m]);
   };
-  Belief belief{{{surrogates[kObjective], problem.objective.sign(), 0, kInfinity, problem.objective.metric}}};
+  Belief belief{};
+  for (const Objective& objective : problem.objectives()) {
+    const auto m = belief.criteria.size();
+    const double origin =
+        problem.has_several_objectives()
+            ? threshold_of(objective, control_of(objective.metric), metrics[m], surrogates[m])
+            : 0;
+    belief.criteria.push_back({surrogates[m], objective.sign(), origin, kInfinity, objective.metric});
+  }
+  belief.num_objectives = belief.size();
   for (const Constraint& constraint : problem.constraints) {
     const auto m = index_of(constraint.metric);
     belief.add_bound(constraint.metric, surrogates[m],

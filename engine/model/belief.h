@@ -10,8 +10,9 @@
 
 namespace mtbo {
 
-/// The model of one metric, with the orientation in which decisions see it. The oriented value of the
-/// objective is better when higher. That of a constrained metric is feasible from 0 to `width`.
+/// The model of one metric, with the orientation in which decisions see it. The oriented value of an
+/// objective is better when higher, and among several objectives it is 0 at the threshold. That of a
+/// constrained metric is feasible from 0 to `width`.
 struct Criterion {
   Surrogate surrogate;
   double sign = 1;
@@ -43,17 +44,21 @@ struct Bound {
   Surrogate cautious{};
 };
 
-/// The objective has this index among a belief's criteria, and among the metrics of a problem.
+/// The first objective has this index among a belief's criteria, and among the metrics of a problem.
 inline constexpr int kObjective = 0;
 
 /// All that is believed about a problem. Different metrics are taken to be independent.
 struct Belief {
-  /// The objective comes first, followed by each constrained metric once.
+  /// The objectives come first, followed by each constrained metric once.
   std::vector<Criterion> criteria;
   /// There is one bound for each constraint of the problem.
   std::vector<Bound> bounds{};
   /// If the status quo is a baseline, this holds its level for each criterion that it was measured on.
   std::vector<std::optional<Prediction>> baseline{};
+  int num_objectives = 1;
+
+  /// Returns the belief with only one of its objectives, and all constraints.
+  [[nodiscard]] Belief with_objective(int index) const;
 
   /// Adds a constraint. Bounds that name the same metric share one criterion.
   void add_bound(const std::string& metric, const Surrogate& surrogate, Bound bound);
@@ -81,9 +86,9 @@ struct Belief {
 std::optional<Prediction> control_level(const MetricEvidence& metric, const Surrogate& surrogate,
                                         double unknown_noise);
 
-/// Joins the surrogates of the metrics, which start with the objective. `noise_variances` gives each metric's
-/// noise where the surrogates' own estimates should not be used. Throws InputError if a relative bound has no
-/// control, or one that cannot be told from 0.
+/// Joins the surrogates of the metrics, which start with the objectives. `noise_variances` gives each
+/// metric's noise where the surrogates' own estimates should not be used. Throws InputError if a relative
+/// bound has no control, or one that cannot be told from 0.
 Belief belief_of(const Problem& problem, const std::vector<MetricEvidence>& metrics,
                  const std::vector<Surrogate>& surrogates, const std::vector<double>& noise_variances = {});
 

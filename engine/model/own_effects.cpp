@@ -192,7 +192,7 @@ PureError pure_error_of(const MetricEvidence& metric) {
 }
 
 Surrogate with_own_effects(const Surrogate& smooth, const MetricEvidence& metric, const Problem& problem) {
-  if (metric.name == problem.objective.metric) return add_effects(smooth, metric, {problem.objective.sign()});
+  if (const double sign = problem.sign_of(metric.name); sign != 0) return add_effects(smooth, metric, {sign});
   const auto bound = std::ranges::find(problem.constraints, metric.name, &Constraint::metric);
   return add_effects(smooth, metric, {bound == problem.constraints.end() ? 0 : bound->sign()});
 }

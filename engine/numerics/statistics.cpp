@@ -37,6 +37,10 @@ double normal_improvement(double z) {
   return z < -37 ? 0 : std::max(0.0, normal_density(z) + z * normal_cdf(z));
 }
 
+double log_tail(double (*function)(double), double z) {
+  return z > -30 ? std::log(function(z)) : -0.5 * z * z - 10;
+}
+
 double normal_quantile(double probability) {
   return boost::math::quantile(boost::math::normal_distribution<double, Policy>(), probability);
 }

@@ -20,6 +20,9 @@ double normal_cdf(double z);
 double normal_density(double z);
 /// Returns E[max(0, Z + z)] for a standard normal Z.
 double normal_improvement(double z);
+/// Returns the logarithm of normal_cdf or normal_improvement. Past the range of doubles it keeps only the
+/// leading term, which is enough to rank by.
+double log_tail(double (*function)(double), double z);
 double normal_quantile(double probability);
 double student_cdf(double t, double degrees_of_freedom);
 double student_quantile(double probability, double degrees_of_freedom);

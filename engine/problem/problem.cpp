@@ -61,6 +61,23 @@ void validate_parameter(const Parameter& parameter) {
           "whole bounds, since it is an integer");
 }
 
+void validate_objectives(const Problem& problem) {
+  const std::vector<Objective> objectives = problem.objectives();
+  if (objectives.size() > kMostObjectives)
+    throw InputError("there are " + std::to_string(objectives.size()) + " objectives, past the limit of " +
+                     std::to_string(kMostObjectives));
+  for (const Objective& one : objectives) {
+    if (one.metric.empty()) throw InputError("the objective names no metric");
+    if (std::ranges::count(objectives, one.metric, &Objective::metric) > 1)
+      throw InputError("the objective '" + one.metric + "' is named twice");
+    if (objectives.size() > 1 &&
+        !(one.threshold ? std::isfinite(*one.threshold) : problem.status_quo.has_value()))
+      throw InputError(
+          "the objective '" + one.metric +
+          "' needs a threshold, which is its worst value of interest, or the problem needs a status_quo");
+  }
+}
+
 }  // namespace
 
 Parameter Parameter::of_values(std::string name, std::vector<double> values) {
@@ -120,8 +137,26 @@ std::string Problem::source_name(Source source, int simulator) const {
   return source == Source::kOnline ? "online" : simulators.at(simulator).name;
 }
 
+std::vector<Objective> Problem::objectives() const {
+  std::vector<Objective> all = other_objectives;
+  all.insert(all.begin(), objective);
+  return all;
+}
+
+void Problem::set_objectives(const std::vector<Objective>& all) {
+  objective = all.at(0);
+  other_objectives.assign(all.begin() + 1, all.end());
+}
+
+double Problem::sign_of(const std::string& metric) const {
+  if (metric == objective.metric) return objective.sign();
+  const auto found = std::ranges::find(other_objectives, metric, &Objective::metric);
+  return found == other_objectives.end() ? 0 : found->sign();
+}
+
 std::vector<std::string> Problem::metrics() const {
   std::vector<std::string> names{objective.metric};
+  for (const Objective& other : other_objectives) names.push_back(other.metric);
   for (const Constraint& constraint : constraints) {
     if (std::ranges::count(names, constraint.metric) == 0) names.push_back(constraint.metric);
   }
@@ -183,7 +218,7 @@ void Problem::validate() const {
         !(simulator.cost > 0 && online_cost > 0))
       throw InputError("each source needs a name of its own, and a cost above 0");
   }
-  if (objective.metric.empty()) throw InputError("the objective names no metric");
+  validate_objectives(*this);
   for (const Constraint& constraint : constraints) {
     if (constraint.metric.empty() || !std::isfinite(constraint.bound))
       throw InputError("a constraint needs a metric and a finite bound");
@@ -205,6 +240,7 @@ void Budget::validate() const {
     throw InputError("a budget needs a cost that is not negative, and a batch from 1");
   if (tests < 0 || simulations < 0 || (tests > 0 && (rounds < 1 || cost > 0)))
     throw InputError("a budget of tests needs a round, no negative count and no cost");
+  if (shortlist < 1) throw InputError("a budget needs a shortlist from 1");
   if (anchors > initial_offline) throw InputError("a budget's anchors cannot exceed its initial_offline");
   if (candidates > 0 && online_per_round > candidates)
     throw InputError("a budget's online_per_round cannot exceed its candidates");

@@ -137,7 +137,9 @@ Section section_of_arm(const Analysis& analysis) {
 
 Section advice_section(const Analysis& analysis) {
   Section section;
-  if (analysis.advice.arm_name) {
+  if (!analysis.front.empty()) {
+    section = front_section(analysis);
+  } else if (analysis.advice.arm_name) {
     section = section_of_arm(analysis);
   } else if (analysis.advice.any_feasible) {
     section = {.title = "Recommendation: keep the status quo",

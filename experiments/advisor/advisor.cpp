@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "engine/diagnostics/sizing.h"
+#include "engine/problem/hypervolume.h"
 #include "experiments/advisor/fit_output.h"
 #include "experiments/advisor/next_batch.h"
 #include "experiments/advisor/size_page.h"
@@ -123,7 +124,8 @@ Advice fit(const Experiment& experiment, const AdviceOptions& options) {
       experiment,
       session.perform([&] { return analyse(experiment.state().data, advice_stream(options.seed)); }),
       options.control.threads});
-  Advice advice{state->analysis.advice, {}, state->analysis.warnings, state->analysis.arms, state};
+  Advice advice{state->analysis.advice, {},    state->analysis.warnings,
+                state->analysis.arms,   state, state->analysis.front};
   for (const MetricAnalysis& metric : state->analysis.metrics)
     advice.metrics.push_back(advice_on(metric, experiment.state().data));
   session.warn_of(advice.warnings);
@@ -133,6 +135,13 @@ Advice fit(const Experiment& experiment, const AdviceOptions& options) {
 Table Advice::predict(const std::vector<NamedArm>& arms) const {
   require_values(state->analysis.problem(), arms);
   return Session({state->threads}).perform([&] { return predict_arms(state->analysis, arms); });
+}
+
+Texts Advice::shortlist(int size) const {
+  Texts names;
+  for (const int index : choose_shortlist(state->analysis.front_outcomes, size))
+    names.push_back(front[index].arm_name.value());
+  return names;
 }
 
 std::string Advice::text() const { return as_plain_text(analysis_page(state->analysis)); }

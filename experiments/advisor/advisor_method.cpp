@@ -17,6 +17,7 @@ class Advisor final : public Method {
  public:
   explicit Advisor(const MethodContext& context)
       : problem_(context.problem),
+        shortlist_(context.budget.shortlist),
         problem_text_(problem_as_yaml(context.problem)),
         options_{.seed = context.seed, .control = {.threads = 1, .stop = context.stop}} {
     Texts header{"arm_name", "trial_type", "trial_index", "metric_name", "mean", "sem"};
@@ -50,7 +51,9 @@ class Advisor final : public Method {
   }
 
   Recommendation recommend() override {
-    const AdvisedArm advice = fit(experiment(), {options_.seed, options_.control}).recommendation;
+    const Advice fitted = fit(experiment(), {options_.seed, options_.control});
+    if (problem_.has_several_objectives()) return {.arm_names = fitted.shortlist(shortlist_)};
+    const AdvisedArm& advice = fitted.recommendation;
     if (!advice.arm_name) return {};
     return {advice.arm_name, {{"probability_better", advice.probability_better}}};
   }
@@ -61,6 +64,7 @@ class Advisor final : public Method {
   [[nodiscard]] Experiment experiment() const { return Experiment::parse(problem_text_, data_); }
 
   Problem problem_;
+  int shortlist_;
   std::string problem_text_;
   std::string data_;
   SuggestOptions options_;

@@ -64,6 +64,9 @@ struct Analysis {
   AdvisedArm advice{};
   Grounds grounds{};
   Texts warnings{};
+  /// With several objectives, each arm of the front has its predicted gains on the thresholds.
+  std::vector<AdvisedArm> front{};
+  std::vector<Point> front_outcomes{};
 
   [[nodiscard]] const Problem& problem() const { return space.problem(); }
 };

@@ -33,15 +33,50 @@ double reach_of_change(const MetricAnalysis& metric, const OwnReadings& readings
 }
 
 // Of two arms in the middle, the worse one is returned. An arm without a credible result is left out.
-const TestedArm& median_arm(const Analysis& analysis) {
+const TestedArm& median_arm(const Analysis& analysis, int objective, double sign) {
   std::vector<const TestedArm*> ranked;
   for (const TestedArm& arm : analysis.arms) {
     if (arm.obstacle != "doubted" && arm.obstacle != "failed") ranked.push_back(&arm);
   }
-  std::ranges::stable_sort(ranked, {}, [&](const TestedArm* arm) {
-    return analysis.problem().objective.sign() * arm->objective.mean;
-  });
+  std::ranges::stable_sort(ranked, {},
+                           [&](const TestedArm* arm) { return sign * arm->objectives[objective].mean; });
   return *ranked[(ranked.size() - 1) / 2];
+}
+
+// Returns the probability that a tested arm is truly better than the reference in one objective.
+double weigh_evidence(const Analysis& analysis, int objective, const Point& point, Grounds& grounds) {
+  const MetricAnalysis& metric = analysis.metrics[objective];
+  const OwnReadings readings(metric);
+  const double sign = analysis.problem().sign_of(metric.name);
+  std::optional<Point> reference;
+  if (metric.control_point || !metric.controls.empty()) {
+    grounds.reference = analysis.problem().status_quo.value_or("");
+  } else {
+    const TestedArm& median = median_arm(analysis, objective, sign);
+    grounds.reference = median.name;
+    reference = analysis.space.encode(median.parameters);
+  }
+  std::vector<double> other_leads;
+  for (const TestedArm& arm : analysis.arms) {
+    const Point other = analysis.space.encode(arm.parameters);
+    if (other != point && other != reference)
+      other_leads.push_back(readings.lead(readings.difference(other, reference)));
+  }
+  const Prediction direct = readings.difference(point, reference);
+  const Prediction modelled = modelled_difference(metric, point, reference);
+  double lead = sign * readings.lead(direct);
+  // The model adds what neighbours and simulators show, as far as its held-out errors bear it out.
+  if (!readings.lacks_sem() && modelled.sd > 0)
+    lead = std::max(lead, sign * readings.lead({modelled.mean, modelled.sd * metric.average.reach / kZ95}));
+
+  // A test of two arms finds a difference of this many standard errors four times in five.
+  constexpr double kDetectable = 2.8;
+  const double gain = sign * (modelled.mean + direct.mean) / 2;
+  if (gain > 0) grounds.data_needed = square(kDetectable * direct.sd / gain);
+  grounds.lacks_sem = readings.lacks_sem();
+  const std::vector<const Measurement*> own = readings.of(point);
+  grounds.is_surprising = own.size() == 1 && own[0]->credibility == Credibility::kSurprising;
+  return probability_better(lead, other_leads);
 }
 
 }  // namespace
@@ -73,41 +108,13 @@ Effect effect_on(const MetricAnalysis& metric, const Point& point) {
   return effect;
 }
 
-void weigh_evidence(Analysis& analysis) {
-  const MetricAnalysis& metric = analysis.metrics[kObjective];
-  const OwnReadings readings(metric);
-  const double sign = analysis.problem().objective.sign();
-  const Point point = analysis.space.encode(analysis.advice.parameters);
-  Grounds& grounds = analysis.grounds;
-  std::optional<Point> reference;
-  if (metric.control_point || !metric.controls.empty()) {
-    grounds.reference = analysis.problem().status_quo.value_or("");
-  } else {
-    const TestedArm& median = median_arm(analysis);
-    grounds.reference = median.name;
-    reference = analysis.space.encode(median.parameters);
-  }
-  std::vector<double> other_leads;
-  for (const TestedArm& arm : analysis.arms) {
-    const Point other = analysis.space.encode(arm.parameters);
-    if (other != point && other != reference)
-      other_leads.push_back(readings.lead(readings.difference(other, reference)));
-  }
-  const Prediction direct = readings.difference(point, reference);
-  const Prediction modelled = modelled_difference(metric, point, reference);
-  double lead = sign * readings.lead(direct);
-  // The model adds what neighbours and simulators show, as far as its held-out errors bear it out.
-  if (!readings.lacks_sem() && modelled.sd > 0)
-    lead = std::max(lead, sign * readings.lead({modelled.mean, modelled.sd * metric.average.reach / kZ95}));
-  analysis.advice.probability_better = probability_better(lead, other_leads);
-
-  // A test of two arms finds a difference of this many standard errors four times in five.
-  constexpr double kDetectable = 2.8;
-  const double gain = sign * (modelled.mean + direct.mean) / 2;
-  if (gain > 0) grounds.data_needed = square(kDetectable * direct.sd / gain);
-  grounds.lacks_sem = readings.lacks_sem();
-  const std::vector<const Measurement*> own = readings.of(point);
-  grounds.is_surprising = own.size() == 1 && own[0]->credibility == Credibility::kSurprising;
+AdvisedArm advice_on_arm(const Analysis& analysis, const TestedArm& arm, Grounds& grounds) {
+  AdvisedArm advice{arm.name, arm.parameters, arm.feasibility, true, {}, 1};
+  const Point point = analysis.space.encode(arm.parameters);
+  for (const MetricAnalysis& metric : analysis.metrics) advice.effects.push_back(effect_on(metric, point));
+  for (int k = 0; k < std::ssize(arm.objectives); ++k)
+    advice.probability_better *= weigh_evidence(analysis, k, point, grounds);
+  return advice;
 }
 
 }  // namespace mtbo

@@ -69,41 +69,12 @@ Json metric_as_json(const MetricAnalysis& metric, const Space& space) {
   return result;
 }
 
-}  // namespace
-
-std::string name_of(const Contender& contender, const ModelAverage& average, const Problem& problem) {
-  const bool is_of_the_best = !contender.simulator || *contender.simulator == average.simulators[0].simulator;
-  return contender.name + (is_of_the_best ? "" : " (" + problem.simulators[*contender.simulator].name + ")");
-}
-
-std::vector<NamedValue> lengthscales_of(const MetricAnalysis& metric, const Space& space) {
-  std::vector<NamedValue> shortest;
-  for (int k = 0; k < space.dimensions(); ++k) {
-    const std::string& name = space.problem().parameters[space.owners()[k]].name;
-    if (shortest.empty() || shortest.back().name != name) shortest.push_back({name, kInfinity});
-    shortest.back().value =
-        std::min(shortest.back().value, metric.described().hyperparameters().components[0].lengthscales[k]);
-  }
-  return shortest;
-}
-
-Table arms_table(const Analysis& analysis) {
-  Table table{{"arm_name", "mean", "sd", "probability_feasible", "obstacle"}};
-  for (const TestedArm& arm : analysis.arms)
-    table.add({arm.name, arm.objective.mean, arm.objective.sd, arm.feasibility, arm.obstacle});
-  return table;
-}
-
-Json analysis_as_json(const Analysis& analysis) {
-  Json result{{"metrics", Json::object()}};
-  for (const MetricAnalysis& metric : analysis.metrics)
-    result["metrics"][metric.name] = metric_as_json(metric, analysis.space);
-  const AdvisedArm& advice = analysis.advice;
+Json arm_as_json(const AdvisedArm& advice, const Analysis& analysis) {
   Json recommendation{{"arm_name", advice.arm_name ? Json(*advice.arm_name) : Json()},
-                      {"rule", kAdviceRule},
+                      {"rule", analysis.problem().has_several_objectives() ? kFrontRule : kAdviceRule},
                       {"any_feasible", advice.any_feasible},
                       {"probability_feasible", advice.feasibility}};
-  if (advice.arm_name) {
+  if (advice.arm_name && advice.arm_name != analysis.problem().status_quo) {
     recommendation["evidence"] = advice.is_clear() ? "clear" : "unclear";
     recommendation["probability_better"] = advice.probability_better;
   }
@@ -125,7 +96,50 @@ Json analysis_as_json(const Analysis& analysis) {
                                                 {"effect_high", effect.change_interval.high},
                                                 {"percent_effect", effect.percent_change}};
   }
-  result["recommendation"] = recommendation;
+  return recommendation;
+}
+
+}  // namespace
+
+std::string name_of(const Contender& contender, const ModelAverage& average, const Problem& problem) {
+  const bool is_of_the_best = !contender.simulator || *contender.simulator == average.simulators[0].simulator;
+  return contender.name + (is_of_the_best ? "" : " (" + problem.simulators[*contender.simulator].name + ")");
+}
+
+std::vector<NamedValue> lengthscales_of(const MetricAnalysis& metric, const Space& space) {
+  std::vector<NamedValue> shortest;
+  for (int k = 0; k < space.dimensions(); ++k) {
+    const std::string& name = space.problem().parameters[space.owners()[k]].name;
+    if (shortest.empty() || shortest.back().name != name) shortest.push_back({name, kInfinity});
+    shortest.back().value =
+        std::min(shortest.back().value, metric.described().hyperparameters().components[0].lengthscales[k]);
+  }
+  return shortest;
+}
+
+Table arms_table(const Analysis& analysis) {
+  Table table{{"arm_name"}};
+  for (const Objective& objective : analysis.problem().objectives()) {
+    const std::string prefix = analysis.problem().has_several_objectives() ? objective.metric + "_" : "";
+    table.columns.insert(table.columns.end(), {prefix + "mean", prefix + "sd"});
+  }
+  table.columns.insert(table.columns.end(), {"probability_feasible", "obstacle"});
+  for (const TestedArm& arm : analysis.arms) {
+    std::vector<Field> row{arm.name};
+    for (const auto [mean, sd] : arm.objectives) row.insert(row.end(), {mean, sd});
+    row.insert(row.end(), {arm.feasibility, arm.obstacle});
+    table.add(std::move(row));
+  }
+  return table;
+}
+
+Json analysis_as_json(const Analysis& analysis) {
+  Json result{{"metrics", Json::object()}};
+  for (const MetricAnalysis& metric : analysis.metrics)
+    result["metrics"][metric.name] = metric_as_json(metric, analysis.space);
+  result["recommendation"] = arm_as_json(analysis.advice, analysis);
+  if (analysis.problem().has_several_objectives()) result["front"] = Json::array();
+  for (const AdvisedArm& arm : analysis.front) result["front"].push_back(arm_as_json(arm, analysis));
   result["warnings"] = analysis.warnings;
   return result;
 }

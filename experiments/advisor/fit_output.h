@@ -19,6 +19,8 @@ Table arms_table(const Analysis& analysis);
 Json analysis_as_json(const Analysis& analysis);
 /// Returns the section that says what to do, how sure that is, and what would settle it.
 Section advice_section(const Analysis& analysis);
+/// Returns the section that lists and draws a front, which must not be empty.
+Section front_section(const Analysis& analysis);
 Page analysis_page(const Analysis& analysis);
 
 }  // namespace mtbo

@@ -92,7 +92,8 @@ class BatchPlanner {
 
   NextBatch plan(const std::vector<MetricEvidence>& metrics) {
     map_failures(metrics);
-    if (source_.is_online()) retest_surprises(metrics[kObjective]);
+    for (std::size_t k = 0; source_.is_online() && k < problem_.objectives().size(); ++k)
+      retest_surprises(metrics[k]);
     std::optional<Belief> belief;
     if (tested_.size() >= 2 && has_results_) {
       belief = believe(metrics);
@@ -214,10 +215,12 @@ class BatchPlanner {
       for (const Measurement& one : metric.measurements) {
         if (!one.expected || one.source != source_ || one.row.point == metric.control_point) continue;
         const double excess = one.observed - *one.expected;
-        const bool is_bad = (&metric == metrics.data() && problem_.objective.sign() * excess < 0) ||
-                            std::ranges::any_of(problem_.constraints, [&](const Constraint& bound) {
-                              return bound.metric == metric.name && bound.sign() * excess < 0;
-                            });
+        const bool is_bad = problem_.sign_of(metric.name) * excess < 0 ||
+                            std::ranges::any_of(
+                                problem_.constraints,
+                                [&](const Constraint& bound) {
+                                  return bound.metric == metric.name && bound.sign() * excess < 0;
+                                });
         if (is_bad) failed.insert(one.row.point);
       }
     }
@@ -233,7 +236,7 @@ class BatchPlanner {
   // A surprising result that beats all others informs no search, so its arm is run again. The repeat will
   // confirm it or discount it.
   void retest_surprises(const MetricEvidence& objective) {
-    const double sign = problem_.objective.sign();
+    const double sign = problem_.sign_of(objective.name);
     double best = -kInfinity;
     std::vector<const Measurement*> surprises;
     for (const auto& [point, own] : objective.own_results()) {
@@ -247,9 +250,11 @@ class BatchPlanner {
       const DataRow& row = user_.rows[one->record];
       const bool is_offered = options_.pool.empty() ||
                               std::ranges::count(options_.pool, row.parameters, &NamedArm::parameters) > 0;
-      const bool is_awaited = std::ranges::any_of(user_.rows, [&](const DataRow& other) {
-        return other.state == RunState::kPending && is_of_source(other) && other.parameters == row.parameters;
-      });
+      const bool is_awaited = std::ranges::count(batch_.arms, row.arm_name, &NamedArm::name) > 0 ||
+                              std::ranges::any_of(user_.rows, [&](const DataRow& other) {
+                                return other.state == RunState::kPending && is_of_source(other) &&
+                                       other.parameters == row.parameters;
+                              });
       if (sign * one->row.value <= best || 4 * std::ssize(batch_.arms) >= options_.count) return;
       if (!is_offered || !is_within(problem_, row.parameters) || is_awaited) continue;
       batch_.arms.push_back({row.arm_name, row.parameters});

@@ -10,6 +10,7 @@
 #include "engine/model/own_effects.h"
 #include "engine/numerics/parallel.h"
 #include "experiments/advisor/arm_effects.h"
+#include "experiments/advisor/tested_front.h"
 #include "experiments/base/text.h"
 
 namespace mtbo {
@@ -51,6 +52,8 @@ class Assessor {
     }
   }
 
+  [[nodiscard]] const Belief& belief() const { return belief_; }
+
   [[nodiscard]] Assessment assess(const Point& point, const std::string& name, Texts& warnings) const {
     return {oriented(belief_.objective().surrogate.predict(point)), feasibility(point, name, warnings)};
   }
@@ -68,15 +71,14 @@ class Assessor {
                                         bool must_beat_control) const {
     const Problem& problem = user_.problem();
     if (!is_within(problem, arm.parameters)) return "out of bounds";
-    const OwnReadings& objective = readings_[kObjective];
-    if (const std::vector<const Measurement*> own = objective.of(point); !own.empty() && own[0]->expected) {
-      if (own[0]->credibility == Credibility::kDiscounted ||
-          problem.objective.sign() * (own[0]->observed - *own[0]->expected) < 0)
+    for (int k = 0; k < belief_.num_objectives; ++k) {
+      const std::vector<const Measurement*> own = readings_[k].of(point);
+      if (own.empty()) continue;
+      if (own[0]->expected && (own[0]->credibility == Credibility::kDiscounted ||
+                               belief_.criteria[k].sign * (own[0]->observed - *own[0]->expected) < 0))
         return "doubted";
+      if (std::ranges::all_of(own, &Measurement::is_outdated)) return "outdated";
     }
-    if (const auto own = objective.of(point);
-        !own.empty() && std::ranges::all_of(own, &Measurement::is_outdated))
-      return "outdated";
     for (const DataRow& row : user_.rows) {
       if (row.source != Source::kOnline || row.parameters != arm.parameters) continue;
       if (row.is_marked_infeasible) return "infeasible";
@@ -84,6 +86,7 @@ class Assessor {
       if (row.state == RunState::kFailed && m < problem.metrics().size() && readings_[m].of(point).empty())
         return "failed";
     }
+    const OwnReadings& objective = readings_[kObjective];
     const double lead = problem.objective.sign() * objective.lead(objective.difference(point, std::nullopt));
     return must_beat_control && lead < -kClearly ? "worse" : "";
   }
@@ -150,14 +153,19 @@ void recommend(const UserData& user, const Evidence& evidence, Analysis& analysi
     TestedArm& arm = analysis.arms[i];
     const Point point = analysis.space.encode(arm.parameters);
     arms[i] = assessor.assess(point, arm.name, warnings[i]);
-    const auto [mean, sd] = arms[i].objective;
-    arm.objective = analysis.metrics[kObjective].in_units({user.problem().objective.sign() * mean, sd});
+    for (int k = 0; k < assessor.belief().num_objectives; ++k)
+      arm.objectives.push_back(analysis.metrics[k].in_units(analysis.metrics[k].surrogate.predict(point)));
+    arm.objective = arm.objectives[kObjective];
     arm.feasibility = arms[i].feasibility;
-    arm.obstacle = assessor.obstacle_to(arm, point, may_stay);
+    arm.obstacle = assessor.obstacle_to(arm, point, may_stay && !user.problem().has_several_objectives());
     arms[i].is_eligible = arm.obstacle.empty();
   });
   for (const Texts& own : warnings) std::ranges::copy(own, std::back_inserter(analysis.warnings));
 
+  if (user.problem().has_several_objectives()) {
+    find_front(assessor.belief(), evidence, status_quo, analysis);
+    return;
+  }
   const std::optional<int> boldest = recommend_arm(arms, status_quo, {.least_feasibility = kLikelyFeasible});
   const std::optional<int> chosen =
       recommend_arm(arms, status_quo, {.least_feasibility = kSafeEnough, .settles_for_likely = true});
@@ -169,10 +177,7 @@ void recommend(const UserData& user, const Evidence& evidence, Analysis& analysi
   if (status_quo && !may_stay)
     analysis.warnings.emplace_back(
         "the status quo likely breaks a constraint, so the recommended arm need not beat it");
-  analysis.advice = {best.name, best.parameters, best.feasibility, true};
-  for (const MetricAnalysis& metric : analysis.metrics)
-    analysis.advice.effects.push_back(effect_on(metric, analysis.space.encode(best.parameters)));
-  weigh_evidence(analysis);
+  analysis.advice = advice_on_arm(analysis, best, analysis.grounds);
 }
 
 }  // namespace mtbo

@@ -63,7 +63,7 @@ Belief believe_results(const Problem& problem, const std::vector<MetricEvidence>
 Belief believe_stacked(const Problem& problem, std::vector<MetricEvidence> metrics, RandomStream random) {
   for (MetricEvidence& metric : metrics) {
     metric.data = thinned(metric.data, kMostOnlineRowsToStack, metric.data.size(), random,
-                          metric.name == problem.objective.metric ? problem.objective.sign() : 0);
+                          problem.sign_of(metric.name));
   }
   const auto count = static_cast<int>(problem.metrics().size());
   return belief_of(problem, metrics, surrogates_of(stacked_modeler()(metrics, count, random)));
@@ -80,7 +80,9 @@ std::optional<Belief> believe_simulator(const Problem& problem, const std::vecto
   const int simulator = std::ranges::max(simulators, {}, [&](int s) {
     return std::pair(rows_of(kObjective, s).size(), problem.simulators[s].cost);
   });
-  if (rows_of(kObjective, simulator).size() < kLeastSimulated) return std::nullopt;
+  for (int k = 0; k < std::ssize(problem.objectives()); ++k) {
+    if (rows_of(k, simulator).size() < kLeastSimulated) return std::nullopt;
+  }
   const auto count = static_cast<int>(problem.metrics().size());
   std::vector<Surrogate> surrogates =
       is_stacked ? surrogates_of(stacked_modeler()(metrics, count, random)) : std::vector<Surrogate>(count);

@@ -17,6 +17,7 @@ constexpr int kWorlds = 10'000;
 constexpr double kWorldMegabytes = 1500;
 constexpr int kObservations = 3000;
 constexpr int kOfflineObservations = 100'000;
+constexpr int kShortlist = 100;
 constexpr int kRuns = 1'000'000;
 constexpr int kSeed = 1'000'000'000;
 constexpr int kThreads = 1024;

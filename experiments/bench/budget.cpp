@@ -87,6 +87,7 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const 
   }
   if (reader.node("cost") != nullptr) budget.cost = read_cost(reader, "cost", 1);
   budget.shared_design = reader.flag("shared_design", budget.shared_design);
+  budget.shortlist = reader.integer("shortlist", budget.shortlist, {1, limits::kShortlist});
   read_totals(reader, merged, usual, budget);
   static_cast<void>(reader.finish());
   if (budget.tests > 0) return in_equal_rounds(budget);
@@ -138,6 +139,7 @@ Settings settings_of(const Budget& budget, const Budget& usual) {
     settings.set({"tests", budget.tests});
     settings.set({"simulations", budget.simulations});
   }
+  if (budget.shortlist != usual.shortlist) settings.set({"shortlist", budget.shortlist});
   settings.set({"shared_design", budget.shared_design, budget.shared_design == usual.shared_design});
   return settings;
 }

@@ -52,9 +52,13 @@ class Client final : public Method {
   }
 
   Recommendation recommend() override {
-    Recommendation recommendation = exchange(protocol::kRecommend, protocol::read_recommendation);
-    if (recommendation.arm_name && !tested_.contains(*recommendation.arm_name)) {
-      channel_->fail("recommended " + excerpt(*recommendation.arm_name) + ", which was not tested online");
+    Recommendation recommendation = exchange(protocol::kRecommend, [&](std::string_view line) {
+      return protocol::read_recommendation(line, problem_);
+    });
+    for (const std::string& name :
+         recommendation.arm_name ? Texts{*recommendation.arm_name} : recommendation.arm_names) {
+      if (!tested_.contains(name))
+        channel_->fail("recommended " + excerpt(name) + ", which was not tested online");
     }
     return recommendation;
   }

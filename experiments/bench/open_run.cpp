@@ -14,7 +14,8 @@ OpenRun::OpenRun(const RunInput& input, RunLog& log, bool knows_sources)
       judge_(input.scenario, input.best_score),
       laboratory_(input.scenario, input.seed, {input.budget.cost > 0, input.entrant.all_offline_metrics}),
       account_(description_.problem, input.entrant.uses_simulators),
-      is_design_shared_(input.budget.shared_design) {
+      budget_(input.budget),
+      region_(static_cast<int>(description_.problem.objectives().size())) {
   const Budget& budget = input.budget;
   note(laboratory_.status_quo(), kOnlineSource);
   if (budget.tests > 0) return;
@@ -31,7 +32,7 @@ OpenRun::OpenRun(const RunInput& input, RunLog& log, bool knows_sources)
 }
 
 std::vector<Point> OpenRun::design(Source source, int count) const {
-  return laboratory_.initial_design(is_design_shared_ ? Source::kOffline : source, count);
+  return laboratory_.initial_design(budget_.shared_design ? Source::kOffline : source, count);
 }
 
 void OpenRun::check(const std::vector<Point>& arms, int count) const {
@@ -52,24 +53,64 @@ void OpenRun::note(const Trial& trial, SourceId source) {
     const Standing standing = judge_(trial.readings[arm]);
     tested_[trial.arm_names[arm]] = standing;
     if (standing.feasible() && (!best_ || standing.improvement > best_->improvement)) best_ = standing;
+    if (standing.feasible() && !standing.outcome.empty()) region_.cover(standing.outcome);
   }
 }
 
-TracePoint OpenRun::score(const Recommendation& recommendation) const {
+const Standing& OpenRun::standing_of_tested(const std::string& name) const {
+  if (!tested_.contains(name))
+    throw InputError(fmt::format("the recommended arm {} was not tested online", excerpt(name)));
+  return tested_.at(name);
+}
+
+void OpenRun::score_arm(const Recommendation& recommendation, TracePoint& point) const {
+  if (!recommendation.arm_names.empty())
+    throw InputError("a problem with one objective needs one recommended arm, and not a shortlist");
+  point.best_tested = best_ ? best_->objective : kNaN;
   const std::optional<std::string> name =
       recommendation.arm_name ? recommendation.arm_name : description_.problem.status_quo;
-  if (name && !tested_.contains(*name))
-    throw InputError(fmt::format("the recommended arm {} was not tested online", excerpt(*name)));
-  const Standing standing = name ? tested_.at(*name) : Standing{.objective = kNaN};
-  return {.round = round(),
-          .num_online = account_.count(0),
-          .num_offline = account_.num_results() - account_.count(0),
-          .best_tested = best_ ? best_->objective : kNaN,
-          .recommended = standing.objective,
-          .recommended_feasible = name ? std::optional(standing.feasible()) : std::nullopt,
-          .score = standing.score,
-          .diagnostics = recommendation.diagnostics,
-          .recommended_arm = name.value_or("")};
+  if (!name) return;
+  const Standing& standing = standing_of_tested(*name);
+  point.recommended = standing.objective;
+  point.recommended_feasible = standing.feasible();
+  point.score = standing.score;
+  point.recommended_arm = *name;
+}
+
+void OpenRun::score_shortlist(const Recommendation& recommendation, TracePoint& point) const {
+  if (recommendation.arm_name)
+    throw InputError("a problem with several objectives needs a shortlist of arms, and not one name");
+  const Texts& names = point.shortlist = recommendation.arm_names;
+  if (std::ssize(names) > budget_.shortlist) {
+    throw InputError(fmt::format("the shortlist has {} arms, but the budget's shortlist allows {}",
+                                 names.size(), budget_.shortlist));
+  }
+  std::vector<Point> feasible;
+  for (const std::string& name : names) {
+    if (std::ranges::count(names, name) > 1)
+      throw InputError(fmt::format("the shortlist names {} twice", excerpt(name)));
+    if (const Standing& standing = standing_of_tested(name); standing.feasible())
+      feasible.push_back(standing.outcome);
+  }
+  point.best_tested = region_.covered();
+  point.recommended = point.score = hypervolume(feasible);
+  point.recommended_arm = joined(names, " ");
+  if (names.empty()) return;
+  point.recommended_feasible = feasible.size() == names.size();
+  point.harmful = static_cast<double>(names.size() - feasible.size()) / static_cast<double>(names.size());
+}
+
+TracePoint OpenRun::score(const Recommendation& recommendation) const {
+  TracePoint point{.round = round(),
+                   .num_online = account_.count(0),
+                   .num_offline = account_.num_results() - account_.count(0),
+                   .diagnostics = recommendation.diagnostics};
+  if (description_.problem.has_several_objectives()) {
+    score_shortlist(recommendation, point);
+  } else {
+    score_arm(recommendation, point);
+  }
+  return point;
 }
 
 }  // namespace mtbo

@@ -3,6 +3,7 @@
 #include <map>
 #include <stop_token>
 
+#include "engine/problem/hypervolume.h"
 #include "experiments/bench/account.h"
 #include "experiments/bench/laboratory.h"
 #include "experiments/bench/registry.h"
@@ -48,21 +49,27 @@ class OpenRun {
   /// Throws InputError unless these are at most `count` arms of the problem.
   void check(const std::vector<Point>& arms, int count) const;
   void test(SourceId source, const std::vector<Point>& arms);
-  /// Scores the round as if it ended now. Throws InputError if the recommended arm was not tested online.
+  /// Scores the round as if it ended now. Throws InputError if a recommended arm was not tested online, or if
+  /// a shortlist is too long.
   [[nodiscard]] TracePoint score(const Recommendation& recommendation) const;
 
  private:
   void note(const Trial& trial, SourceId source);
+  [[nodiscard]] const Standing& standing_of_tested(const std::string& name) const;
+  void score_arm(const Recommendation& recommendation, TracePoint& point) const;
+  void score_shortlist(const Recommendation& recommendation, TracePoint& point) const;
 
   const Scenario::Description& description_;
   RunLog& log_;
   Judge judge_;
   Laboratory laboratory_;
   Account account_;
-  bool is_design_shared_;
+  Budget budget_;
   std::vector<Point> anchors_;
   std::map<std::string, Standing> tested_;
   std::optional<Standing> best_;
+  /// With several objectives, every feasible arm that was tested online covers its part of this region.
+  OpenRegion region_;
 };
 
 }  // namespace mtbo

@@ -15,13 +15,44 @@
 namespace mtbo {
 namespace {
 
-Objective read_objective(const Node& node) {
+Objective read_objective(const Node& node, bool is_one_of_several) {
   MapReader reader(node, "the objective");
   const Goal goal = read_choice(reader, "goal", Goal::kMaximize,
                                 {{"maximize", Goal::kMaximize}, {"minimize", Goal::kMinimize}});
+  const auto threshold = is_one_of_several ? reader.optional_number("threshold", kAnyNumber) : std::nullopt;
   reader.node("metric");
   (void)reader.finish();
-  return {reader.name("metric"), goal};
+  return {reader.name("metric"), goal, threshold};
+}
+
+std::vector<Objective> read_objectives(const Node& list, bool has_status_quo) {
+  if (list.kind != Node::Kind::kList || list.items.size() < 2 || list.items.size() > kMostObjectives) {
+    list.refuse(fmt::format("'objectives' must be a list of 2 to {} objectives{}", kMostObjectives,
+                            list.items.size() > kMostObjectives
+                                ? fmt::format(", but has {}", list.items.size())
+                                : "; a single one goes under 'objective'"));
+  }
+  std::vector<Objective> objectives;
+  std::set<std::string> names;
+  for (const Node& entry : list.items) {
+    const Objective& objective = objectives.emplace_back(read_objective(entry, true));
+    if (!names.insert(normalized(objective.metric)).second)
+      entry.refuse(fmt::format("the objective {} is named twice", excerpt(objective.metric)));
+    if (!objective.threshold && !has_status_quo) {
+      entry.refuse(
+          fmt::format("the objective {} needs a 'threshold', which is its worst value of interest, or the "
+                      "problem needs a status_quo",
+                      excerpt(objective.metric)));
+    }
+  }
+  return objectives;
+}
+
+Json objective_as_json(const Objective& objective) {
+  Json json{{"metric", objective.metric},
+            {"goal", objective.goal == Goal::kMaximize ? "maximize" : "minimize"}};
+  if (objective.threshold) json["threshold"] = *objective.threshold;
+  return json;
 }
 
 /// Adds two constraints if the node gives both bounds.
@@ -131,11 +162,15 @@ ProblemFile read_problem(const Node& node) {
   file.metric_columns = read_columns(reader);
   file.extra_metrics = reader.texts("extra_metrics");
   const Node* objective = reader.node("objective");
+  const Node* objectives = reader.node("objectives");
   const Node* formats = reader.node("metrics");
   if (reader.node("status_quo") != nullptr) problem.status_quo = reader.name("status_quo");
   (void)reader.finish();
   if (parameters.empty()) node.refuse("the problem needs a list of 'parameters'");
-  if (objective == nullptr) node.refuse("the problem needs an 'objective'");
+  if (objective == nullptr && objectives == nullptr)
+    node.refuse("the problem needs an 'objective', or a list of 'objectives'");
+  if (objective != nullptr && objectives != nullptr)
+    reader.refuse("objectives", "give this or 'objective', not both");
 
   std::set<std::string> names;
   for (const Node& entry : parameters) {
@@ -147,7 +182,8 @@ ProblemFile read_problem(const Node& node) {
       entry.refuse(
           fmt::format("the name {} is taken by another parameter", excerpt(problem.parameters.back().name)));
   }
-  problem.objective = read_objective(*objective);
+  problem.set_objectives(objectives != nullptr ? read_objectives(*objectives, problem.status_quo.has_value())
+                                               : std::vector{read_objective(*objective, false)});
   for (const Node& entry : constraints) {
     add_constraints(entry, problem.constraints);
     if (problem.constraints.back().relative && !problem.status_quo) {
@@ -169,11 +205,11 @@ ProblemFile read_problem(const Node& node) {
 }
 
 Json problem_as_json(const Problem& problem) {
-  Json json{{"parameters", Json::array()},
-            {"objective",
-             {{"metric", problem.objective.metric},
-              {"goal", problem.objective.goal == Goal::kMaximize ? "maximize" : "minimize"}}},
-            {"constraints", Json::array()}};
+  Json json{{"parameters", Json::array()}};
+  for (const Objective& objective : problem.objectives())
+    (problem.has_several_objectives() ? json["objectives"].emplace_back() : json["objective"]) =
+        objective_as_json(objective);
+  json["constraints"] = Json::array();
   for (const Parameter& parameter : problem.parameters)
     json["parameters"].push_back(parameter_as_json(parameter));
   for (const ParameterConstraint& constraint : problem.parameter_constraints)

@@ -56,6 +56,7 @@ std::string start(const MethodContext& context) {
                                    : context.penalty_weights;
   for (const Point& arm : context.pool) message["pool"].push_back(arm_as_json(context.problem, arm));
   message["budget"] = settings_as_json(settings_of(context.budget));
+  if (context.problem.has_several_objectives()) message["budget"]["shortlist"] = context.budget.shortlist;
   return message.dump() + '\n';
 }
 
@@ -156,12 +157,19 @@ std::optional<RoundPlan> read_plan(std::string_view line) {
   return plan;
 }
 
-Recommendation read_recommendation(std::string_view line) {
+Recommendation read_recommendation(std::string_view line, const Problem& problem) {
   const Json answer = parse_json(with_null_for_nan(line));
-  const Json& name = member(answer, "arm_name", "the answer to 'recommend'");
-  if (!name.is_string() && !name.is_null()) throw InputError("'arm_name' must be text or null");
   Recommendation recommendation;
-  if (name.is_string()) recommendation.arm_name = name.get<std::string>();
+  if (problem.has_several_objectives()) {
+    const Json& names = member(answer, "arm_names", "with several objectives, the answer to 'recommend'");
+    if (!names.is_array() || !std::ranges::all_of(names, &Json::is_string))
+      throw InputError("'arm_names' must be a list of names");
+    names.get_to(recommendation.arm_names);
+  } else {
+    const Json& name = member(answer, "arm_name", "the answer to 'recommend'");
+    if (!name.is_string() && !name.is_null()) throw InputError("'arm_name' must be text or null");
+    if (name.is_string()) recommendation.arm_name = name.get<std::string>();
+  }
   const Json diagnostics = answer.value("diagnostics", Json());
   if (!diagnostics.is_object() && !diagnostics.is_null())
     throw InputError("'diagnostics' must be names with numbers");

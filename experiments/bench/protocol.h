@@ -23,6 +23,6 @@ std::vector<Point> read_arms(std::string_view line, const Problem& problem, int 
 std::optional<std::vector<Choice>> read_choices(std::string_view line, const Problem& problem, int count);
 /// Returns the sizes of a round, or nullopt if the client takes an equal round.
 std::optional<RoundPlan> read_plan(std::string_view line);
-Recommendation read_recommendation(std::string_view line);
+Recommendation read_recommendation(std::string_view line, const Problem& problem);
 
 }  // namespace mtbo::protocol

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "engine/acquisition/acquisition_table.h"
 #include "engine/methods/method_table.h"
 #include "experiments/base/files.h"
 #include "experiments/base/limits.h"
@@ -33,8 +34,8 @@ Extensions registry_with(const std::vector<ScenarioEntry>& more_scenarios,
   Extensions known{built_in_methods(), built_in_scenarios(),
                    extensions.configure_class ? extensions.configure_class : configure_child_class};
   std::ranges::copy(more_methods, std::back_inserter(known.methods));
-  known.methods.push_back(
-      {"external", "any program that speaks the JSON-lines protocol", configure_external});
+  known.methods.push_back(with_several_objectives(
+      {"external", "any program that speaks the JSON-lines protocol", configure_external}));
   std::ranges::copy(more_scenarios, std::back_inserter(known.scenarios));
   extend(known.methods, extensions.methods);
   extend(known.scenarios, extensions.scenarios);
@@ -61,6 +62,12 @@ Entrant read_entrant(MapReader& reader, const Extensions& known) {
     entrant.own_budget = *reader.node("budget");
   entrant.version = method.version;
   entrant.settings = reader.finish();
+  if (!is_python && !method.takes_several_objectives)
+    entrant.single_objective_part = "the method " + method.name;
+  for (const AcquisitionEntry& acquisition : kAcquisitions) {
+    if (!acquisition.takes_several_objectives && entrant.settings.text("acquisition") == acquisition.name)
+      entrant.single_objective_part = fmt::format("the acquisition {} of {}", acquisition.name, method.name);
+  }
   const Setting* use = entrant.settings.find("uses_simulators");
   entrant.uses_simulators = method.uses_simulators && (use == nullptr || use->value != Setting::Value(false));
   std::erase_if(entrant.settings.entries,

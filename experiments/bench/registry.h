@@ -40,6 +40,8 @@ struct Entrant {
   std::map<std::string, std::string> program_digests{};
   bool uses_simulators = true;
   bool is_python_class = false;
+  /// Unless the method can work on several objectives, this names what cannot.
+  std::string single_objective_part{};
 };
 
 /// Throws InputError for an unknown method or a bad option.

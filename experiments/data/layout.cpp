@@ -35,7 +35,8 @@ Texts headers_of_metric(const ProblemFile& file, const Sheet& sheet, const std::
       headers.erase(headers.begin());
     const bool is_value_taken = std::ranges::any_of(
         file.metric_columns, [](const auto& mapped) { return normalized(mapped.second) == "value"; });
-    if (metric == file.problem.objective.metric && !is_value_taken) headers.emplace_back("value");
+    if (metric == file.problem.objective.metric && !file.problem.has_several_objectives() && !is_value_taken)
+      headers.emplace_back("value");
   }
   headers.push_back("user_attrs_" + metric);
   return headers;

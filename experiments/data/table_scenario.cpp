@@ -8,6 +8,7 @@
 
 #include "engine/numerics/statistics.h"
 #include "engine/problem/domain.h"
+#include "engine/problem/hypervolume.h"
 #include "experiments/base/files.h"
 #include "experiments/base/text.h"
 #include "experiments/data/trial_levels.h"
@@ -62,22 +63,29 @@ class TableScenario final : public SteadyScenario {
     pool_.emplace(problem, description_.pool);
     set_baseline(data, control);
     const Judge judge(*this);
+    std::vector<Standing> feasible;
+    std::vector<Point> outcomes;
     for (const std::vector<Reading>& truth : read(0, description_.pool)) {
-      const Standing standing = judge(truth);
-      if (standing.feasible() &&
-          problem.objective.sign() *
-                  (standing.objective - description_.optimum.value_or(standing.objective)) >=
-              0)
-        description_.optimum = standing.objective;
+      if (const Standing standing = judge(truth); standing.feasible())
+        outcomes.push_back(feasible.emplace_back(standing).outcome);
     }
-    if (!description_.optimum)
+    if (feasible.empty())
       throw InputError(data.sheet.origin() + ": no arm of the table meets the constraints");
+    if (problem.has_several_objectives()) {
+      highest_gain_ = hypervolume(outcomes);
+    } else {
+      description_.optimum = std::ranges::max(feasible, {}, [&](const Standing& standing) {
+                               return problem.objective.sign() * standing.objective;
+                             }).objective;
+      highest_gain_ = std::abs(*description_.optimum - description_.baseline);
+    }
     description_.facts = {{"pool", static_cast<double>(values_.size())}};
     if (!incomplete.empty())
       left_out_ = fmt::format("{} of {} arms lack a metric in some source, and are left out of the pool: {}",
                               incomplete.size(), arms.size(), list_arms(incomplete));
   }
 
+  [[nodiscard]] double highest_gain() const { return highest_gain_; }
   /// This says which arms are not in the pool for lack of a result. It is empty if there are none.
   [[nodiscard]] const std::string& left_out() const { return left_out_; }
 
@@ -114,7 +122,7 @@ class TableScenario final : public SteadyScenario {
   }
 
   // A status quo outside the pool cannot be tested, so it is removed from the problem. Its values still set
-  // the baseline, and turn relative constraints into absolute ones.
+  // the baseline and the missing thresholds, and turn relative constraints into absolute ones.
   void set_baseline(const UserData& data, const std::vector<const DataRow*>& control) {
     Problem& problem = description_.problem;
     const auto level_of = [&](const std::string& metric) {
@@ -132,6 +140,11 @@ class TableScenario final : public SteadyScenario {
         constraint.bound =
             level_of(constraint.metric) + std::abs(level_of(constraint.metric)) * constraint.bound / 100;
     }
+    std::vector<Objective> objectives = problem.objectives();
+    for (Objective& objective : objectives) {
+      if (objectives.size() > 1 && !objective.threshold) objective.threshold = level_of(objective.metric);
+    }
+    problem.set_objectives(objectives);
     problem.status_quo.reset();
   }
 
@@ -146,6 +159,7 @@ class TableScenario final : public SteadyScenario {
   }
 
   double noise_sd_;
+  double highest_gain_ = 0;
   std::string left_out_;
   std::optional<Domain> pool_;
   std::vector<ArmValues> values_;
@@ -181,7 +195,7 @@ ScenarioRecipe configure_table(OptionReader& reader) {
                      .candidates = 20,
                      .online_per_round = 5,
                      .anchors = 0},
-          .margin = std::abs(*description.optimum - description.baseline) / 20,
+          .margin = table->highest_gain() / 20,
           .simulators = description.problem.simulators,
           .online_cost = description.problem.online_cost};
 }

@@ -75,6 +75,8 @@ ScenarioRecipe configure_scenario(OptionReader& reader, const Host& host, const 
                                     .metrics = file.problem.metrics(),
                                     .penalty = reader.optional_number("penalty", {0, 1e100}).value_or(kNaN),
                                     .optimum = reader.optional_number("optimum", kAnyNumber)};
+  if (description.optimum && file.problem.has_several_objectives())
+    reader.refuse("optimum", "is of one objective; with several, the study searches for the best shortlist");
   std::ranges::copy(file.extra_metrics, std::back_inserter(description.metrics));
   if (const std::string arm = reader.text("status_quo", ""); !arm.empty()) {
     description.status_quo = parse_json(arm).get<Point>();
@@ -114,6 +116,7 @@ Extensions extensions_of(const Host& host) {
                                     reader.flag("uses_simulators", true);
                                     return MethodFactory();
                                   }});
+    extensions.methods.back().takes_several_objectives = true;
   }
   return extensions;
 }

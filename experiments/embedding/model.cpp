@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/decision/recommendation.h"
+#include "engine/decision/front.h"
 #include "engine/model/modeler.h"
 #include "engine/model/own_effects.h"
 #include "experiments/advisor/screening.h"
@@ -109,6 +109,10 @@ std::vector<double> FittedModel::feasibility(const Rows& arms) const {
 
 std::optional<std::string> FittedModel::recommend() const {
   return recommend_tested(state_->evidence, state_->belief, {});
+}
+
+Texts FittedModel::shortlist(int size) const {
+  return recommend_shortlist(state_->evidence, state_->belief, {}, size);
 }
 
 double FittedModel::correlation() const { return state_->fits[kObjective].correlation; }

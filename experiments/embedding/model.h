@@ -22,6 +22,7 @@ class FittedModel {
                                 const std::vector<std::string>& sources) const;
   [[nodiscard]] std::vector<double> feasibility(const Rows& arms) const;
   [[nodiscard]] std::optional<std::string> recommend() const;
+  [[nodiscard]] Texts shortlist(int size) const;
   [[nodiscard]] double correlation() const;
 
  private:

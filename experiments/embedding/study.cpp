@@ -45,7 +45,7 @@ class HostedLoop final : public Loop {
   void test(const Rows& arms, const std::string& source) override {
     run_.test(source_named(problem(), source), arms);
   }
-  void recommend(const std::optional<std::string>& arm_name) override { run_.recommend(arm_name); }
+  void recommend(const Texts& arm_names) override { run_.recommend(arm_names); }
   [[nodiscard]] std::string record() const override { return encode_record(run_.record()); }
 
  private:

@@ -32,7 +32,7 @@ class Loop {
   [[nodiscard]] virtual std::string observations(std::size_t first) const = 0;
   [[nodiscard]] virtual double remaining() const = 0;
   virtual void test(const Rows& arms, const std::string& source) = 0;
-  virtual void recommend(const std::optional<std::string>& arm_name) = 0;
+  virtual void recommend(const Texts& arm_names) = 0;
   [[nodiscard]] virtual std::string record() const = 0;
 };
 

@@ -8,6 +8,7 @@
 #include "engine/numerics/statistics.h"
 #include "experiments/base/files.h"
 #include "experiments/base/text.h"
+#include "mtbo/problem.h"
 #include "mtbo/table.h"
 
 namespace mtbo {
@@ -118,6 +119,11 @@ struct Page {
 
 inline std::string format_estimate(const Estimate& estimate) {
   return format_interval(estimate.value, estimate.low, estimate.high);
+}
+
+inline std::string axis_of(const Objective& objective) {
+  return objective.metric +
+         (objective.goal == Goal::kMaximize ? " (higher is better)" : " (lower is better)");
 }
 
 /// Returns the tables and notes, for a terminal.

@@ -125,13 +125,19 @@ struct Manifest {
 /// Returns "label (key = value)", for people.
 std::string cell_title(const std::string& label, const Texts& swept_keys, const Texts& swept);
 
+/// Returns the score of a feasible arm with this true objective. A hypervolume is its own score.
+inline double score_of_objective(const Problem& problem, const WorldFacts& world, double objective) {
+  return problem.has_several_objectives() ? objective
+                                          : problem.objective.sign() * (objective - world.baseline);
+}
+
 /// Returns whether a recommended arm with this true objective breaks a constraint or is worse than the status
 /// quo.
 inline bool is_harmful(const Problem& problem, const WorldFacts& world, double objective,
                        bool is_infeasible) {
   // The margin covers rounding, since the status quo's own value may have been computed on another processor.
-  return is_infeasible || (problem.status_quo && problem.objective.sign() * (objective - world.baseline) <
-                                                     -1e-12 * std::abs(world.baseline));
+  return is_infeasible || (problem.status_quo &&
+                           score_of_objective(problem, world, objective) < -1e-12 * std::abs(world.baseline));
 }
 
 }  // namespace mtbo

@@ -75,8 +75,7 @@ StoredMethod method_from_json(const Json& stored) {
 // Version 1 has no digest of a survey, so only the consistency of its scores can be checked.
 bool scores_fit_their_objectives(const Survey& survey) {
   return std::ranges::all_of(survey.worlds, [&](const WorldFacts& world) {
-    const double score =
-        world.problem.value_or(survey.problem).objective.sign() * (world.best_known - world.baseline);
+    const double score = score_of_objective(world.problem.value_or(survey.problem), world, world.best_known);
     return format_number(score) == format_number(world.best_score);
   });
 }

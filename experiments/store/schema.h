@@ -9,6 +9,8 @@ namespace mtbo {
 
 inline constexpr int kFormatVersion = 3;
 
+struct Manifest;
+
 /// A schema describes a table that each run adds rows to.
 struct TableSchema {
   std::string name;
@@ -18,6 +20,8 @@ struct TableSchema {
   bool may_be_empty = false;
   /// This many of the columns come before `seed` in the file.
   int seed_position = 0;
+  /// If this is set, only the folders for which it holds have the table, and only the runs that write it.
+  bool (*is_needed)(const Manifest& manifest) = nullptr;
 };
 
 /// Returns the columns that a table has in every format version, or none for a table that version 1 did not

@@ -19,6 +19,7 @@ Json world_as_json(const WorldFacts& world, bool has_effects) {
                    {"best_score", world.best_score}});
   }
   if (!world.penalty_weights.empty()) stored["penalty_weights"] = world.penalty_weights;
+  if (!world.front.empty()) stored["front"] = world.front;
   if (world.problem) stored["problem"] = problem_as_json(*world.problem);
   return stored;
 }
@@ -38,6 +39,7 @@ WorldFacts world_from_json(Json stored) {
   take("rho2");
   if (stored.value("penalty_weights", Json()).is_array())
     take("penalty_weights").get_to(world.penalty_weights);
+  if (stored.value("front", Json()).is_array()) take("front").get_to(world.front);
   if (stored.value("problem", Json()).is_object()) world.problem = problem_from_json(take("problem"));
   for (const auto& fact : stored.items()) world.facts.push_back({fact.key(), number_in(fact.value())});
   return world;

@@ -129,6 +129,7 @@ std::map<std::string, Texts> headers_of(const Manifest& manifest) {
       {"failures", manifest.columns({"method", "seed", "round", "message"})},
       {"timings", manifest.columns({"method", "seed", "cpu_seconds", "wall_seconds"})}};
   for (const TableSchema& schema : kind.tables) {
+    if (schema.is_needed != nullptr && !schema.is_needed(manifest)) continue;
     Texts columns = schema.columns;
     columns.insert(columns.begin() + schema.seed_position, "seed");
     if (kind.has_methods) columns.insert(columns.begin(), "method");

@@ -46,7 +46,9 @@ struct StudyKind {
 
   [[nodiscard]] Tables blank_tables() const {
     Tables blank;
-    for (const TableSchema& schema : tables) blank[schema.name] = {schema.columns};
+    for (const TableSchema& schema : tables) {
+      if (schema.is_needed == nullptr) blank[schema.name] = {schema.columns};
+    }
     return blank;
   }
 };

@@ -34,11 +34,14 @@ void LoopRun::test(int source, const std::vector<Point>& arms) {
   if (log_.observations.size() > before) log_.trace.push_back(run_.score(standing_));
 }
 
-void LoopRun::recommend(const std::optional<std::string>& arm_name) {
-  TracePoint point = run_.score({arm_name, {}});
+void LoopRun::recommend(const Texts& arm_names) {
+  Recommendation recommendation{.arm_names = arm_names};
+  if (arm_names.size() == 1 && !description().problem.has_several_objectives())
+    recommendation = {arm_names[0]};
+  TracePoint point = run_.score(recommendation);
   point.round = log_.trace.back().round;
   log_.trace.back() = point;
-  standing_.arm_name = arm_name;
+  standing_ = recommendation;
 }
 
 RunRecord LoopRun::record() const {

@@ -28,7 +28,8 @@ class LoopRun {
 
   /// Source 0 is online.
   void test(int source, const std::vector<Point>& arms);
-  void recommend(const std::optional<std::string>& arm_name);
+  /// The list has at most one name, unless there are several objectives.
+  void recommend(const Texts& arm_names);
   [[nodiscard]] RunRecord record() const;
 
  private:

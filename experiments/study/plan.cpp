@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "engine/methods/method_table.h"
 #include "engine/model/sparse/summary.h"
 #include "engine/numerics/vector_width.h"
 #include "experiments/advisor/advisor_method.h"
@@ -67,6 +68,9 @@ Budget budget_for(Entrant& entrant, std::vector<const Node*> layers, const Cell&
   if (!entrant.uses_simulators) sources.simulators.clear();
   layers.push_back(&*entrant.own_budget);
   const Budget budget = read_budget(layers, cell.scenario.budget, sources);
+  if (budget.shortlist != cell.budget.shortlist)
+    entrant.own_budget->refuse(
+        "a method cannot have a shortlist of its own, since the best known score depends on it");
   Settings own = settings_of(budget, cell.budget);
   std::erase_if(own.entries, [&](const Setting& setting) {
     return setting.is_default && entrant.own_budget->find(setting.key) == nullptr;
@@ -206,7 +210,8 @@ std::vector<RunKey> Plan::runs() const {
 Extensions catalogue(const Extensions& extensions) {
   return registry_with(
       {{"table", "a lookup in real results, from files as fit reads them", configure_table}},
-      {{"advisor", "exactly what `mtbo suggest` and `mtbo fit` advise", configure_advisor, 1, true}},
+      {with_several_objectives(
+          {"advisor", "exactly what `mtbo suggest` and `mtbo fit` advise", configure_advisor, 1, true})},
       extensions);
 }
 

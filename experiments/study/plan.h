@@ -26,9 +26,9 @@ struct Cell {
   /// These are the digests of the user's code behind the scenario.
   FileDigests code{};
 
-  /// Returns a text that is equal for cells with the same worlds.
+  /// Returns a text that is equal for cells with the same worlds and best scores.
   [[nodiscard]] std::string world_identity() const {
-    return conditions.scenario.identity() + Json(conditions.inputs).dump();
+    return conditions.scenario.identity() + Json(conditions.inputs).dump() + std::to_string(budget.shortlist);
   }
 };
 

@@ -5,7 +5,7 @@
 #include "engine/numerics/parallel.h"
 #include "experiments/bench/problem_format.h"
 #include "mtbo/errors.h"
-#include "scenarios/measure.h"
+#include "scenarios/best_front.h"
 #include "scenarios/penalty.h"
 
 namespace mtbo {
@@ -32,6 +32,15 @@ void Worlds::build(int cell) {
                                    planned.first_world + world, error.what()));
     }
   }
+  for (const Entrant& entrant : planned.entrants) {
+    if (entrant.single_objective_part.empty() || !worlds[0]->description().problem.has_several_objectives())
+      continue;
+    throw InputError(fmt::format(
+        "{} has several objectives, which {} cannot take. The built-in methods that can are auto, adaptive, "
+        "mtbo, "
+        "online_only, sobol and advisor",
+        cell_title(planned.label, plan_.swept_keys, planned.swept), entrant.single_objective_part));
+  }
   built_[cell] = std::move(worlds);
 }
 
@@ -52,7 +61,8 @@ const Survey& Worlds::survey(int cell) {
   const bool judged = plan_.kind->has_methods;
   const auto truth_key = [&](int world) {
     const std::string& shared = planned.scenario.truth_key;
-    return fmt::format("{} {}", shared.empty() ? identity : shared, planned.first_world + world);
+    return fmt::format("{} {} {}", shared.empty() ? identity : shared, planned.first_world + world,
+                       planned.budget.shortlist);
   };
   const Scenario& first = *built_[cell][0];
   Survey survey{first.description().problem, first.description().unit,
@@ -72,15 +82,25 @@ const Survey& Worlds::survey(int cell) {
     const auto truth = [&]() -> const TruthSample& { return sample ? *sample : sample.emplace(scenario); };
     if (!description.problem.simulators.empty()) facts.rho = true_correlation(truth());
     if (!judged) return;
-    const auto known = best_objectives_.find(truth_key(world));
-    facts.best_is_published = description.optimum.has_value();
-    facts.best_known = description.optimum               ? *description.optimum
-                       : known != best_objectives_.end() ? known->second
-                                                         : search_best_objective(truth());
-    facts.best_score = description.problem.objective.sign() * (facts.best_known - description.baseline);
+    const bool has_front = description.problem.has_several_objectives();
+    facts.best_is_published = description.optimum && !has_front;
+    if (const auto known = searched_.find(truth_key(world)); known != searched_.end()) {
+      facts.best_known = known->second.best_known;
+      facts.front = known->second.front;
+    } else if (has_front) {
+      BestFront best = search_best_front(truth(), planned.budget.shortlist);
+      facts.best_known = best.hypervolume;
+      facts.front = std::move(best.front);
+    } else {
+      facts.best_known = description.optimum ? *description.optimum : search_best_objective(truth());
+    }
+    if (has_front) facts.baseline = 0;
+    facts.best_score = score_of_objective(description.problem, facts, facts.best_known);
   });
-  for (int world = 0; judged && world < planned.num_worlds; ++world)
-    best_objectives_[truth_key(world)] = survey.worlds[world].best_known;
+  for (int world = 0; judged && world < planned.num_worlds; ++world) {
+    searched_[truth_key(world)] = survey.worlds[world];
+    if (world > 0) survey.worlds[world].front.clear();
+  }
   survey.penalty = first.description().penalty;
   if (judged) survey.effects = measure_effects(first);
   return surveys_[identity] = std::move(survey);

@@ -42,7 +42,8 @@ class Worlds {
   std::vector<std::vector<std::shared_ptr<const Scenario>>> built_;
   std::vector<std::vector<double>> best_scores_;
   std::map<std::string, int> first_cells_;
-  std::map<std::string, double> best_objectives_;
+  /// Worlds with the same truth share the search for its best values.
+  std::map<std::string, WorldFacts> searched_;
   std::map<std::string, Survey> surveys_;
 };
 

@@ -25,6 +25,7 @@ void bind_model(py::module_& module) {
              return self.feasibility(points_of(arms, self.problem()));
            })
       .def("recommend", &FittedModel::recommend)
+      .def("shortlist", &FittedModel::shortlist)
       .def("correlation", &FittedModel::correlation);
 }
 

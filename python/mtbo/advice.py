@@ -90,6 +90,7 @@ class Advice:
     Attributes:
         recommendation: `arm_name` (None keeps the status quo), `evidence`, `probability_better`, `parameters`,
             `probability_feasible` and `metrics`.
+        front: with several objectives, the arms to choose from, each like `recommendation`.
         metrics: by name, the fields of fit.json as attributes, such as `simulator` and `rho`.
         arms: each arm that was tested online, with the columns of arms.csv.
         warnings: of what is odd in the data.
@@ -104,6 +105,7 @@ class Advice:
         self.problem = problem_of(experiment)
         absent: dict[str, Any] = {"evidence": None, "probability_better": None, "parameters": None, "metrics": {}}
         self.recommendation = SimpleNamespace(**{**absent, **found["recommendation"]})
+        self.front = [SimpleNamespace(**{**absent, **arm}) for arm in found.get("front", [])]
         self.metrics = {name: SimpleNamespace(**fields) for name, fields in found["metrics"].items()}
         self.arms = frame_of(self._core.arms())
         self.warnings: list[str] = found["warnings"]

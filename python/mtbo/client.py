@@ -113,10 +113,8 @@ class Client:
         return {"tests": np.asarray(sizes[0]).tolist(), "simulations": np.asarray(sizes[1]).tolist()}
 
     def _on_recommend(self, _: dict[str, Any]) -> dict[str, Any]:
-        name = self._method.recommend()
-        if not (name is None or isinstance(name, str)):
-            raise TypeError(f"{self._kind.__name__}.recommend must give an arm's name or None, not {name!r}")
-        return {"arm_name": name}
+        names = self._problem._recommended(f"{self._kind.__name__}.recommend must give", self._method.recommend())
+        return {"arm_names": names} if len(self._problem.objectives) > 1 else {"arm_name": next(iter(names), None)}
 
     def _as_dicts(self, call: str, arms: Any) -> list[dict[str, Any]]:
         try:

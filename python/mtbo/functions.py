@@ -40,7 +40,7 @@ class Scenario:
         given = self.functions[source](dict(arm))
         subject = f"the {problem.sources[source].name} function"
         if isinstance(given, numbers.Real):
-            given = {problem.objective.metric: float(given)}
+            given = {problem.metrics[0]: float(given)}
         if not isinstance(given, Mapping):
             raise TypeError(f"{subject} must give a dict of metrics, but gave {given!r}")
         for metric in problem.metrics:

@@ -65,11 +65,12 @@ class Run:
             raise ValueError(f"every arm of the pool has been run in {source}")
         return self.observations
 
-    def recommend(self, arm_name: str | None) -> None:
-        """Names the arm, tested online, that is scored from this round on. None keeps the status quo."""
-        if not (arm_name is None or isinstance(arm_name, str)):
-            raise TypeError(f"recommend takes an arm's name or None, not {arm_name!r}")
-        self._live.recommend(arm_name)
+    def recommend(self, arm_name: str | list[str] | None) -> None:
+        """Names the arm, tested online, that is scored from this round on. None keeps the status quo.
+
+        With several objectives, it takes a list of at most `budget.shortlist` names.
+        """
+        self._live.recommend(self.problem._recommended("recommend takes", arm_name))
         self._has_recommended = True
 
     def __repr__(self) -> str:

@@ -89,12 +89,13 @@ class Method:
         """
         return None
 
-    def recommend(self) -> str | None:
+    def recommend(self) -> str | list[str] | None:
         """Returns the name of an arm that was tested online, or None to keep the status quo.
 
-        Unless overridden, this is the rule of the built-in methods on a multi-task GP.
+        With several objectives, it returns a list of at most `budget.shortlist` names. Unless overridden, this is the
+        rule of the built-in methods on a multi-task GP.
         """
-        return self.model().recommend()
+        return self.model().recommend(self.budget.shortlist or 1)
 
     @property
     def observations(self) -> pd.DataFrame:

@@ -57,8 +57,13 @@ class Model:
         """Returns the probability that each arm meets every constraint."""
         return np.array(self._core.feasibility(self.problem._matrix(arms)))
 
-    def recommend(self) -> str | None:
-        """Returns the name of the arm, tested online, with the highest mean improvement times feasibility."""
+    def recommend(self, shortlist: int = 5) -> str | list[str] | None:
+        """Returns the name of the arm, tested online, with the highest mean improvement times feasibility.
+
+        With several objectives, it returns at most `shortlist` names, with the highest expected hypervolume.
+        """
+        if len(self.problem.objectives) > 1:
+            return self._core.shortlist(whole_number("shortlist", shortlist, 1))
         return self._core.recommend()
 
     def __getstate__(self) -> tuple[Inputs, str, int]:

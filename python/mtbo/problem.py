@@ -77,6 +77,8 @@ class Parameter:
 class Objective:
     metric: str
     goal: str
+    threshold: float | None = None
+
 
     @property
     def sign(self) -> int:
@@ -100,7 +102,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Budget:
-    """Sets how much a run may test. `cost`, `tests` and `simulations` are None unless the budget gives them."""
+    """Sets how much a run may test. The keys that do not apply to its kind of budget or problem are None."""
 
     initial_online: int
     initial_offline: int
@@ -113,6 +115,8 @@ class Budget:
     cost: float | None = None
     tests: int | None = None
     simulations: int | None = None
+    shortlist: int | None = None
+
 
     @classmethod
     def _of(cls, keys: Mapping[str, Any]) -> Budget:
@@ -136,7 +140,8 @@ class Problem:
     """The parameters, objective, constraints and sources of a problem file, given by its path or as a dict."""
 
     _KEYS = (
-        "parameters objective constraints sources status_quo parameter_constraints columns extra_metrics metrics"
+        "parameters objective objectives constraints sources status_quo parameter_constraints columns extra_metrics "
+        "metrics"
     ).split()
 
     def __init__(self, problem: ProblemLike) -> None:
@@ -153,17 +158,35 @@ class Problem:
         # This has the header that the user's tables have for a parameter, where that is not its name.
         self._headers = {entry["name"]: entry["column"] for entry in keys["parameters"] if "column" in entry}
         self.parameters = [_parameter_of(dict(entry)) for entry in keys["parameters"]]
-        self.objective = Objective(**keys["objective"])
+        self.objectives = [Objective(**entry) for entry in keys.get("objectives") or [keys["objective"]]]
         self.constraints = [Constraint(**entry) for entry in keys["constraints"]]
         usual_sources = [{"name": "online", "cost": 1}, {"name": "offline", "cost": 0.02}]
         self.sources = [Source(entry["name"], entry["cost"]) for entry in keys.get("sources", usual_sources)]
         self.status_quo: str | None = keys.get("status_quo")
         self.parameter_constraints: list[dict[str, Any]] = keys.get("parameter_constraints", [])
         self.names = [parameter.name for parameter in self.parameters]
-        self.metrics = list(dict.fromkeys([self.objective.metric, *(bound.metric for bound in self.constraints)]))
+        self.metrics = list(dict.fromkeys(part.metric for parts in (self.objectives, self.constraints) for part in parts))
         self.extra_metrics: list[str] = keys.get("extra_metrics", [])
         # A world's problem keeps the exact results of the status quo here, since every method is told them too.
         self._control: pd.DataFrame | None = None
+
+    @property
+    def objective(self) -> Objective:
+        """Returns the only objective. Raises ValueError if there are several."""
+        if len(self.objectives) > 1:
+            raise ValueError(f"the problem has {len(self.objectives)} objectives, which are in `objectives`")
+        return self.objectives[0]
+
+    def _recommended(self, subject: str, given: Any) -> list[str]:
+        """Returns the names in a recommendation, which is one name or None unless there are several objectives."""
+        if len(self.objectives) == 1:
+            if not (given is None or isinstance(given, str)):
+                raise TypeError(f"{subject} an arm's name or None, not {given!r}")
+            return [] if given is None else [given]
+        names = [] if given is None else list(given) if isinstance(given, Iterable) else [given]
+        if isinstance(given, str) or not all(isinstance(name, str) for name in names):
+            raise TypeError(f"with several objectives, {subject} a list of arms' names, not {given!r}")
+        return names
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the problem as a dict with the keys of a problem file."""
@@ -178,8 +201,9 @@ class Problem:
         return isinstance(other, Problem) and self.to_dict() == other.to_dict()
 
     def __repr__(self) -> str:
+        goals = " and ".join(f"{objective.goal} {objective.metric}" for objective in self.objectives)
         return (
-            f"<Problem: {self.objective.goal} {self.objective.metric} over {', '.join(self.names)}; "
+            f"<Problem: {goals} over {', '.join(self.names)}; "
             f"{len(self.constraints)} constraints; sources {', '.join(source.name for source in self.sources)}>"
         )
 

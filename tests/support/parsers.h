@@ -79,7 +79,11 @@ inline void read_as_arms(const std::string& text) {
   for (const Point& arm : arms) promise(arm[0] >= 0 && arm[0] <= 1);
 }
 
-inline void read_as_recommendation(const std::string& text) { protocol::read_recommendation(text); }
+inline void read_as_recommendation(const std::string& text) {
+  Problem problem;
+  if (text.find("arm_names") != std::string::npos) problem.other_objectives.resize(1);
+  protocol::read_recommendation(text, problem);
+}
 
 // With a checksum that fits, so that the reading behind it is reached.
 inline void read_as_record(const std::string& text) {

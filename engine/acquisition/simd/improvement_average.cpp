@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/numerics/simd/normal_tails.h"
+#include "engine/acquisition/simd/front_factors.h"
 
 namespace mtbo {
 MTBO_BEGIN_WIDE
@@ -79,10 +79,16 @@ class Averager final : public Acquisition::Evaluator {
   /// writes the value's derivatives in them.
   template <bool kDifferentiate>
   double combine();
+  /// Starts a member's terms with the improvement of several objectives.
+  template <bool kDifferentiate>
+  void start_with_front(int member);
+  [[nodiscard]] NormalOutcome outcome_of(int member, int pack) const;
 
   const Belief& belief_;
   const std::vector<MemberDraws>& members_;
   int draws_per_member_;
+  /// The criteria from this index on each have a factor of their own.
+  int first_single_ = belief_.num_objectives > 1 ? belief_.num_objectives : 0;
   /// The draws and the conditionals are stored by member and then by criterion.
   std::vector<const ConditionedDraws*> draws_;
   std::vector<std::unique_ptr<ConditionedDraws::Conditional>> conditionals_;
@@ -90,14 +96,46 @@ class Averager final : public Acquisition::Evaluator {
   PackVector terms_;
 };
 
+NormalOutcome Averager::outcome_of(int member, int pack) const {
+  NormalOutcome outcome{.index = pack, .num_packs = packs_for(draws_per_member_)};
+  for (int k = 0; k < belief_.num_objectives; ++k) {
+    const ConditionedDraws::Conditional& conditional = *conditionals_[member * belief_.size() + k];
+    const Criterion& objective = belief_.criteria[k];
+    outcome.means[k] = objective.sign * (load_pack(conditional.means, pack) - objective.origin);
+    outcome.sds[k] = conditional.sd;
+  }
+  return outcome;
+}
+
+template <bool kDifferentiate>
+void Averager::start_with_front(int member) {
+  const FrontDraws& front = members_[member].front;
+  const int packs = packs_for(draws_per_member_);
+  for (int p = 0; p < packs; ++p) {
+    const FrontFactor factor = front.weights.empty()
+                                   ? hypervolume_factor<kDifferentiate>(front, outcome_of(member, p))
+                                   : scalarized_factor<kDifferentiate>(front, outcome_of(member, p));
+    terms_.pack(member * packs + p) = factor.value;
+    exponents_.pack(member * packs + p) = factor.exponent;
+    for (int k = 0; kDifferentiate && k < belief_.num_objectives; ++k) {
+      ConditionedDraws::Conditional& conditional = *conditionals_[member * belief_.size() + k];
+      store_pack(conditional.by_means, p, belief_.criteria[k].sign * factor.by_mean[k] / factor.value);
+      store_pack(conditional.means, p, factor.by_sd[k] / factor.value);
+    }
+  }
+}
+
 // With a = min(z, 0), this uses E[max(0, Z + z)] <= (0.4 + z - a) exp(-a^2 / 2) / (1 + a^2), and Phi(z) <=
 // exp(-a^2 / 2) / (1 - a).
 double Averager::ceiling() const {
   double highest = -kInfinity;
   for (int m = 0; m < std::ssize(members_); ++m) {
-    double exponent = 0;
+    if (!members_[m].front.weights.empty()) return kInfinity;
+    double exponent = first_single_ > 0 ? -kInfinity : 0;
+    for (int p = 0; first_single_ > 0 && p < packs_for(draws_per_member_); ++p)
+      exponent = std::max(exponent, hypervolume_ceiling(members_[m].front, outcome_of(m, p)));
     double factor = 1;
-    for (int c = 0; c < belief_.size(); ++c) {
+    for (int c = first_single_; c < belief_.size(); ++c) {
       const ConditionedDraws::Conditional& conditional = *conditionals_[m * belief_.size() + c];
       const Criterion& criterion = belief_.criteria[c];
       Pack leads = broadcast(-kInfinity);
@@ -123,7 +161,8 @@ double Averager::combine() {
   const int count = static_cast<int>(members_.size());
   Pack peaks = broadcast(-kInfinity);
   for (int m = 0; m < count; ++m) {
-    for (int c = 0; c < belief_.size(); ++c) {
+    if (first_single_ > 0) start_with_front<kDifferentiate>(m);
+    for (int c = first_single_; c < belief_.size(); ++c) {
       ConditionedDraws::Conditional& conditional = *conditionals_[m * belief_.size() + c];
       const Criterion& criterion = belief_.criteria[c];
       const double inverse_sd = 1 / conditional.sd;
@@ -137,7 +176,6 @@ double Averager::combine() {
         Pack& exponent = exponents_.pack(m * packs + p);
         term = c == kObjective ? conditional.sd * factor.value : term * factor.value;
         exponent = c == kObjective ? factor.exponent : exponent + factor.exponent;
-        if (c == belief_.size() - 1) peaks = pack_max(peaks, exponent);
         if constexpr (kDifferentiate) {
           // These derivatives of the logarithm of this draw's term are weighted below, by its share of the
           // sum.
@@ -148,6 +186,7 @@ double Averager::combine() {
       }
     }
   }
+  for (int p = 0; p < count * packs; ++p) peaks = pack_max(peaks, exponents_.pack(p));
   const double peak = lane_max(peaks);
   Pack sums{};
   for (int p = 0; p < count * packs; ++p) {

@@ -23,9 +23,12 @@ struct Request {
 struct Recommendation {
   /// Names an arm that was tested online. Leaving it empty keeps the status quo, or recommends nothing if the
   /// problem has no status quo.
-  std::optional<std::string> arm_name;
+  std::optional<std::string> arm_name{};
   /// These values are recorded in diagnostics.csv.
-  std::vector<NamedValue> diagnostics;
+  std::vector<NamedValue> diagnostics{};
+  /// With several objectives, this shortlist takes the place of `arm_name`. It has at most Budget::shortlist
+  /// arms that were tested online.
+  std::vector<std::string> arm_names{};
 };
 
 /// Says what a method may spend in one round of a run with a cost budget.
@@ -118,6 +121,8 @@ struct MethodEntry {
   bool takes_all_metrics = false;
   /// If this is false, the method is told no simulator result and is charged for none.
   bool uses_simulators = true;
+  /// If this is false, a study refuses to run the method on a problem with several objectives.
+  bool takes_several_objectives = false;
 };
 
 }  // namespace mtbo

@@ -62,9 +62,13 @@ struct Simulator {
   bool operator==(const Simulator&) const = default;
 };
 
+inline constexpr int kMostObjectives = 4;
+
 struct Objective {
   std::string metric;
   Goal goal = Goal::kMaximize;
+  /// Among several objectives, this is the worst value of interest. If it is empty, it is the status quo's.
+  std::optional<double> threshold{};
 
   /// Returns the factor, 1 or -1, that makes higher values better.
   [[nodiscard]] double sign() const { return goal == Goal::kMaximize ? 1 : -1; }
@@ -90,9 +94,18 @@ struct Problem {
   std::vector<ParameterConstraint> parameter_constraints{};
   std::vector<Simulator> simulators{{"offline"}};
   double online_cost = 1;
+  /// With further objectives, a method recommends a shortlist of arms, which is scored by its hypervolume.
+  std::vector<Objective> other_objectives{};
 
   [[nodiscard]] int dimensions() const { return static_cast<int>(parameters.size()); }
-  /// Returns the objective's metric and then those of the constraints, without repeats.
+  [[nodiscard]] bool has_several_objectives() const { return !other_objectives.empty(); }
+  /// Returns `objective`, followed by the others.
+  [[nodiscard]] std::vector<Objective> objectives() const;
+  /// The list must not be empty.
+  void set_objectives(const std::vector<Objective>& all);
+  /// Returns the sign of the objective that has this metric, or 0 if there is none.
+  [[nodiscard]] double sign_of(const std::string& metric) const;
+  /// Returns the metrics of the objectives and then those of the constraints, without repeats.
   [[nodiscard]] std::vector<std::string> metrics() const;
   /// Maps a point from the parameters' own units to the unit cube, where models work.
   [[nodiscard]] Point to_unit(const Point& point) const;
@@ -143,6 +156,8 @@ struct Budget {
   /// ignored.
   int tests = 0;
   int simulations = 0;
+  /// With several objectives, a method may recommend this many arms.
+  int shortlist = 5;
 
   /// Returns the most arms that a run of `rounds` rounds can test, online and in one simulator together.
   [[nodiscard]] double num_arms() const;

@@ -127,10 +127,10 @@ std::vector<ScaleCandidate> scale_candidates(const Problem& problem, const Metri
       candidates.push_back({logarithms, odds.value_or(kOddsOfLog)});
     }
   }
-  if (sources.size() > 1 || metric.name != problem.objective.metric ||
+  if (sources.size() > 1 || problem.sign_of(metric.name) == 0 ||
       std::ranges::count(problem.constraints, metric.name, &Constraint::metric) > 0)
     return candidates;
-  const double side = -problem.objective.sign();
+  const double side = -problem.sign_of(metric.name);
   if (const auto scale = shifted_logarithm_of(values, side, sem_at_the_end(results, first, side)))
     candidates.push_back({{{first, *scale}}, kOddsOfShiftedLog});
   return candidates;

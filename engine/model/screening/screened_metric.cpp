@@ -60,7 +60,7 @@ double advantage_of(const Interpretation& first, const Interpretation& second) {
 MetricEvidence screen_metric(const Evidence& evidence, const std::string& metric, ScaleChoice choice,
                              RandomStream random) {
   const Problem& problem = evidence.problem();
-  const double sign = metric == problem.objective.metric ? problem.objective.sign() : 0;
+  const double sign = problem.sign_of(metric);
   MetricEvidence gathered = gather_metric(evidence, metric);
   discount_sentinels(sign, gathered);
 

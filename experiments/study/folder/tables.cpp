@@ -183,7 +183,7 @@ Results write_tables(const Path& folder, Manifest manifest, Session& session) {
   const bool partial = results.state->has_partial_runs;
   const bool lacks_a_table =
       std::ranges::any_of(kind_named(manifest.study).tables, [&](const TableSchema& schema) {
-        return !std::filesystem::exists(folder / (schema.name + ".csv")) ||
+        return (headers.contains(schema.name) && !std::filesystem::exists(folder / (schema.name + ".csv"))) ||
                store->index().altered().contains(schema.name);
       });
   for (const auto& [name, header] : headers) writer.settle_run_table(name, partial);

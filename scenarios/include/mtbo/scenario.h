@@ -41,6 +41,7 @@ class Scenario {
     /// measures a penalty that does not depend on the units of the constraints.
     double penalty = kNaN;
     /// The objective's published optimum. Without one, the study searches the noiseless values for it.
+    /// With several objectives, it always searches, and neither the baseline nor the penalty has an effect.
     std::optional<double> optimum{};
     /// Names the unit of the metrics, for axis labels.
     std::string unit = "objective units";

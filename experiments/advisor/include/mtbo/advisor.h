@@ -109,6 +109,8 @@ struct TestedArm {
   /// `outdated` (its effect has changed since it ran) or `worse` (measured clearly below the status quo). It
   /// is empty if the arm may be recommended.
   std::string obstacle{};
+  /// This has a prediction of each objective, of which `objective` is the first.
+  std::vector<Prediction> objectives{};
 };
 
 struct AdvisedArm {
@@ -120,7 +122,8 @@ struct AdvisedArm {
   bool any_feasible = false;
   std::vector<Effect> effects{};
   /// The probability that the arm's objective is truly better than the status quo's, or without one than the
-  /// median arm's. It allows for the arm having been picked as the best of many.
+  /// median arm's. It allows for the arm having been picked as the best of many. With several objectives, it
+  /// is the probability of being better in all of them.
   double probability_better = kNaN;
 
   /// Returns whether `probability_better` is at least 0.95.
@@ -137,6 +140,12 @@ struct Advice {
   std::vector<TestedArm> tested{};
   /// The state is internal to the library.
   std::shared_ptr<const State> state{};
+  /// With several objectives, these are the safe tested arms that no other is predicted to dominate, which
+  /// may include the status quo. The recommendation is then the one with the largest hypervolume.
+  std::vector<AdvisedArm> front{};
+
+  /// Returns the names of at most `size` arms of the front, which together have the largest hypervolume.
+  [[nodiscard]] Texts shortlist(int size) const;
 
   /// Returns the predicted online values of the arms, with the columns of predictions.csv.
   [[nodiscard]] Table predict(const std::vector<NamedArm>& arms) const;

@@ -10,6 +10,7 @@
 namespace mtbo {
 
 /// Scores a run after one round by the noiseless values, as a row of trace.csv. NaN marks what is missing.
+/// With several objectives, every value of an objective is the hypervolume of the feasible arms.
 struct TracePoint {
   /// Round 0 is the initial design.
   int round = 0;
@@ -38,8 +39,11 @@ struct TracePoint {
   std::string recommended_arm{};
   /// This is `score` if the recommended arm meets every constraint, and 0 otherwise.
   double strict_score = 0;
-  /// This is true if the recommended arm breaks a constraint or is worse than the status quo.
-  bool is_harmful = false;
+  /// This is 1 if the recommended arm breaks a constraint or is worse than the status quo, and 0 otherwise.
+  /// Of a shortlist, it is the share that breaks a constraint.
+  double harmful = 0;
+  /// A run in progress keeps its shortlist here. Results have it in `recommended_arm`, joined by spaces.
+  std::vector<std::string> shortlist{};
 };
 
 /// Holds what was measured on one world in order to score its runs. No method sees it.
@@ -60,6 +64,8 @@ struct WorldFacts {
   std::optional<Problem> problem{};
   /// The weight of each constraint's violation, if the penalty was measured on this world.
   std::vector<double> penalty_weights{};
+  /// With several objectives, the first world has their values along the best known front.
+  std::vector<Point> front{};
 };
 
 }  // namespace mtbo

@@ -64,7 +64,7 @@ void add_costs(const StoredTables& stored, std::vector<Section>& sections) {
   for (std::size_t c = 0; c < costs.size(); ++c) {
     const StoredCell& cell = stored.manifest.cells[c];
     Section& section = sections[c];
-    const std::string unit = " (" + unit_of(cell) + ")";
+    const std::string unit = " (" + score_unit_of(cell) + ")";
     const Table& equal = comparisons[c];
     Figure gains{.name = "equal_cost_" + section.title,
                  .title = "",

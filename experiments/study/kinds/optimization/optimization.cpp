@@ -35,6 +35,7 @@ void write_log(const RunLog& log, const Problem& problem, Tables& tables) {
     for (const NamedValue& value : point.diagnostics)
       tables["diagnostics"].add({point.round, value.name, value.value});
   }
+  if (problem.has_several_objectives()) write_fronts(log, tables);
 }
 
 StudyRecipe configure_optimization(MapReader& /*reader*/, const Budget& /*budget*/) {
@@ -131,8 +132,11 @@ std::vector<TracePoint> interpret_run(const Manifest& manifest, const RunAddress
                       std::isnan(feasible) ? std::nullopt : std::optional(feasible != 0), score,
                       world.best_score - score});
     points.back().normalized_score = world.best_score > 0 ? score / world.best_score : kNaN;
-    points.back().strict_score = feasible == 0 ? 0 : score;
-    points.back().is_harmful = is_harmful(problem, world, points.back().recommended, feasible == 0);
+    const bool has_front = problem.has_several_objectives();
+    points.back().strict_score = feasible == 0 && !has_front ? 0 : score;
+    points.back().harmful =
+        has_front ? trace.number("harmful", row)
+                  : static_cast<double>(is_harmful(problem, world, points.back().recommended, feasible == 0));
     points.back().recommended_arm = trace.text("recommended_arm", row);
     // The stored cost and regret stay if the observations that they came from are gone.
     if (trace.has("cost")) points.back().cost = trace.number("cost", row);
@@ -167,7 +171,8 @@ StudyKind optimization_kind() {
   return {.name = "optimization",
           .tables = {{"trace", frozen_columns("trace")},
                      {"observations", frozen_columns("observations")},
-                     {"diagnostics", frozen_columns("diagnostics"), true}},
+                     {"diagnostics", frozen_columns("diagnostics"), true},
+                     {"fronts", front_columns(), true, 0, has_fronts}},
           .configure = configure_optimization,
           .sections = optimization_sections,
           .has_methods = true,

@@ -48,7 +48,7 @@ std::vector<Figure> gains_against_correlation(const StoredTables& stored) {
         .title = title,
         .x_label = is_signed ? "true correlation of the objective, ρ"
                              : "true squared correlation of the objective, ρ²",
-        .y_label = fmt::format("gain over {} ({})", baseline->label, unit_of(cell)),
+        .y_label = fmt::format("gain over {} ({})", baseline->label, score_unit_of(cell)),
         .caption =
             "How good the simulator must be: above the line a method beats the baseline. Paired "
             "differences in final score, with 95% intervals.",
@@ -80,7 +80,7 @@ Figure gains_by_scenario(const StoredTables& stored) {
   Figure figure{.name = "gains",
                 .title = "Gain by scenario",
                 .x_label = "",
-                .y_label = fmt::format("gain over {} ({})", first.baseline()->label, unit_of(first)),
+                .y_label = fmt::format("gain over {} ({})", first.baseline()->label, score_unit_of(first)),
                 .caption = "Paired differences in final score, with 95% intervals.",
                 .rule = 0};
   const std::vector<Table> comparisons = stored.by_cell("comparisons");

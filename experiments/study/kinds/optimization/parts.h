@@ -45,12 +45,24 @@ inline double measure_of(const TracePoint& point, Measure measure) {
                     point.normalized_score,
                     point.online_regret,
                     point.strict_score,
-                    static_cast<double>(point.is_harmful)}[measure];
+                    point.harmful}[measure];
 }
 
 /// Gives the trace its costs and online regret, and the observations their rounds.
 void add_spending(const Problem& problem, const RunAddress& run, Table& observations,
                   std::vector<TracePoint>& trace);
+
+/// Returns whether any cell has several objectives.
+bool has_fronts(const Manifest& manifest);
+inline Texts front_columns() { return {"round", "arm_name", "metric_name", "true_value"}; }
+/// Adds a run's shortlists to its tables, whose trace has its other columns.
+void write_fronts(const RunLog& log, Tables& tables);
+/// Puts the figures of the fronts first in the section of each cell that has several objectives.
+void add_fronts(const StoredTables& stored, std::vector<Section>& sections);
+
+inline std::string score_unit_of(const StoredCell& cell) {
+  return cell.survey.problem.has_several_objectives() ? "hypervolume" : cell.survey.unit;
+}
 
 using RunPairs = std::vector<std::pair<const RunResult*, const RunResult*>>;
 /// Returns the pairs of runs of the seeds that both methods finished.

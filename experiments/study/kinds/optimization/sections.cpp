@@ -86,9 +86,10 @@ Texts findings(const CellTables& tables, const Texts& ranked) {
   const double best = tables.last(ranked[0], "score").value + tables.last(ranked[0], "regret").value;
   if (!std::isnan(best)) {
     const bool published = tables.cell.survey.worlds[0].best_is_published;
-    notes.push_back(
-        fmt::format("The best known policy scores {} ({}).", format_rounded(best),
-                    published ? "the published optimum" : "a lower bound, from a search of the truth"));
+    notes.push_back(fmt::format(
+        "The best known {} scores {} ({}).",
+        tables.cell.survey.problem.has_several_objectives() ? "shortlist" : "policy", format_rounded(best),
+        published ? "the published optimum" : "a lower bound, from a search of the truth"));
   }
   return notes;
 }
@@ -96,7 +97,7 @@ Texts findings(const CellTables& tables, const Texts& ranked) {
 Figure against_tests(const CellTables& tables, const char* measure, const std::string& y_label,
                      const std::string& caption) {
   Figure figure{measure + ("_" + tables.title), tables.title, "online tests",
-                fmt::format("{} ({})", y_label, unit_of(tables.cell)),
+                fmt::format("{} ({})", y_label, score_unit_of(tables.cell)),
                 caption + " Bands are 95% intervals of the mean."};
   for (const StoredMethod& method : tables.cell.methods) {
     const Table tests = tables.measure(method.label, "num_online");
@@ -114,7 +115,7 @@ Figure differences(const CellTables& tables, const Texts& ranked) {
   Figure figure{.name = "differences_" + tables.title,
                 .title = "Final score minus that of " + other,
                 .x_label = "",
-                .y_label = fmt::format("paired difference ({})", unit_of(tables.cell)),
+                .y_label = fmt::format("paired difference ({})", score_unit_of(tables.cell)),
                 .caption =
                     "Right of the line is better. The intervals hold jointly at 95% over every pair of "
                     "methods in the study (Bonferroni).",
@@ -178,17 +179,23 @@ std::vector<Section> optimization_sections(const StoredTables& stored) {
                             summaries[c], comparisons[c].where("measure", "score"),
                             saved[c],     manifest.keeps_order};
     const Texts ranked = best_first(tables);
+    const bool has_front = cell.survey.problem.has_several_objectives();
     sections.push_back(
         {tables.title,
          standings(tables, ranked),
          findings(tables, ranked),
-         {against_tests(tables, "score", "score",
-                        "The true gain of the recommended arm, less a penalty for broken constraints. Higher "
-                        "is better."),
+         {against_tests(
+              tables, "score", "score",
+              has_front
+                  ? "The true hypervolume of the feasible arms of the shortlist. Higher is better."
+                  : "The true gain of the recommended arm, less a penalty for broken constraints. Higher "
+                    "is better."),
           against_tests(tables, "regret", "regret",
                         "The score of the best known policy minus the method's. Lower is better."),
-          against_tests(tables, "best_tested", "best " + objective_of(cell),
-                        "The true objective of the best truly feasible arm tested online so far."),
+          against_tests(tables, "best_tested", has_front ? "all tested arms" : "best " + objective_of(cell),
+                        has_front
+                            ? "The true hypervolume of all truly feasible arms tested online so far."
+                            : "The true objective of the best truly feasible arm tested online so far."),
           effects(tables), differences(tables, ranked), infeasible_shares(tables, ranked), savings(tables)}});
     // Under a cost budget, the rounds of different runs are not comparable, so the figures by round are
     // dropped.
@@ -197,6 +204,7 @@ std::vector<Section> optimization_sections(const StoredTables& stored) {
   }
   add_costs(stored, sections);
   add_world_spread(stored, sections);
+  add_fronts(stored, sections);
   Section overview = overview_section(stored);
   if (manifest.cells.size() > 1) {
     sections.insert(sections.begin(), std::move(overview));

@@ -1,0 +1,74 @@
+// This file shows the trade-off between several objectives, in a table and in figures.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "experiments/advisor/fit_output.h"
+
+namespace mtbo {
+namespace {
+
+// Up to this many arms of the front are each named in a figure's legend.
+constexpr std::size_t kMostArmsNamed = 8;
+
+Figure trade_off(const Analysis& analysis, std::size_t x, std::size_t y) {
+  const std::vector<Objective> objectives = analysis.problem().objectives();
+  Figure figure{
+      .name = fmt::format("trade_off_{}_{}", objectives[x].metric, objectives[y].metric),
+      .title = "The trade-off",
+      .x_label = axis_of(objectives[x]),
+      .y_label = axis_of(objectives[y]),
+      .caption = fmt::format("The predicted values of the arms tested online. The arms of the front have "
+                             "95% intervals of {}, and the table has those of the other metrics.",
+                             objectives[y].metric)};
+  Series others{"other arms", Series::Style::kCloud};
+  for (const TestedArm& arm : analysis.arms) {
+    if (std::ranges::count(analysis.front, arm.name, &AdvisedArm::arm_name) == 0)
+      others.marks.push_back({arm.objectives[x].mean, {arm.objectives[y].mean}});
+  }
+  figure.series.push_back(std::move(others));
+  for (const AdvisedArm& arm : analysis.front) {
+    if (analysis.front.size() <= kMostArmsNamed)
+      figure.series.push_back({*arm.arm_name, Series::Style::kPoints});
+    if (figure.series.size() == 1) figure.series.push_back({"the front", Series::Style::kPoints});
+    figure.series.back().marks.push_back({arm.effects[x].interval.value, arm.effects[y].interval});
+  }
+  return figure;
+}
+
+}  // namespace
+
+Section front_section(const Analysis& analysis) {
+  const Problem& problem = analysis.problem();
+  const std::size_t count = problem.objectives().size();
+  Section section{
+      .title = fmt::format("The front: {} arm{} to choose from", analysis.front.size(),
+                           analysis.front.size() == 1 ? "" : "s"),
+      .table = {{"arm"}},
+      .opening = {fmt::format(
+          "These are the arms tested online that no other{} is predicted to beat in every objective. "
+          "Choose among them by what each objective is worth to you. `mtbo suggest` looks for arms "
+          "that improve on them.",
+          problem.constraints.empty() ? "" : " feasible arm")}};
+  for (const std::string& metric : problem.metrics()) section.table.columns.push_back(metric + " [95%]");
+  if (!problem.constraints.empty()) section.table.columns.emplace_back("probability feasible");
+  for (const AdvisedArm& arm : analysis.front) {
+    std::vector<Field> row{*arm.arm_name};
+    for (std::size_t m = 0; m < problem.metrics().size(); ++m)
+      row.emplace_back(format_estimate(arm.effects[m].interval));
+    if (!problem.constraints.empty()) row.emplace_back(fmt::format("{:.2f}", arm.feasibility));
+    section.table.add(std::move(row));
+  }
+  section.notes.push_back(
+      analysis.advice.arm_name
+          ? fmt::format("{} is the most balanced: the product of its gains on the thresholds is the largest.",
+                        *analysis.advice.arm_name)
+          : "No arm is predicted to beat the threshold of every objective, which is the status quo's value "
+            "where the problem gives none.");
+  for (std::size_t y = 1; y < count; ++y) {
+    for (std::size_t x = 0; x < y; ++x) section.figures.push_back(trade_off(analysis, x, y));
+  }
+  return section;
+}
+
+}  // namespace mtbo
