@@ -21,7 +21,8 @@ struct Chunk {
 
 MTBO_DECLARE_WIDE(Chunk run_chunk(const Platform& platform, const Mechanisms& mechanisms, double blindness,
                                   const Window& window, const std::vector<ValueModel>& policies,
-                                  const Control& control, int first_block))
+                                  const Control& control, const std::vector<Adaptation>& adaptations,
+                                  int first_block))
 MTBO_DECLARE_WIDE(Control walk_blocks(const Platform& platform, const Mechanisms& mechanisms))
 MTBO_DECLARE_WIDE(SlateAudit audit_blocks(const Platform& platform, double model_error, const Policy& policy))
 

@@ -7,8 +7,8 @@
 namespace mtbo::recsys {
 
 Effects ab_test(const Platform& platform, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
-                double users, const Control& control) {
-  const Traffic traffic = run_traffic(platform, mechanisms, 0, {}, policies, control);
+                double users, const Control& control, const std::vector<Adaptation>& adaptations) {
+  const Traffic traffic = run_traffic(platform, mechanisms, 0, {}, policies, control, adaptations);
   Effects effects(policies.size());
   for (std::size_t p = 0; p < policies.size(); ++p) {
     for (int m = 0; m < kNumMetrics; ++m) {
@@ -17,7 +17,9 @@ Effects ab_test(const Platform& platform, const Mechanisms& mechanisms, const st
       const double mean = usual.mean + treatment.change;
       const double variance = treatment.squared_count - square(mean) +
                               square(mean / usual.mean) * (usual.squared_count - square(usual.mean));
-      effects[p][m] = {100 * treatment.change / usual.mean, 100 * std::sqrt(variance / users) / usual.mean};
+      effects[p][m] = {
+          100 * treatment.change / usual.mean, 100 * std::sqrt(variance / users) / usual.mean,
+          100 * mean / square(usual.mean) * std::sqrt((usual.squared_count - square(usual.mean)) / users)};
     }
   }
   return effects;

@@ -10,14 +10,17 @@ namespace mtbo::recsys {
 struct Effect {
   double percent = 0;
   double standard_error = 0;
+  /// This part of an A/B test's standard error comes from its control group.
+  double control_error = 0;
 };
 
 using Effects = std::vector<PerMetric<Effect>>;
 
 /// Runs an A/B test of each policy against its own control group, with `users` in each group. `control`, if
-/// given, must come from walk_control with the same platform and mechanisms.
+/// given, must come from walk_control with the same platform and mechanisms. Without adaptations, the effects
+/// are those of the long run.
 Effects ab_test(const Platform& platform, const Mechanisms& mechanisms, const std::vector<Policy>& policies,
-                double users, const Control& control = {});
+                double users, const Control& control = {}, const std::vector<Adaptation>& adaptations = {});
 
 struct ReplayOptions {
   PerMetric<double> blindness{1, 1, 1, 1, 1, 1, 1};

@@ -10,12 +10,13 @@ Control walk_control(const Platform& platform, const Mechanisms& mechanisms) {
 }
 
 Traffic run_traffic(const Platform& platform, const Mechanisms& mechanisms, double blindness,
-                    const Window& window, const std::vector<Policy>& policies, const Control& control) {
+                    const Window& window, const std::vector<Policy>& policies, const Control& control,
+                    const std::vector<Adaptation>& adaptations) {
   const std::vector<ValueModel> models(policies.begin(), policies.end());
   std::vector<Chunk> chunks((platform.blocks().size() + kBlocksPerChunk - 1) / kBlocksPerChunk);
   parallel_for(static_cast<int>(chunks.size()), [&](int index) {
     chunks[index] = MTBO_WIDE(run_chunk)(platform, mechanisms, blindness, window, models, control,
-                                         index * kBlocksPerChunk);
+                                         adaptations, index * kBlocksPerChunk);
   });
 
   double weight = 0;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "recsys/clock.h"
 #include "recsys/engagement.h"
 #include "recsys/mechanisms.h"
 #include "recsys/platform.h"
@@ -39,9 +40,11 @@ Control walk_control(const Platform& platform, const Mechanisms& mechanisms);
 /// Runs every session under the status quo and each policy. At blindness 0 this is the online
 /// world; at 1 it is naive replay, which sums predictions over the slate. The result does not
 /// depend on the threads, nor one policy's on the others. `control` only saves time; give it at
-/// blindness 0 in the default window, or not at all.
+/// blindness 0 in the default window, or not at all. Each policy has an adaptation, or all are in the long
+/// run.
 Traffic run_traffic(const Platform& platform, const Mechanisms& mechanisms, double blindness,
-                    const Window& window, const std::vector<Policy>& policies, const Control& control = {});
+                    const Window& window, const std::vector<Policy>& policies, const Control& control = {},
+                    const std::vector<Adaptation>& adaptations = {});
 
 /// Measures how far a policy strays from the logged slates, and how wrong the event models are there.
 struct SlateAudit {

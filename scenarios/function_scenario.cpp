@@ -25,6 +25,23 @@ Readings FunctionScenario::offline(const std::vector<Point>& arms,
   return read(offline_, arms);
 }
 
+// This is the time course of Feng et al. (2025), divided by its last value so that it ends at 1.
+Readings FunctionScenario::on_days(const std::vector<Point>& arms, const std::vector<int>& days) const {
+  Readings readings = online(arms);
+  for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+    if (days[arm] >= ramp_days_) continue;
+    const Point unit = description_.problem.to_unit(arms[arm]);
+    const double width = std::min(0.05 + 0.5 * unit[0], 0.5);
+    const double head_start = 0.8 * unit[unit.size() > 1 ? 1 : 0];
+    const auto sigmoid = [&](double day) {
+      return 1 / (1 + std::exp(-(2 * day / ramp_days_ - 1 + head_start) / width));
+    };
+    for (const Objective& objective : description_.problem.objectives())
+      readings[arm][metric_index(*this, objective.metric)].value *= sigmoid(days[arm]) / sigmoid(ramp_days_);
+  }
+  return readings;
+}
+
 std::vector<Parameter> unit_parameters(int dimensions) {
   std::vector<Parameter> parameters(dimensions);
   for (int j = 0; j < dimensions; ++j) parameters[j].name = std::string("x") + std::to_string(j + 1);

@@ -16,21 +16,30 @@ struct NoisyFunction {
 /// A scenario given by formulas, without drift.
 class FunctionScenario final : public Scenario {
  public:
-  /// `online` and `offline` each have one function for each of the description's metrics.
+  /// `online` and `offline` each have one function for each of the description's metrics. On a calendar, the
+  /// objectives rise to their values in `ramp_days`.
   FunctionScenario(Description description, std::vector<NoisyFunction> online,
-                   std::vector<NoisyFunction> offline)
-      : description_(std::move(description)), online_(std::move(online)), offline_(std::move(offline)) {}
+                   std::vector<NoisyFunction> offline, double ramp_days = 0)
+      : description_(std::move(description)),
+        online_(std::move(online)),
+        offline_(std::move(offline)),
+        ramp_days_(ramp_days) {}
 
   [[nodiscard]] const Description& description() const override { return description_; }
   [[nodiscard]] Readings online(const std::vector<Point>& arms) const override;
   [[nodiscard]] Readings offline(const std::vector<Point>& arms,
                                  std::optional<RandomStream> window) const override;
 
+  [[nodiscard]] Readings on_days(const std::vector<Point>& arms, const std::vector<int>& days) const override;
+
  private:
   Description description_;
   std::vector<NoisyFunction> online_;
   std::vector<NoisyFunction> offline_;
+  double ramp_days_;
 };
+
+inline double read_ramp_days(OptionReader& reader) { return reader.number("ramp_days", 0, {0, 1000}); }
 
 /// Returns parameters named x1, x2 and so on, each in [0, 1].
 std::vector<Parameter> unit_parameters(int dimensions);

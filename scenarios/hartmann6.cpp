@@ -47,7 +47,8 @@ double distort(double value, double pivot, double below, double above) {
 
 ScenarioRecipe configure_hartmann6(OptionReader& reader) {
   const double sem = reader.number("noise_sd", 0.1, {0, 100});
-  const auto build = [sem, bending = Bending(reader)](int world_seed, BuildCache&) {
+  const auto build = [sem, bending = Bending(reader), ramp_days = read_ramp_days(reader)](int world_seed,
+                                                                                          BuildCache&) {
     const Scenario::Description description{.problem = {unit_parameters(6),
                                                         {"hartmann", Goal::kMinimize},
                                                         {{"norm", Limit::kAtMost, kRadius}},
@@ -62,7 +63,8 @@ ScenarioRecipe configure_hartmann6(OptionReader& reader) {
         description, std::vector<NoisyFunction>{{hartmann, sem}, {norm, sem}},
         std::vector<NoisyFunction>{
             {bending.simulator_of(hartmann, usual_hartmann, description.problem, random.child(0)), sem},
-            {bending.simulator_of(norm, usual_norm, description.problem, random.child(1)), sem}});
+            {bending.simulator_of(norm, usual_norm, description.problem, random.child(1)), sem}},
+        ramp_days);
   };
   return {.build = build,
           .budget = {.initial_online = 5,

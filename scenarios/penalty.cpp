@@ -57,6 +57,10 @@ class MeasuredPenalty final : public Scenario {
                                   std::optional<RandomStream> window) const override {
     return scenario_->simulate(simulator, arms, window);
   }
+  [[nodiscard]] Readings on_days(const std::vector<Point>& arms,
+                                 const std::vector<int>& days) const override {
+    return scenario_->on_days(arms, days);
+  }
   [[nodiscard]] std::vector<NamedValue> inspect(const Point& arm) const override {
     return scenario_->inspect(arm);
   }

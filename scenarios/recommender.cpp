@@ -33,6 +33,8 @@ struct RecommenderOptions {
   bool stale_baseline = false;
   double online_users = 25000;
   double online_noise = 1;
+  recsys::Clock clock;
+  std::optional<bool> control_noise;
   double replay_sessions = 2000;
   double min_clicks = -8;
   double min_long_views = -8;
@@ -89,6 +91,7 @@ class Recommender final : public Scenario {
       status_quo.push_back(0.5 + options.box_shift * options.product.placement[j]);
     description_.penalty = kBuiltInPenalty;
     description_.unit = "% change";
+    description_.shares_control = options.control_noise;
     // With stronger mechanisms, the quadratic search stops about 1% short of the evolution strategy.
     description_.is_smooth = options.strength <= 1 && !options.habit && !options.elasticity;
     description_.facts = {{"strength", options.strength}, {"blindness", options.blindness}};
@@ -106,6 +109,15 @@ class Recommender final : public Scenario {
     return to_readings(
         recsys::ab_test(*platform_, mechanisms_, policies_of(arms), options_.online_users, control_),
         options_.online_noise);
+  }
+
+  [[nodiscard]] Readings on_days(const std::vector<Point>& arms,
+                                 const std::vector<int>& days) const override {
+    std::vector<recsys::Adaptation> adaptations(days.size());
+    std::ranges::transform(days, adaptations.begin(), [&](int day) { return options_.clock.on_day(day); });
+    return to_readings(recsys::ab_test(*platform_, mechanisms_, policies_of(arms), options_.online_users,
+                                       control_, adaptations),
+                       options_.online_noise);
   }
 
   [[nodiscard]] Readings offline(const std::vector<Point>& arms,
@@ -133,7 +145,8 @@ class Recommender final : public Scenario {
     Readings readings(effects.size());
     for (std::size_t arm = 0; arm < effects.size(); ++arm) {
       for (const recsys::Effect& effect : effects[arm])
-        readings[arm].push_back({effect.percent, noise * effect.standard_error});
+        readings[arm].push_back(
+            {effect.percent, noise * effect.standard_error, noise * effect.control_error});
     }
     return readings;
   }
@@ -212,6 +225,10 @@ RecommenderOptions read_options(OptionReader& reader) {
   options.stale_baseline = read_choice(reader, "baseline", false, {{"same_window", false}, {"stale", true}});
   options.online_users = reader.number("online_users", options.online_users, {1, 1e12});
   options.online_noise = reader.number("online_noise", options.online_noise, {0, 100});
+  options.control_noise = reader.optional_flag("control_noise");
+  options.clock = {reader.number("habit_days", options.clock.habit_days, {0, 1000}),
+                   reader.number("novelty", options.clock.novelty, {-0.9, 10}),
+                   reader.number("novelty_days", options.clock.novelty_days, {0, 1000})};
   options.replay_sessions = reader.number("replay_sessions", options.replay_sessions, {1, 1e12});
   options.min_clicks = reader.number("min_clicks", options.min_clicks, {-100, 0});
   options.min_long_views = reader.number("min_long_views", options.min_long_views, {-100, 0});

@@ -25,7 +25,8 @@ struct TestFunction {
 
 ScenarioRecipe configure(OptionReader& reader, const TestFunction& function) {
   const RelativeNoise noise(reader);
-  const auto build = [function, noise, bending = Bending(reader)](int world_seed, BuildCache&) {
+  const auto build = [function, noise, bending = Bending(reader), ramp_days = read_ramp_days(reader)](
+                         int world_seed, BuildCache&) {
     Scenario::Description description{.problem = {function.parameters, {"objective", function.goal}, {}, {}},
                                       .metrics = {"objective"},
                                       .penalty = kBuiltInPenalty,
@@ -37,7 +38,8 @@ ScenarioRecipe configure(OptionReader& reader, const TestFunction& function) {
         std::vector{with_relative_noise(
             bending.simulator_of(function.high_fidelity, function.low_fidelity, description.problem,
                                  RandomStream(world_seed).child("test function")),
-            description.problem, noise.offline)});
+            description.problem, noise.offline)},
+        ramp_days);
   };
   const int dimensions = static_cast<int>(function.parameters.size());
   return {.build = build, .budget = test_function_budget(dimensions), .margin = function.margin};
@@ -113,7 +115,8 @@ ScenarioRecipe configure_front(OptionReader& reader, int dimensions,
   }
   description.problem.set_objectives(objectives);
   const RelativeNoise noise(reader);
-  const auto build = [=, bending = Bending(reader, 0.8)](int world_seed, BuildCache&) {
+  const auto build = [=, bending = Bending(reader, 0.8), ramp_days = read_ramp_days(reader)](int world_seed,
+                                                                                             BuildCache&) {
     std::vector<NoisyFunction> online;
     std::vector<NoisyFunction> offline;
     for (const MinimizedFunction& function : functions) {
@@ -123,7 +126,7 @@ ScenarioRecipe configure_front(OptionReader& reader, int dimensions,
           with_relative_noise(bending.simulator_of(function.value, {}, description.problem, random),
                               description.problem, noise.offline));
     }
-    return std::make_shared<const FunctionScenario>(description, online, offline);
+    return std::make_shared<const FunctionScenario>(description, online, offline, ramp_days);
   };
   return {.build = build,
           .budget = {.initial_online = 2 * (dimensions + 1),

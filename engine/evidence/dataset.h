@@ -57,6 +57,9 @@ struct Row {
   /// This indexes SummaryNoise, and is negative for a plain result. In a summary, `noise_variance` is still
   /// that of one plain result.
   int place_in_summary = -1;
+  /// The value is a mean over the days between these ages of its arm. Both are 0 for a value of the long run.
+  double from_day = 0;
+  double to_day = 0;
 };
 
 /// The rows of one metric that a model fits. Rows may come in any order, and a task may have none.

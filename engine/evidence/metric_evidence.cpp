@@ -105,22 +105,19 @@ Dataset MetricEvidence::regular_rows() const {
   return regular;
 }
 
-MetricEvidence gather_metric(const Evidence& evidence, const std::string& metric, ReferenceTrial reference) {
-  const Trials trials = group_trials(evidence, metric, reference);
+MetricEvidence gather_metric(const Evidence& evidence, const std::string& metric, ReferenceTrial reference,
+                             Ages ages) {
+  const Trials trials = group_trials(evidence, metric, reference, ages);
   MetricEvidence gathered{.name = metric,
                           .data = {evidence.domain().space().dimensions(), trials.tasks},
                           .control_point = evidence.status_quo_point(),
                           .unlinked_trials = trials.unlinked,
                           .counts_runs = trials.counts_runs};
-  for (const auto& [index, task] : trials.results) {
-    const Record& record = evidence.records()[index];
+  for (const Trials::Result& result : trials.results) {
+    const Record& record = evidence.records()[result.record];
     (record.is_baseline() ? gathered.baseline : gathered.measurements)
-        .push_back({index,
-                    record.arm_name,
-                    SourceId::of(record),
-                    record.trial_index,
-                    record.mean,
-                    {record.point, task, record.mean, square(record.sem)}});
+        .push_back({result.record, record.arm_name, SourceId::of(record), record.trial_index, record.mean,
+                    row_of(evidence, trials, result)});
   }
   return gathered;
 }
@@ -131,6 +128,8 @@ void apply_scales(std::map<SourceId, MetricScale> scales, MetricEvidence& metric
     for (Measurement& one : *results) {
       const MetricScale scale = metric.scale(one.source);
       if (!scale.is_log) continue;
+      // A forecast of the long run may have left the range of the scale.
+      if (!scale.admits(one.row.value)) one.row.value = one.observed;
       // This is the variance of the logarithm of a log-normal result.
       one.row.noise_variance = std::log1p(one.row.noise_variance / square(one.row.value - scale.origin));
       one.row.value = scale.apply(one.row.value);
@@ -145,8 +144,9 @@ void align_trials(const Problem& problem, MetricEvidence& metric) {
   metric.data = metric.regular_rows();
 }
 
-MetricEvidence arrange_metric(const Evidence& evidence, const std::string& metric, ReferenceTrial reference) {
-  MetricEvidence arranged = gather_metric(evidence, metric, reference);
+MetricEvidence arrange_metric(const Evidence& evidence, const std::string& metric, ReferenceTrial reference,
+                              Ages ages) {
+  MetricEvidence arranged = gather_metric(evidence, metric, reference, ages);
   align_trials(evidence.problem(), arranged);
   return arranged;
 }

@@ -62,6 +62,8 @@ struct MetricEvidence {
   bool has_run_drift = false;
   /// This is true if the arms' effects change from trial to trial, so that earlier rows were updated.
   bool has_moving_effects = false;
+  /// If results were brought to the long run, they share an error with this sd, in the metric's own units.
+  double long_run_sd = 0;
 
   [[nodiscard]] bool has_drift() const { return data.only(Source::kOnline).num_tasks() > 1; }
   [[nodiscard]] MetricScale scale(SourceId source = kOnlineSource) const {
@@ -77,7 +79,7 @@ struct MetricEvidence {
 
 /// Returns a metric's results with its trials grouped into tasks. `data` has no rows until `align_trials`.
 MetricEvidence gather_metric(const Evidence& evidence, const std::string& metric,
-                             ReferenceTrial reference = ReferenceTrial::kLatest);
+                             ReferenceTrial reference = ReferenceTrial::kLatest, Ages ages = Ages::kLatest);
 
 /// Puts the rows of gathered results on these scales.
 void apply_scales(std::map<SourceId, MetricScale> scales, MetricEvidence& metric);
@@ -87,7 +89,7 @@ void align_trials(const Problem& problem, MetricEvidence& metric);
 
 /// Gathers and aligns a metric's results, and believes them all.
 MetricEvidence arrange_metric(const Evidence& evidence, const std::string& metric,
-                              ReferenceTrial reference = ReferenceTrial::kLatest);
+                              ReferenceTrial reference = ReferenceTrial::kLatest, Ages ages = Ages::kLatest);
 
 /// Returns the weights with which repeated results are averaged. They are proportional to the precisions, or
 /// equal if some sem is unknown or 0, and they sum to 1.

@@ -5,6 +5,7 @@
 
 #include "engine/acquisition/expected_best.h"
 #include "engine/acquisition/plausible_optima.h"
+#include "engine/acquisition/running_arms.h"
 #include "engine/acquisition/safe_search.h"
 #include "engine/acquisition/second_basin.h"
 #include "engine/methods/method_table.h"
@@ -41,7 +42,30 @@ FidelityOptions fidelity_options(bool is_box, double aim) {
               },
           .points = kFurtherPoints,
           .paired = is_box ? kPairedArms : 0,
-          .aim = aim};
+          .aim = aim,
+          .values_tests_by_improvement = !is_box};
+}
+
+// The values of a pool are often rugged. There the stacked model trusts a poor simulator for too long, and
+// spends on it what a few more tests would have needed.
+Recipe for_a_pool(Recipe recipe, RandomStream random) {
+  constexpr int kMostRowsOfEachSource = 120;
+  ModelOptions model = kAdaptiveModel;
+  model.kernel = Kernel::kMatern52;
+  model.prior = LengthscalePrior::kShort;
+  model.rows.sample = {kMostRowsOfEachSource, random};
+  recipe.modeler = separate_modeler(model);
+  return recipe;
+}
+
+Modeler ignoring_ages(Modeler modeler) {
+  return [modeler = std::move(modeler)](std::vector<MetricEvidence> metrics, int count,
+                                        RandomStream random) mutable {
+    for (MetricEvidence& metric : metrics) {
+      for (Row& row : metric.data.rows) row.from_day = row.to_day = 0;
+    }
+    return modeler(metrics, count, random);
+  };
 }
 
 class Auto final : public Learner {
@@ -57,6 +81,8 @@ class Auto final : public Learner {
     constexpr double kDesignShare = 0.4;
     constexpr int kBatches = 3;
     if (!parts_.plan) return std::nullopt;
+    if (budget().days > 0)
+      return RoundPlan{{(left.round - 1) % static_cast<int>(1) == 0 ? left.simulations : 0}, left.tests};
     const bool is_first = left.round == 1;
     // With little to go on, the first round is a space-filling design, which needs its full size.
     const bool is_guided =
@@ -82,12 +108,19 @@ class Auto final : public Learner {
     BatchRequest batch = aimed_at_safety(batch_request(request), aim_);
     batch.random = batch.random.child(num_simulated);
     batch.is_last &= parts_.last_round;
+    // As the days run out, a new arm has less time to show its long run, so more slots go to old ones.
+    const double kept_share = std::lerp(0.4, 0.7, 1.0 * request.round / std::max(budget().rounds, 1));
+    std::vector<Point> arms;
+    for (const int kept : worth_keeping(batch, request.running, static_cast<int>(kept_share * request.count)))
+      arms.push_back(request.running[kept].parameters);
+    batch.count -= static_cast<int>(arms.size());
     std::vector<Point> points = search_second_basin(batch, request, is_online);
     batch.count -= static_cast<int>(points.size());
     batch.domain = batch.domain.without({points.begin(), points.end()});
     std::ranges::copy(propose_by_expected_best(std::move(batch), parts_.front_acquisition),
                       std::back_inserter(points));
-    return domain.arms_at(points);
+    std::ranges::copy(domain.arms_at(points), std::back_inserter(arms));
+    return arms;
   }
 
  private:
@@ -95,7 +128,7 @@ class Auto final : public Learner {
   // two peaks, which a biased simulator cannot do.
   [[nodiscard]] std::vector<Point> search_second_basin(const BatchRequest& batch, const Request& request,
                                                        bool is_online) const {
-    const int count = is_online ? request.count / 5 : 3 * request.count / 10;
+    const int count = is_online ? batch.count / 5 : 3 * batch.count / 10;
     const bool is_due = is_online ? request.round > 1 : request.round < budget().rounds;
     std::optional<BatchRequest> rival =
         parts_.second_basin && is_due && count > 0 && batch.belief.num_objectives == 1
@@ -118,19 +151,22 @@ class Auto final : public Learner {
 MethodFactory configure_auto(OptionReader& reader) {
   const double max_risk = reader.number("max_risk", 0.1, {1e-6, 1});
   const std::string without =
-      reader.choice("without", "nothing", {"nothing", "margin", "second_basin", "last_round", "plan"});
+      reader.choice("without", "nothing", {"nothing", "margin", "second_basin", "last_round", "plan", "age"});
   const AutoParts parts{
       without != "margin", without != "second_basin", without != "last_round", without != "plan",
       read_choice<AcquisitionMaker>(reader, "acquisition", make_noisy_improvement,
                                     {{"nehvi", make_noisy_improvement}, {"parego", make_parego}})};
-  const Recipe recipe{.modeler = stacked_modeler(),
+  const Recipe recipe{.modeler = without == "age" ? ignoring_ages(stacked_modeler()) : stacked_modeler(),
                       .rule = {.least_feasibility = std::max(Rule().least_feasibility, 1 - max_risk)},
-                      .knows_sources = true};
+                      .knows_sources = true,
+                      .ages = Ages::kIncrements};
   const double aim = parts.margin ? recipe.rule.least_feasibility : kLikelyFeasible;
   return [=](const MethodContext& context) -> std::unique_ptr<Method> {
     // The look-ahead that chooses among sources knows only one objective.
-    if (context.budget.cost > 0 && !context.problem.has_several_objectives())
-      return make_multi_fidelity(context, recipe, fidelity_options(context.pool.empty(), aim));
+    if (context.budget.cost > 0 && !context.problem.has_several_objectives()) {
+      return make_multi_fidelity(context, context.pool.empty() ? recipe : for_a_pool(recipe, context.random),
+                                 fidelity_options(context.pool.empty(), aim));
+    }
     return std::make_unique<Auto>(context, recipe, parts, aim);
   };
 }

@@ -32,7 +32,7 @@ void Learner::tell(const std::vector<Observation>& observations) {
 const Belief& Learner::refit(RandomStream random) {
   std::vector<MetricEvidence> metrics;
   for (const std::string& name : evidence_.metrics())
-    metrics.push_back(arrange_metric(evidence_, name, recipe_.reference));
+    metrics.push_back(arrange_metric(evidence_, name, recipe_.reference, recipe_.ages));
   fits_ = recipe_.modeler(metrics, static_cast<int>(problem_.metrics().size()), random);
   return belief_.emplace(belief_of(problem_, metrics, surrogates_of(fits_)));
 }
@@ -63,7 +63,11 @@ BatchRequest Learner::batch_request(const Request& request) {
 
 std::vector<Point> Learner::ask(const Request& request) {
   if (request.source == Source::kOffline && !recipe_.simulates) return {};
-  return evidence_.domain().arms_at(recipe_.proposer(batch_request(request)));
+  return propose(batch_request(request));
+}
+
+std::vector<Point> Learner::propose(BatchRequest request) const {
+  return evidence_.domain().arms_at(recipe_.proposer(std::move(request)));
 }
 
 Recommendation Learner::recommend() {

@@ -20,10 +20,14 @@ struct Recipe {
   /// If this is true, the method is told the results of every simulator, and not only of the first.
   bool knows_sources = false;
   ReferenceTrial reference = ReferenceTrial::kLatest;
+  Ages ages = Ages::kLatest;
 };
 
 /// Reads the options of a single-task or multi-task GP, of the search and of the rule, in that order.
 Recipe read_recipe(OptionReader& reader, const ModelOptions& model);
+
+/// Reads the options of the target-aware model, of the search and of the rule.
+Recipe read_target_aware_recipe(OptionReader& reader);
 
 /// Returns the random stream of the search that answers a request.
 RandomStream search_stream(RandomStream random, const Request& request);
@@ -55,6 +59,8 @@ class Learner : public Method {
  protected:
   /// Returns all that a search needs to answer a request.
   BatchRequest batch_request(const Request& request);
+  /// Returns the arms that the recipe's proposer finds.
+  [[nodiscard]] std::vector<Point> propose(BatchRequest request) const;
 
  private:
   Recipe recipe_;

@@ -9,6 +9,8 @@ namespace mtbo {
 MethodFactory configure_adaptive(OptionReader& reader);
 MethodFactory configure_auto(OptionReader& reader);
 MethodFactory configure_constant(OptionReader& reader);
+MethodFactory configure_fast_and_slow(OptionReader& reader);
+MethodFactory configure_long_tests(OptionReader& reader);
 MethodFactory configure_mf_kg(OptionReader& reader);
 MethodFactory configure_mf_mes(OptionReader& reader);
 MethodFactory configure_mtbo(OptionReader& reader);
@@ -27,7 +29,7 @@ inline MethodEntry with_several_objectives(MethodEntry entry) {
 inline std::vector<MethodEntry> built_in_methods() {
   return {
       with_several_objectives(
-          {"auto", "the method to use without knowing how good the simulator is", configure_auto, 3, true}),
+          {"auto", "the method to use without knowing how good the simulator is", configure_auto, 4, true}),
       with_several_objectives({"adaptive", "a multi-task GP that lets the simulator be useless or misleading",
                                configure_adaptive}),
       with_several_objectives({"mtbo", "Algorithm 1 of the paper, with modern defaults", configure_mtbo}),
@@ -41,6 +43,10 @@ inline std::vector<MethodEntry> built_in_methods() {
       {"target_aware", "frozen GPs of the simulators, weighted, plus a GP of the rest",
        configure_target_aware, 2},
       {"screen", "optimizes the cheapest useful simulator, then tests its best online", configure_screen, 2},
+      {"long_tests", "on a calendar, noisy EI on arms that each run for test_days", configure_long_tests, 1,
+       false, false},
+      {"fast_and_slow", "on a calendar, long and short tests that a target-aware model joins",
+       configure_fast_and_slow},
       {"constant", "tests and recommends one given arm: the control of a suite", configure_constant, 1, false,
        false},
   };

@@ -159,11 +159,19 @@ class MultiFidelity final : public Method {
                                 const Taken& taken) {
     const SiteValue value_of =
         options_.site_value(sites, preference_, random_.child("worth").child(num_steps_++));
+    double incumbent = -kInfinity;
+    for (int i = 0; i < num_incumbents_; ++i) incumbent = std::max(incumbent, sites.utility(i, preference_));
+    const auto improvement_at = [&](int point) {
+      const double sd = sites.predict(kObjective, point).sd;
+      return sd * normal_improvement((sites.utility(point, preference_) - incumbent) / sd);
+    };
     std::optional<Site> best;
     double highest = -1;
     for (const SourceId source : sources) {
       for (int point = 0; point < sites.num_points(); ++point) {
-        const double value = value_of(point, source) / cost_of(source);
+        const bool by_improvement = options_.values_tests_by_improvement && source.is_online();
+        const double value =
+            (by_improvement ? improvement_at(point) : value_of(point, source)) / cost_of(source);
         if (!(value > highest) || !is_open(sites, {point, source}, taken)) continue;
         best = {point, source};
         highest = value;

@@ -24,6 +24,8 @@ struct FidelityOptions {
   int paired = 0;
   /// If this is set, the search aims at arms that can be shown to be feasible with this probability.
   std::optional<double> aim{};
+  /// If this is true, an online test is valued by its expected improvement on the best tested arm.
+  bool values_tests_by_improvement = false;
 };
 
 /// Returns a method that chooses the arm and the source with the highest acquisition value per unit of cost.

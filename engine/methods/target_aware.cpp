@@ -6,7 +6,7 @@
 
 namespace mtbo {
 
-MethodFactory configure_target_aware(OptionReader& reader) {
+Recipe read_target_aware_recipe(OptionReader& reader) {
   // The model has no keys about tasks, so its options are read as those of a single-task model.
   ModelOptions model = read_model_options(
       reader,
@@ -17,10 +17,14 @@ MethodFactory configure_target_aware(OptionReader& reader) {
       {{"leave_one_out", fit_target_aware}, {"marginal", fit_target_aware_by_marginal}});
   if (model.inference == Inference::kSliceSampling)
     reader.refuse("inference", "the simulators' models are frozen, so they cannot be sampled");
-  return learners_of({.modeler = target_aware_modeler(model),
-                      .proposer = gradient_proposer(read_search_options(reader)),
-                      .rule = read_rule(reader),
-                      .knows_sources = true});
+  return {.modeler = target_aware_modeler(model),
+          .proposer = gradient_proposer(read_search_options(reader)),
+          .rule = read_rule(reader),
+          .knows_sources = true};
+}
+
+MethodFactory configure_target_aware(OptionReader& reader) {
+  return learners_of(read_target_aware_recipe(reader));
 }
 
 }  // namespace mtbo

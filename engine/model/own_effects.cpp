@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/model/own_effect_posterior.h"
+#include "engine/model/screening/long_run.h"
 #include "engine/numerics/parallel.h"
 
 namespace mtbo {
@@ -192,9 +193,10 @@ PureError pure_error_of(const MetricEvidence& metric) {
 }
 
 Surrogate with_own_effects(const Surrogate& smooth, const MetricEvidence& metric, const Problem& problem) {
-  if (const double sign = problem.sign_of(metric.name); sign != 0) return add_effects(smooth, metric, {sign});
   const auto bound = std::ranges::find(problem.constraints, metric.name, &Constraint::metric);
-  return add_effects(smooth, metric, {bound == problem.constraints.end() ? 0 : bound->sign()});
+  double sign = problem.sign_of(metric.name);
+  if (sign == 0 && bound != problem.constraints.end()) sign = bound->sign();
+  return with_long_run_error(add_effects(smooth, metric, {sign}), metric);
 }
 
 void judge_bounds_cautiously(const std::vector<MetricEvidence>& metrics, const std::vector<Surrogate>& smooth,
@@ -203,7 +205,8 @@ void judge_bounds_cautiously(const std::vector<MetricEvidence>& metrics, const s
     const auto m =
         std::ranges::find(metrics, belief.criteria[bound.criterion].metric, &MetricEvidence::name) -
         metrics.begin();
-    bound.cautious = add_effects(smooth[m], metrics[m], {bound.sign, true, bound.is_relative});
+    bound.cautious = with_long_run_error(
+        add_effects(smooth[m], metrics[m], {bound.sign, true, bound.is_relative}), metrics[m]);
   }
 }
 

@@ -242,7 +242,10 @@ void Budget::validate() const {
     throw InputError("a budget of tests needs a round, no negative count and no cost");
   if (shortlist < 1) throw InputError("a budget needs a shortlist from 1");
   if (anchors > initial_offline) throw InputError("a budget's anchors cannot exceed its initial_offline");
-  if (candidates > 0 && online_per_round > candidates)
+  if (days < 0 ||
+      (days > 0 && (days_per_round < 1 || days_per_round > days || slots < 1 || cost > 0 || tests > 0)))
+    throw InputError("a calendar needs days_per_round from 1 to its days, a slot, and no cost or tests");
+  if (days == 0 && candidates > 0 && online_per_round > candidates)
     throw InputError("a budget's online_per_round cannot exceed its candidates");
 }
 

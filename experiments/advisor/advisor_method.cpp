@@ -20,7 +20,7 @@ class Advisor final : public Method {
         shortlist_(context.budget.shortlist),
         problem_text_(problem_as_yaml(context.problem)),
         options_{.seed = context.seed, .control = {.threads = 1, .stop = context.stop}} {
-    Texts header{"arm_name", "trial_type", "trial_index", "metric_name", "mean", "sem"};
+    Texts header{"arm_name", "trial_type", "trial_index", "metric_name", "mean", "sem", "days_running"};
     for (const Parameter& parameter : problem_.parameters) header.push_back(qualified(parameter.name));
     data_ = csv_line(header);
     for (const Point& arm : context.pool) options_.pool.push_back({"", arm});
@@ -34,7 +34,8 @@ class Advisor final : public Method {
                 std::to_string(one.trial_index),
                 one.metric_name,
                 written(one.mean),
-                written(one.sem)};
+                written(one.sem),
+                one.days_running > 0 ? written(one.days_running) : ""};
       for (int j = 0; j < problem_.dimensions(); ++j)
         row.push_back(value_as_field(problem_.parameters[j], one.parameters[j]).text());
       data_ += csv_line(row);

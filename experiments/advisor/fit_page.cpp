@@ -104,6 +104,12 @@ Section metric_section(const MetricAnalysis& metric, const Space& space) {
     section.figures.push_back(held_out_figure(metric, contender, name));
   }
   if (metric.scale().is_log) section.notes.push_back(scale_in_words(metric.scale()));
+  if (metric.long_run_sd > 0)
+    section.notes.push_back(
+        fmt::format("Predictions are of the long run. Each arm's latest reading is corrected for the effects "
+                    "that fade with "
+                    "age, and a young arm's counts for less. All arms share an error of about {} from this.",
+                    format_rounded(metric.long_run_sd)));
   if (metric.has_run_drift)
     section.notes.emplace_back("Repeated runs of one arm show a drift, which is taken out of every result.");
   if (metric.has_moving_effects)

@@ -18,6 +18,7 @@ constexpr double kWorldMegabytes = 1500;
 constexpr int kObservations = 3000;
 constexpr int kOfflineObservations = 100'000;
 constexpr int kShortlist = 100;
+constexpr int kDays = 1000;
 constexpr int kRuns = 1'000'000;
 constexpr int kSeed = 1'000'000'000;
 constexpr int kThreads = 1024;

@@ -73,6 +73,10 @@ bool MapReader::flag(const std::string& key, bool fallback) {
   return note(key, *value, *value == fallback);
 }
 
+std::optional<bool> MapReader::optional_flag(const std::string& key) {
+  return node(key) == nullptr ? std::nullopt : std::optional(note(key, flag(key, false), false));
+}
+
 std::string MapReader::choice(const std::string& key, const std::string& fallback,
                               const std::vector<std::string>& choices) {
   const Node* given = node(key);

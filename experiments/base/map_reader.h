@@ -22,6 +22,7 @@ class MapReader final : public OptionReader {
   std::optional<double> optional_number(const std::string& key, Range range) override;
   int integer(const std::string& key, int fallback, Range range) override;
   bool flag(const std::string& key, bool fallback) override;
+  std::optional<bool> optional_flag(const std::string& key) override;
   std::string choice(const std::string& key, const std::string& fallback,
                      const std::vector<std::string>& choices) override;
   std::vector<std::string> texts(const std::string& key) override;

@@ -44,6 +44,31 @@ void read_totals(MapReader& reader, const Node& given, const Budget& usual, Budg
   if (budget.rounds < 1) reader.refuse("rounds", "a budget of tests needs at least one round");
 }
 
+// The counts of rounds follow from the calendar, so that a method which knows none of it can read them.
+void read_calendar(MapReader& reader, const Node& given, Budget& budget) {
+  budget.days = reader.integer("days", budget.days, {1, limits::kDays});
+  budget.days_per_round =
+      reader.integer("days_per_round", std::min(budget.days_per_round, budget.days), {1, limits::kDays});
+  budget.slots = reader.integer("slots", budget.slots, {1, limits::kObservations});
+  if (budget.days == 0) {
+    for (const char* key : {"days_per_round", "slots"}) {
+      if (given.find(key) != nullptr) reader.refuse(key, "belongs to a calendar, which needs 'days'");
+    }
+    budget.days_per_round = Budget().days_per_round;
+    return;
+  }
+  for (const char* key : {"cost", "tests"}) {
+    if (given.find(key) != nullptr) reader.refuse("days", fmt::format("cannot be combined with '{}'", key));
+  }
+  if (budget.days_per_round > budget.days)
+    reader.refuse("days_per_round",
+                  fmt::format("{} is more than days, {}", budget.days_per_round, budget.days));
+  budget.rounds = equal_share(budget.days, budget.days_per_round);
+  budget.initial_online = budget.online_per_round = budget.slots;
+  budget.anchors = 0;
+  budget.cost = 0;
+}
+
 // The other counts describe the rounds of a method that does not plan.
 Budget in_equal_rounds(Budget budget) {
   budget.initial_online = budget.online_per_round = equal_share(budget.tests, budget.rounds);
@@ -89,6 +114,7 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const 
   budget.shared_design = reader.flag("shared_design", budget.shared_design);
   budget.shortlist = reader.integer("shortlist", budget.shortlist, {1, limits::kShortlist});
   read_totals(reader, merged, usual, budget);
+  read_calendar(reader, merged, budget);
   static_cast<void>(reader.finish());
   if (budget.tests > 0) return in_equal_rounds(budget);
   if (budget.cost > 0 && budget.cost < initial_cost(budget, sources)) {
@@ -101,7 +127,7 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const 
     reader.refuse("anchors",
                   fmt::format("{} is more than initial_offline, {}", budget.anchors, budget.initial_offline));
   }
-  if (budget.candidates > 0 && budget.online_per_round > budget.candidates) {
+  if (budget.days == 0 && budget.candidates > 0 && budget.online_per_round > budget.candidates) {
     reader.refuse(
         merged.find("online_per_round") != nullptr ? "online_per_round" : "candidates",
         fmt::format(
@@ -138,6 +164,11 @@ Settings settings_of(const Budget& budget, const Budget& usual) {
   if (budget.tests > 0) {
     settings.set({"tests", budget.tests});
     settings.set({"simulations", budget.simulations});
+  }
+  if (budget.days > 0) {
+    settings.set({"days", budget.days});
+    settings.set({"days_per_round", budget.days_per_round});
+    settings.set({"slots", budget.slots});
   }
   if (budget.shortlist != usual.shortlist) settings.set({"shortlist", budget.shortlist});
   settings.set({"shared_design", budget.shared_design, budget.shared_design == usual.shared_design});

@@ -14,7 +14,7 @@ namespace {
 class Client final : public Method {
  public:
   Client(MethodContext context, std::unique_ptr<Channel> channel, ClientSkills skills)
-      : skills_(skills), channel_(std::move(channel)) {
+      : skills_(skills), is_on_calendar_(context.budget.days > 0), channel_(std::move(channel)) {
     std::vector<Simulator>& simulators = context.problem.simulators;
     if (!skills.chooses_sources && !simulators.empty()) simulators = {{"offline", simulators[0].cost}};
     problem_ = context.pool.empty() ? context.problem : box_of(context.problem);
@@ -33,8 +33,11 @@ class Client final : public Method {
   }
 
   std::vector<Point> ask(const Request& request) override {
-    return exchange(protocol::ask(problem_, request), [&](std::string_view line) {
-      return protocol::read_arms(line, problem_, request.count);
+    // The schedule itself refuses more arms than slots, in those words.
+    const bool fills_slots = is_on_calendar_ && request.source == Source::kOnline;
+    return exchange(protocol::ask(problem_, request, is_on_calendar_), [&](std::string_view line) {
+      return protocol::read_arms(line, problem_,
+                                 fills_slots ? std::numeric_limits<int>::max() : request.count);
     });
   }
 
@@ -83,6 +86,7 @@ class Client final : public Method {
 
   Problem problem_;
   ClientSkills skills_;
+  bool is_on_calendar_;
   std::unique_ptr<Channel> channel_;
   /// The `start` message is held back until the first other message, so that an unused client is sent
   /// nothing.

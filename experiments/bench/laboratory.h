@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -8,6 +9,7 @@
 
 #include "engine/evidence/dataset.h"
 #include "engine/problem/domain.h"
+#include "experiments/bench/calendar.h"
 #include "mtbo/scenario.h"
 
 namespace mtbo {
@@ -18,7 +20,10 @@ struct Trial {
   /// This holds the noiseless value of each observation, in its own source and batch.
   std::vector<double> true_values;
   std::vector<std::string> arm_names;
+  /// Online, these are the values of the long run.
   Readings readings;
+  /// On a calendar, each arm has its age.
+  std::vector<int> ages;
 };
 
 struct LaboratoryOptions {
@@ -42,6 +47,10 @@ class Laboratory {
   /// An arm outside a pool moves to the nearest one that the source has not run, and is dropped if there is
   /// none.
   Trial run(SourceId source, int round, std::vector<Point> arms);
+  /// Runs the arms online for some days of a calendar. Those that ran in the last call keep running.
+  Trial run_for_days(const std::vector<Point>& asked, int days);
+  [[nodiscard]] int day() const { return calendar_.day(); }
+  [[nodiscard]] std::vector<RunningArm> running() const;
   /// Leaves a trial's number unused, so that later trials have the same numbers for every method.
   void skip_trial() { ++next_trial_; }
 
@@ -52,12 +61,16 @@ class Laboratory {
     int num_arms = 0;
   };
 
+  using Noise = std::function<double(int arm, int metric, const Reading& reading)>;
+
   Trial observe(const Task& task, const Place& place, const std::vector<Point>& arms, Readings readings,
-                RandomStream noise);
+                const Noise& noise);
+  [[nodiscard]] Readings long_run_of(const std::vector<Point>& arms, bool is_on_calendar) const;
 
   const Scenario& scenario_;
   LaboratoryOptions options_;
   RandomStream random_;
+  Calendar calendar_;
   Domain domain_;
   /// Each source maps to the indices of the pool's arms that it has run.
   std::map<SourceId, std::set<int>> used_;

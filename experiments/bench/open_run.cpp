@@ -20,7 +20,7 @@ OpenRun::OpenRun(const RunInput& input, RunLog& log, bool knows_sources)
   note(laboratory_.status_quo(), kOnlineSource);
   if (budget.tests > 0) return;
   anchors_ = design(Source::kOffline, budget.initial_offline);
-  test(kOnlineSource, design(Source::kOnline, budget.initial_online));
+  if (budget.days == 0) test(kOnlineSource, design(Source::kOnline, budget.initial_online));
   for (int simulator = 0; simulator < std::ssize(description_.problem.simulators); ++simulator) {
     if (simulator == 0 || knows_sources) {
       test(SourceId(Source::kOffline, simulator), anchors_);
@@ -40,7 +40,10 @@ void OpenRun::check(const std::vector<Point>& arms, int count) const {
 }
 
 void OpenRun::test(SourceId source, const std::vector<Point>& arms) {
-  const Trial trial = laboratory_.run(source, round(), arms);
+  const Trial trial =
+      budget_.days > 0 && source.is_online()
+          ? laboratory_.run_for_days(arms, std::min(budget_.days_per_round, budget_.days - laboratory_.day()))
+          : laboratory_.run(source, round(), arms);
   if (trial.arm_names.empty()) return;
   account_.charge(source.number(), static_cast<double>(trial.arm_names.size()));
   note(trial, source);
@@ -54,6 +57,14 @@ void OpenRun::note(const Trial& trial, SourceId source) {
     tested_[trial.arm_names[arm]] = standing;
     if (standing.feasible() && (!best_ || standing.improvement > best_->improvement)) best_ = standing;
     if (standing.feasible() && !standing.outcome.empty()) region_.cover(standing.outcome);
+    if (trial.ages.empty()) continue;
+    const int today = laboratory_.day();
+    const RunLog::Spell spell{trial.arm_names[arm], today - trial.ages[arm], today, standing.objective,
+                              standing.score};
+    const auto earlier = std::ranges::find_if(log_.spells, [&](const RunLog::Spell& other) {
+      return other.from_day == spell.from_day && other.arm_name == spell.arm_name;
+    });
+    (earlier == log_.spells.end() ? log_.spells.emplace_back() : *earlier) = spell;
   }
 }
 
@@ -104,7 +115,8 @@ TracePoint OpenRun::score(const Recommendation& recommendation) const {
   TracePoint point{.round = round(),
                    .num_online = account_.count(0),
                    .num_offline = account_.num_results() - account_.count(0),
-                   .diagnostics = recommendation.diagnostics};
+                   .diagnostics = recommendation.diagnostics,
+                   .day = budget_.days > 0 ? laboratory_.day() : kNaN};
   if (description_.problem.has_several_objectives()) {
     score_shortlist(recommendation, point);
   } else {

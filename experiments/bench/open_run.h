@@ -25,12 +25,22 @@ struct RunInput {
 };
 
 struct RunLog {
+  /// A spell is an unbroken run of one arm on a calendar. It has the arm's long-run values.
+  struct Spell {
+    std::string arm_name;
+    int from_day = 0;
+    int to_day = 0;
+    double objective = 0;
+    double score = 0;
+  };
+
   std::vector<Observation> observations{};
   /// This holds the noiseless value of each observation, in its own source and batch.
   std::vector<double> true_values{};
   /// The trace has a point for each round that has ended, without the fields that need prices or the best
   /// score.
   std::vector<TracePoint> trace{};
+  std::vector<Spell> spells{};
 };
 
 /// The side of a run that no method sees: its trials, its account and its scores.
@@ -48,6 +58,8 @@ class OpenRun {
   [[nodiscard]] std::vector<Point> design(Source source, int count) const;
   /// Throws InputError unless these are at most `count` arms of the problem.
   void check(const std::vector<Point>& arms, int count) const;
+  [[nodiscard]] std::vector<RunningArm> running() const { return laboratory_.running(); }
+  /// On a calendar, an online test takes the days of a round, even if it has no arms.
   void test(SourceId source, const std::vector<Point>& arms);
   /// Scores the round as if it ended now. Throws InputError if a recommended arm was not tested online, or if
   /// a shortlist is too long.

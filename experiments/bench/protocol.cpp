@@ -70,15 +70,23 @@ std::string tell(const Problem& problem, const std::vector<Observation>& observa
                                        {"mean", seen.mean},
                                        {"sem", seen.sem},
                                        {"parameters", arm_as_json(problem, seen.parameters)}});
+    if (seen.days_running > 0) message["observations"].back()["days_running"] = seen.days_running;
+    if (seen.control_sem > 0) message["observations"].back()["control_sem"] = seen.control_sem;
   }
   return message.dump() + '\n';
 }
 
-std::string ask(const Problem& problem, const Request& request) {
-  const Json message{{"type", "ask"},
-                     {"round", request.round},
-                     {"trial_type", problem.source_name(request.source)},
-                     {"count", request.count}};
+std::string ask(const Problem& problem, const Request& request, bool is_on_calendar) {
+  Json message{{"type", "ask"},
+               {"round", request.round},
+               {"trial_type", problem.source_name(request.source)},
+               {"count", request.count}};
+  if (is_on_calendar) message["running"] = Json::array();
+  for (const RunningArm& arm : request.running) {
+    message["running"].push_back({{"arm_name", arm.arm_name},
+                                  {"days_running", arm.days_running},
+                                  {"parameters", arm_as_json(problem, arm.parameters)}});
+  }
   return message.dump() + '\n';
 }
 

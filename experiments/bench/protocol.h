@@ -11,7 +11,7 @@ namespace mtbo::protocol {
 
 std::string start(const MethodContext& context);
 std::string tell(const Problem& problem, const std::vector<Observation>& observations);
-std::string ask(const Problem& problem, const Request& request);
+std::string ask(const Problem& problem, const Request& request, bool is_on_calendar);
 std::string choose(const Offer& offer);
 std::string plan(const Remainder& left);
 inline constexpr std::string_view kRecommend = "{\"type\":\"recommend\"}\n";

@@ -21,9 +21,12 @@ class Sourced final : public Scenario {
           const std::vector<Simulator>& simulators)
       : parts_(std::move(parts)), description_(parts_[0]->description()) {
     const std::vector<Point> arms = survey_arms(*parts_[0], 4, RandomStream(0));
+    const std::vector ages(arms.size(), 2);
     for (std::size_t s = 0; s < parts_.size(); ++s) {
       if (problem_as_json(parts_[s]->description().problem) != problem_as_json(truth.description().problem) ||
-          parts_[s]->online(arms) != truth.online(arms))
+          parts_[s]->online(arms) != truth.online(arms) ||
+          parts_[s]->on_days(arms, ages) != truth.on_days(arms, ages) ||
+          parts_[s]->description().shares_control != truth.description().shares_control)
         throw InputError(
             fmt::format("the keys of the simulator {} change the truth, and may only set its bias and noise",
                         excerpt(simulators[s].name)));
@@ -42,6 +45,10 @@ class Sourced final : public Scenario {
   [[nodiscard]] Readings simulate(int simulator, const std::vector<Point>& arms,
                                   std::optional<RandomStream> window) const override {
     return parts_.at(simulator)->offline(arms, window);
+  }
+  [[nodiscard]] Readings on_days(const std::vector<Point>& arms,
+                                 const std::vector<int>& days) const override {
+    return parts_[0]->on_days(arms, days);
   }
   [[nodiscard]] std::vector<NamedValue> inspect(const Point& arm) const override {
     return parts_[0]->inspect(arm);

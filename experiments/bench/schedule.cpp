@@ -62,7 +62,7 @@ class OptimizationRun {
         num_simulators_(input.entrant.uses_simulators ? static_cast<int>(problem_.simulators.size()) : 0) {}
 
   void run() {
-    if (budget_.tests > 0) {
+    if (budget_.tests > 0 || budget_.days > 0) {
       // There are no results to recommend from yet.
       log_.trace.push_back(run_.score({}));
       while (round() <= budget_.rounds) run_planned_round();
@@ -97,6 +97,12 @@ class OptimizationRun {
 
   [[nodiscard]] Remainder remainder() const {
     const double simulated = account_.num_results() - account_.count(0);
+    if (budget_.days > 0) {
+      return {round(), budget_.rounds - round() + 1, budget_.slots,
+              num_simulators_ == 0
+                  ? 0
+                  : budget_.candidates - static_cast<int>(simulated - log_.trace.back().num_offline)};
+    }
     return {round(), budget_.rounds - round() + 1, budget_.tests - static_cast<int>(account_.count(0)),
             num_simulators_ == 0 ? 0 : budget_.simulations - static_cast<int>(simulated)};
   }
@@ -104,8 +110,11 @@ class OptimizationRun {
   void run_planned_round() {
     const Remainder left = remainder();
     const std::optional<RoundPlan> own = informed_method().plan(left);
-    const RoundPlan plan = own.value_or(
-        RoundPlan{{equal_share(left.simulations, left.rounds)}, equal_share(left.tests, left.rounds)});
+    // A calendar has already simulated its initial design.
+    const RoundPlan plan =
+        own.value_or(budget_.days > 0 ? RoundPlan{{round() > 1 ? left.simulations : 0}, left.tests}
+                                      : RoundPlan{{equal_share(left.simulations, left.rounds)},
+                                                  equal_share(left.tests, left.rounds)});
     const auto arms_for = [&](Source source, int wanted, int most) {
       if (wanted < 0) throw InputError(fmt::format("the plan of a round asks for {} arms", wanted));
       const int count = std::min(wanted, most);
@@ -162,7 +171,11 @@ class OptimizationRun {
 
   std::vector<Point> ask(Source source, int count) {
     if (count == 0 || (source == Source::kOffline && num_simulators_ == 0)) return {};
-    std::vector<Point> arms = informed_method().ask({round(), source, count});
+    const bool fills_slots = budget_.days > 0 && source == Source::kOnline;
+    std::vector<Point> arms = informed_method().ask(
+        {round(), source, count, fills_slots ? run_.running() : std::vector<RunningArm>()});
+    if (fills_slots && std::ssize(arms) > count)
+      throw InputError(fmt::format("too many arms: {} for {} slots", arms.size(), count));
     run_.check(arms, count);
     return arms;
   }

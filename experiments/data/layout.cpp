@@ -213,6 +213,7 @@ void check_unread_column(const ProblemFile& file, const Sheet& sheet, std::size_
     layout.states.push_back(*states);
   if (!layout.step && is_headed(header, {"step", "steps", "epoch", "epochs", "iteration", "progression"}))
     layout.step = column;
+  if (name == "days_running") layout.days_running = column;
   if (name == "is_feasible" && file.problem.constraints.empty()) layout.feasible = column;
   const auto source_of = [&](const std::string& cell) { return source_of_trial_type(file, cell); };
   if (!layout.source &&

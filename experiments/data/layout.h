@@ -57,6 +57,8 @@ struct Layout {
   std::vector<StateColumn> states;
   /// This column orders the points of a learning curve.
   Column step;
+  /// This column says how long each arm had run.
+  Column days_running;
   /// This is Ax's verdict on constraints that the problem does not state.
   Column feasible;
   /// These three columns are set only for a long table. It needs no `mean` if all its metrics are counted.

@@ -128,6 +128,14 @@ void check_results(UserData& data) {
     auto& earlier = results[{row.source, row.simulator, row.trial_index, row.metric_name,
                              data.is_baseline(row), space.encode(row.parameters)}];
     for (const DataRow* other : earlier) {
+      if (row.days_running > 0 && row.days_running == other->days_running && row.mean != other->mean) {
+        sheet.refuse(
+            row.line,
+            fmt::format("conflicts with line {}: one arm has two readings of {} after {} days in the "
+                        "same trial; give separate tests their own trial_index",
+                        other->line, excerpt(row.metric_name), row.days_running));
+      }
+      if (row.days_running > 0 || other->days_running > 0) continue;
       if (row.sem == 0 && other->sem == 0 && row.mean != other->mean) {
         sheet.refuse(
             row.line,

@@ -6,12 +6,14 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/evidence/spells.h"
 #include "engine/numerics/statistics.h"
 #include "engine/problem/domain.h"
 #include "engine/problem/hypervolume.h"
 #include "experiments/base/files.h"
 #include "experiments/base/text.h"
 #include "experiments/data/trial_levels.h"
+#include "experiments/data/user_evidence.h"
 #include "mtbo/errors.h"
 #include "scenarios/baseline.h"
 #include "scenarios/measure.h"
@@ -165,6 +167,16 @@ class TableScenario final : public SteadyScenario {
   std::vector<ArmValues> values_;
 };
 
+// An arm's earlier readings are part of its latest, so they must not be averaged with it.
+void keep_latest_readings(UserData& data) {
+  const Evidence evidence = evidence_of(data);
+  std::set<std::ptrdiff_t> superseded;
+  for (const std::string& metric : data.metrics) {
+    for (const Spell& spell : spells_of(evidence, metric)) superseded.insert(spell.begin(), spell.end() - 1);
+  }
+  std::erase_if(data.rows, [&](const DataRow& row) { return superseded.contains(&row - data.rows.data()); });
+}
+
 }  // namespace
 
 ScenarioRecipe configure_table(OptionReader& reader) {
@@ -177,6 +189,7 @@ ScenarioRecipe configure_table(OptionReader& reader) {
   if (file.problem.simulators.empty()) reader.refuse("problem", "it names no source besides online");
   UserData data = read_user_data(file, read_file(paths[1], limits::kDataBytes), paths[1], {});
   if (data.lacks_parameters) reader.refuse("data", "a table needs a column for each parameter");
+  keep_latest_readings(data);
   level_trials(data);
   for (const std::string& warning : data.warnings) reader.warn("data", warning);
   // A table is identified by its contents, so its files may move.

@@ -65,7 +65,7 @@ void level_trials(UserData& user) {
   for (const std::string& metric : user.metrics) {
     const Trials trials = group_trials(evidence, metric);
     std::map<SourceId, TrialRecords> sources;
-    for (const auto& [record, task] : trials.results)
+    for (const auto& [record, task, earlier] : trials.results)
       sources[SourceId::of(trials.tasks[task])][trials.tasks[task].trial_index].push_back(record);
     for (const auto& [source, own] : sources)
       level_one_source(own, evidence.records(),

@@ -98,6 +98,8 @@ std::vector<std::tuple<std::string, double, double>> HostedStudy::costs() const 
         cell.entrants[0].uses_simulators ? cell.scenario.simulators : std::vector<Simulator>();
     sources.online_cost = cell.scenario.online_cost;
     const Budget& budget = cell.budgets[0];
+    if (budget.days > 0)
+      throw InputError("a loop runs under a budget of `cost`; for a calendar, write a Method");
     if (budget.tests > 0)
       throw InputError(
           "a loop runs under a budget of `cost`; for one of `tests`, write a Method with `plan`");

@@ -70,7 +70,8 @@ Chart map_chart(const Figure& figure) {
 Layer layer_of(const Figure& figure, std::size_t index, const Look& look, const Chart& chart) {
   const Series& series = figure.series[index];
   const bool has_line = is_curve(series) && !chart.has_rows;
-  const bool is_cloud = series.style == Series::Style::kCloud;
+  const bool has_segments = series.style == Series::Style::kSegments;
+  const bool is_cloud = series.style == Series::Style::kCloud || has_segments;
   // On a long curve, each series marks other points.
   const std::size_t step = has_line ? (series.marks.size() - 1) / kMostMarkers + 1 : 1;
   Layer layer{.label = series.label,
@@ -79,7 +80,9 @@ Layer layer_of(const Figure& figure, std::size_t index, const Look& look, const 
               .has_band = has_line && figure.series.size() <= kMostBands,
               .has_error_bars = !has_line && !is_cloud,
               .marker = look.marker,
-              .marker_scale = is_cloud || series.style == Series::Style::kDashed ? 0.65 : 1,
+              .marker_scale = has_segments                                         ? 0.25
+                              : is_cloud || series.style == Series::Style::kDashed ? 0.65
+                                                                                   : 1,
               .first_marker = index % step,
               .marker_step = step};
   const auto count = static_cast<double>(figure.series.size());
@@ -141,9 +144,18 @@ Chart chart_of(const Figure& figure, const Looks& looks) {
       figure.series.size() > 1 && std::ranges::count(figure.categories, figure.series[0].label) == 0;
   if (chart.has_legend)
     chart.row_height = std::max(kRowHeight, kLayerGap * static_cast<double>(figure.series.size()) + 0.8);
-  for (std::size_t s = 0; s < figure.series.size(); ++s)
-    chart.layers.push_back(layer_of(figure, s, looks.at(figure.series[s].key()), chart));
   chart.rules = rules_of(figure, chart);
+  for (std::size_t s = 0; s < figure.series.size(); ++s) {
+    const Layer& layer =
+        chart.layers.emplace_back(layer_of(figure, s, looks.at(figure.series[s].key()), chart));
+    for (std::size_t i = 1; figure.series[s].style == Series::Style::kSegments && i < layer.values.size();
+         i += 2) {
+      chart.rules.push_back({{layer.positions[i - 1], layer.positions[i]},
+                             {layer.values[i - 1], layer.values[i]},
+                             {layer.stroke.colour, 0.8},
+                             true});
+    }
+  }
   return chart;
 }
 

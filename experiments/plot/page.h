@@ -20,7 +20,8 @@ struct Mark {
 };
 
 struct Series {
-  enum class Style : std::uint8_t { kLine, kDashed, kPoints, kCloud };
+  /// In the style of segments, each pair of marks is joined by a line.
+  enum class Style : std::uint8_t { kLine, kDashed, kPoints, kCloud, kSegments };
 
   /// A label has one colour throughout a page.
   std::string label;

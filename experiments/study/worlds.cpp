@@ -32,6 +32,12 @@ void Worlds::build(int cell) {
                                    planned.first_world + world, error.what()));
     }
   }
+  if (!worlds[0]->description().pool.empty() &&
+      std::ranges::any_of(planned.budgets, [](const Budget& budget) { return budget.days > 0; })) {
+    throw InputError(cell_title(planned.label, plan_.swept_keys, planned.swept) +
+                     ": a table has one result for each arm, so it cannot follow a calendar; remove 'days' "
+                     "from the budget");
+  }
   for (const Entrant& entrant : planned.entrants) {
     if (entrant.single_objective_part.empty() || !worlds[0]->description().problem.has_several_objectives())
       continue;

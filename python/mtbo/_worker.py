@@ -62,6 +62,8 @@ class _Inside:
         os.setpgid(0, 0)
         # The parent process handles Ctrl-C.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        # loky replaces a process that has grown by 300 MB, which would lose the open study. Worlds can be larger.
+        loky.process_executor._USE_PSUTIL = False
         return os.getpid()
 
     @classmethod

@@ -88,7 +88,8 @@ class Client:
         self._method.tell(self._told[-1].copy())
 
     def _on_ask(self, message: dict[str, Any]) -> dict[str, Any]:
-        arms = self._method.ask(Request(message["trial_type"], message["count"], message["round"]))
+        running = self._problem._long_frame(message.get("running", []), ("arm_name", "days_running"))
+        arms = self._method.ask(Request(message["trial_type"], message["count"], message["round"], running))
         if arms is None and message["trial_type"] == "online":
             warnings.warn(f"{self._kind.__name__}.ask gave None, so nothing is tested online; [] says so on purpose")
         return {"arms": [] if arms is None else self._as_dicts("ask", arms)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,16 @@ from .problem import Arms, Budget, Problem
 
 @dataclass(frozen=True)
 class Request:
-    """Asks for up to `count` arms for a `source`, "online" or "offline". Rounds count from 1."""
+    """Asks for up to `count` arms for a `source`, "online" or "offline". Rounds count from 1.
+
+    On a calendar, `running` has a row for each running arm, with its `arm_name`, `days_running` and parameters. An arm
+    keeps running if an online answer has it again.
+    """
 
     source: str
     count: int
     round: int
+    running: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ class Method:
         return None
 
     def plan(self, left: Remainder) -> tuple[int, int | list[int]] | None:
-        """Returns a round's number of online tests and of simulator runs, under a budget of `tests`.
+        """Returns a round's number of online tests and of simulator runs, under a budget of `tests` or a calendar.
 
         A list of simulator runs gives batches that run one after another. `ask` is then called for each batch and
         for the tests, even before any result. None takes an equal share of what is left.

@@ -21,6 +21,7 @@ Arms = Union[np.ndarray, pd.DataFrame, pd.Series, Mapping[str, Any], Iterable[An
 """An (n, d) array, a DataFrame with a column for each parameter, dicts, or one arm alone."""
 
 LONG_LAYOUT = ("arm_name", "trial_type", "trial_index", "metric_name", "mean", "sem")
+CALENDAR_COLUMNS = ("days_running", "control_sem")
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,9 @@ class Budget:
     tests: int | None = None
     simulations: int | None = None
     shortlist: int | None = None
+    days: int | None = None
+    days_per_round: int | None = None
+    slots: int | None = None
 
 
     @classmethod
@@ -250,7 +254,7 @@ class Problem:
         if not isinstance(arm, Mapping):
             return arm
         arm = {**arm, **{name: arm[header] for name, header in self._headers.items() if header in arm}}
-        known = {*self.names, *self._headers.values(), *LONG_LAYOUT}
+        known = {*self.names, *self._headers.values(), *LONG_LAYOUT, *CALENDAR_COLUMNS}
         if unknown := [repr(key) for key in arm if key not in known]:
             raise ValueError(f"an arm has the unknown parameter {', '.join(unknown)}; valid: {', '.join(self.names)}")
         if missing := [p.name for p in self.parameters if p.name not in arm and p.type != "fixed"]:
@@ -289,9 +293,10 @@ class Problem:
     def _dicts(self, matrix: np.ndarray) -> list[dict[str, Any]]:
         return [dict(zip(self.names, row)) for row in zip(*self._values(matrix).values())]
 
-    def _long_frame(self, rows: list[dict[str, Any]]) -> pd.DataFrame:
-        """Returns the protocol's observations as a DataFrame in the long layout."""
-        columns = {name: [row[name] for row in rows] for name in LONG_LAYOUT}
+    def _long_frame(self, rows: list[dict[str, Any]], names: tuple[str, ...] = LONG_LAYOUT) -> pd.DataFrame:
+        """Returns the protocol's observations or running arms as a DataFrame, with a column for each parameter."""
+        given = [name for name in CALENDAR_COLUMNS if any(name in row for row in rows)]
+        columns = {name: [row.get(name, math.nan) for row in rows] for name in (*names, *given)}
         columns.update({p.column: p._column_of([row["parameters"][p.name] for row in rows]) for p in self.parameters})
         return frame_of(columns)
 

@@ -64,11 +64,24 @@ Lanes user_weights(const SessionBlock& block, const Window& window) {
   return weights;
 }
 
+// Users engage more with a feed that is new to them. The first unfamiliar items are noticed most, so the
+// reaction grows with the root of their share.
+void add_novelty(const Slates& slates, const Slates& usual, double novelty, Engagement& engagement) {
+  for (int u = 0; u < kBlockSize; ++u) {
+    int familiar = 0;
+    for (const LanesOf<int>& position : slates) {
+      for (const LanesOf<int>& other : usual) familiar += static_cast<int>(other[u] == position[u]);
+    }
+    const auto attention = static_cast<float>(1 + novelty * std::sqrt(1 - 1.0 * familiar / kSlateSize));
+    for (int e = 0; e < kNumEvents; ++e) engagement.events[e][u] *= e == kHide ? 1 : attention;
+  }
+}
+
 }  // namespace
 
 Chunk run_chunk(const Platform& platform, const Mechanisms& mechanisms, double blindness,
                 const Window& window, const std::vector<ValueModel>& policies, const Control& control,
-                int first_block) {
+                const std::vector<Adaptation>& adaptations, int first_block) {
   Ranker ranker(platform, mechanisms.model_error, window);
   const Dynamics dynamics = mechanisms.dynamics.scaled(1 - blindness);
   SessionWalk users(LogitBlend(platform, blindness * mechanisms.model_error), dynamics);
@@ -89,9 +102,16 @@ Chunk run_chunk(const Platform& platform, const Mechanisms& mechanisms, double b
     for (int m = 0; m < kNumMetrics; ++m) accumulate(baseline[m], {}, weights, sums.back()[m]);
     // All policies are ranked first, since the ranker's data and the users' do not both fit in the L1 cache.
     for (std::size_t p = 0; p < policies.size(); ++p) slates[p] = ranker.rank(policies[p]);
+    const Slates usual_slates = adaptations.empty() ? Slates() : ranker.rank(status_quo);
     for (std::size_t p = 0; p < policies.size(); ++p) {
+      Engagement engagement = users.walk(slates[p]);
+      Dynamics so_far = dynamics;
+      if (!adaptations.empty()) {
+        so_far.habit *= adaptations[p].habit;
+        add_novelty(slates[p], usual_slates, adaptations[p].novelty, engagement);
+      }
       const PerMetric<UserTotals> totals =
-          user_totals(settle(users.walk(slates[p]), usual, dynamics), platform.options().objective);
+          user_totals(settle(engagement, usual, so_far), platform.options().objective);
       for (int m = 0; m < kNumMetrics; ++m) accumulate(totals[m], baseline[m].value, weights, sums[p][m]);
     }
   }

@@ -18,6 +18,9 @@ struct Request {
   int round = 1;
   Source source = Source::kOnline;
   int count = 0;
+  /// On a calendar, an online request lists the arms that ran in the last round. An arm keeps running if the
+  /// answer has it again, and otherwise stops.
+  std::vector<RunningArm> running{};
 };
 
 struct Recommendation {
@@ -40,7 +43,8 @@ struct Offer {
   double remaining = 0;
 };
 
-/// Says what is left of a budget of tests, at the start of a round.
+/// Says what is left of a budget of tests, at the start of a round. On a calendar, `tests` and `simulations`
+/// are the slots and the candidates of this round alone.
 struct Remainder {
   /// Rounds count from 1.
   int round = 1;
@@ -80,9 +84,9 @@ class Method {
   /// dropped, and the run ends if none is left. If this returns nullopt, `ask` is called instead, with the
   /// counts that the budget sets.
   virtual std::optional<std::vector<Choice>> choose(const Offer& /*offer*/) { return std::nullopt; }
-  /// Returns the sizes of the next round under a budget of tests. `ask` is then called for each batch, even
-  /// before any result. Sizes are cut to what is left. If this returns nullopt, the round gets an equal share
-  /// of what is left, and the first round is space-filling.
+  /// Returns the sizes of the next round under a budget of tests or a calendar. `ask` is then called for each
+  /// batch, even before any result. Sizes are cut to what is left. If this returns nullopt, the round gets an
+  /// equal share of what is left, and the first round is space-filling.
   virtual std::optional<RoundPlan> plan(const Remainder& /*left*/) { return std::nullopt; }
 };
 

@@ -58,6 +58,10 @@ class OptionReader {
   /// Declares code that has no file. A change is handled as for `program_file`.
   virtual void program_text(const std::string& /*name*/, const std::string& /*code*/) {}
 
+  /// Returns nothing if the key is absent.
+  virtual std::optional<bool> optional_flag(const std::string& key) {
+    return flag(key, true) == flag(key, false) ? std::optional(flag(key, false)) : std::nullopt;
+  }
   /// Returns the entries of a map, or those of a list with empty names, or none if the key is absent.
   virtual std::vector<NamedText> named_texts(const std::string& /*key*/) { return {}; }
 };

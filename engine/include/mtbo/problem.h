@@ -133,6 +133,10 @@ struct Observation {
   Point parameters;
   /// Indexes Problem::simulators if the result is offline.
   int simulator = 0;
+  /// If this is above 0, the arm had run for this many days, and `mean` is over all of them.
+  double days_running = 0;
+  /// This part of `sem` comes from a control that the arms of the test share. It adds in quadrature.
+  double control_sem = 0;
 };
 
 struct Budget {
@@ -158,6 +162,11 @@ struct Budget {
   int simulations = 0;
   /// With several objectives, a method may recommend this many arms.
   int shortlist = 5;
+  /// If this is above 0, a run follows a calendar of this many days. In each round, at most `slots` arms run
+  /// for `days_per_round` days. Of the other counts, only `initial_offline` and `candidates` then apply.
+  int days = 0;
+  int days_per_round = 2;
+  int slots = 12;
 
   /// Returns the most arms that a run of `rounds` rounds can test, online and in one simulator together.
   [[nodiscard]] double num_arms() const;
@@ -169,6 +178,13 @@ struct NamedArm {
   std::string name;
   /// The values are in the parameters' own units.
   Point parameters;
+};
+
+struct RunningArm {
+  std::string arm_name;
+  /// The values are in the parameters' own units.
+  Point parameters;
+  int days_running = 0;
 };
 
 struct NamedValue {

@@ -1,10 +1,10 @@
 #include "engine/model/regression/stacked_model.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "engine/model/fitting/fit.h"
+#include "engine/model/regression/fading.h"
 #include "engine/model/regression/frozen_process.h"
 #include "engine/model/regression/kernel_regression.h"
 #include "engine/model/sparse/summary.h"
@@ -27,8 +27,8 @@ constexpr double kClearSlope = 2.5;
 
 enum class Premise : std::uint8_t { kSimulatorsTell, kSimulatorsTellNothing };
 
-// These terms of the kernel have fitted sizes. In a point of the fit, the lengthscales of kResidual follow
-// them.
+// These terms of the kernel have fitted sizes. In a point of the fit, the sizes of any fading terms follow
+// them, and then the lengthscales of kResidual.
 enum Term : std::uint8_t { kOwn, kOthers, kTrend, kResidual, kRough, kUnknownNoise, kNumTerms };
 
 // Returns a matrix that is 1 where two points are the same, and 0 elsewhere.
@@ -187,6 +187,9 @@ class Stacked final : public Posterior {
   [[nodiscard]] double level_variance() const {
     return is_trusting() && online_.size() == 0 ? 0.1 : kLevelVariance;
   }
+  // The online value may bend as a function of all the simulators' predictions. The size and the lengthscale
+  // of that term were tuned on the development worlds of the recommender.
+  [[nodiscard]] double bend_variance() const { return simulated_.empty() || is_alone_ ? 0 : square(0.3); }
   [[nodiscard]] double prior_mean(const Features& at, Eigen::Index point) const {
     return is_trusting() ? 0.5 * at.own.col(point).sum() / std::sqrt(links_.size()) : 0;
   }
@@ -224,7 +227,7 @@ class Stacked final : public Posterior {
         (sizes_[kOwn] * at.own.colwise().squaredNorm() + sizes_[kOthers] * at.all.colwise().squaredNorm() +
          sizes_[kTrend] * at.trend.colwise().squaredNorm() - whitened.colwise().squaredNorm())
             .array() +
-        (level_variance() + sizes_[kResidual] + sizes_[kRough]);
+        (level_variance() + bend_variance() + sizes_[kResidual] + sizes_[kRough]);
     for (std::size_t s = 0; s < links_.size(); ++s) {
       variances.array() += links_[s].weight * (links_[s].process->prior_variance() -
                                                at.whitened[s].colwise().squaredNorm().transpose().array());
@@ -247,6 +250,10 @@ class Stacked final : public Posterior {
     Matrix sum = Matrix::Constant(first.points.cols(), second.points.cols(), level_variance());
     for (std::size_t s = 0; s < links_.size(); ++s)
       sum += links_[s].weight * simulator_covariance(s, first, second);
+    if (bend_variance() > 0) {
+      const Vector lengthscales = Vector::Constant(first.all.rows(), 1.5);
+      sum += bend_variance() * stacking::correlations(first.all, second.all, lengthscales);
+    }
     return sum;
   }
 
@@ -333,15 +340,28 @@ class Stacked final : public Posterior {
   }
 
   void take(Values point) {
-    for (int term = 0; term < kNumTerms; ++term) sizes_[term] = std::exp(2 * point[term]);
-    lengthscales_ = vector_of(point.subspan(kNumTerms)).array().exp();
+    sizes_.resize(point.size() - data_.dimensions);
+    for (std::size_t term = 0; term < sizes_.size(); ++term) sizes_[term] = std::exp(2 * point[term]);
+    lengthscales_ = vector_of(point.subspan(sizes_.size())).array().exp();
+  }
+
+  // What fades with an arm's age is no part of its long-run value, so it acts on the rows like correlated
+  // noise. It has a part that all arms share, one that follows the simulators, and a smooth rest.
+  [[nodiscard]] std::vector<Matrix> terms_of_age() const {
+    if (!has_ages(online_.rows)) return {};
+    const Vector lengthscales = Vector::Constant(data_.dimensions, 0.3 * std::sqrt(data_.dimensions));
+    const Matrix smooth = stacking::correlations(tested_.points, tested_.points, lengthscales);
+    return fading_terms(online_.rows,
+                        (1 * inner_products(tested_.all, tested_.all) + 1 * smooth).array() + 2);
   }
 
   [[nodiscard]] Matrix noise_covariance() const {
     Matrix noise = noise_.asDiagonal();
     for (int i = 0; i < online_.size(); ++i) {
-      for (int j = 0; j < online_.size() && online_.rows[i].task != kOnlineTask; ++j)
-        noise(i, j) += online_.rows[i].task == online_.rows[j].task ? kTrialVariance : 0;
+      const int task = online_.rows[i].task;
+      const double known = square(online_.tasks[task].offset_sd / scale_);
+      for (int j = 0; j < online_.size() && task != kOnlineTask; ++j)
+        noise(i, j) += task != online_.rows[j].task ? 0 : std::isnan(known) ? kTrialVariance : known;
     }
     return noise;
   }
@@ -354,13 +374,16 @@ class Stacked final : public Posterior {
     const Matrix points = tested_.points(Eigen::indexing::all, rows);
     const Vector values = values_(rows);
     const Matrix fixed = sample(fixed_terms(tested_, tested_) + noise_covariance());
-    std::array<Matrix, kNumTerms> terms{sample(inner_products(tested_.own, tested_.own)),
-                                        sample(inner_products(tested_.all, tested_.all)),
-                                        sample(inner_products(tested_.trend, tested_.trend)),
-                                        {},
-                                        coincidences(points, points),
-                                        sample(unknown_.asDiagonal())};
-    const std::vector<LogNormalPrior> chosen = priors();
+    std::vector<Matrix> terms{sample(inner_products(tested_.own, tested_.own)),
+                              sample(inner_products(tested_.all, tested_.all)),
+                              sample(inner_products(tested_.trend, tested_.trend)),
+                              {},
+                              coincidences(points, points),
+                              sample(unknown_.asDiagonal())};
+    const std::vector<Matrix> fading = terms_of_age();
+    std::ranges::transform(fading, std::back_inserter(terms), sample);
+    std::vector<LogNormalPrior> chosen = priors();
+    chosen.insert(chosen.begin() + kNumTerms, fading.size(), {0.2, 1});
     const auto loss = [&](Values point, std::span<double> gradient) {
       take(point);
       terms[kResidual] = stacking::correlations(points, points, lengthscales_);
@@ -372,7 +395,7 @@ class Stacked final : public Posterior {
               .rowwise()
               .sum();
       for (int j = 0; j < data_.dimensions; ++j)
-        gradient[kNumTerms + j] = by_lengthscale[j] / square(lengthscales_[j]);
+        gradient[terms.size() + j] = by_lengthscale[j] / square(lengthscales_[j]);
       add_priors(chosen, point, found->value, gradient);
       return found->value;
     };
@@ -394,6 +417,7 @@ class Stacked final : public Posterior {
     }
     Matrix covariance = kernel(tested_, tested_) + noise_covariance();
     covariance.diagonal() += sizes_[kUnknownNoise] * unknown_;
+    for (std::size_t t = 0; t < fading.size(); ++t) covariance += sizes_[kNumTerms + t] * fading[t];
     whitener_ = whitener_of_results(covariance);
     residuals_ = product(whitener_, values_);
   }
@@ -412,7 +436,7 @@ class Stacked final : public Posterior {
   Vector noise_;
   /// This is 1 at the rows whose noise is unknown, and 0 at the others.
   Vector unknown_;
-  std::array<double, kNumTerms> sizes_{};
+  std::vector<double> sizes_;
   Vector lengthscales_;
   Matrix whitener_;
   Vector residuals_;

@@ -5,6 +5,7 @@
 
 #include "engine/evidence/credibility.h"
 #include "engine/evidence/run_drift.h"
+#include "engine/model/screening/long_run.h"
 #include "engine/model/screening/moving_effects.h"
 #include "engine/model/screening/outliers.h"
 #include "engine/model/screening/scale_candidates.h"
@@ -62,6 +63,7 @@ MetricEvidence screen_metric(const Evidence& evidence, const std::string& metric
   const Problem& problem = evidence.problem();
   const double sign = problem.sign_of(metric);
   MetricEvidence gathered = gather_metric(evidence, metric);
+  bring_to_long_run(evidence, gathered);
   discount_sentinels(sign, gathered);
 
   const std::vector<ScaleCandidate> candidates = scale_candidates(problem, gathered, choice);

@@ -18,6 +18,8 @@ namespace mtbo {
 struct Reading {
   double value = 0;
   double sem = 0;
+  /// This part of `sem` comes from the control, and adds in quadrature. The arms of a test may share it.
+  double control_sem = 0;
 
   bool operator==(const Reading&) const = default;
 };
@@ -54,6 +56,8 @@ class Scenario {
     bool is_smooth = false;
     /// The study fills in a weight for each constraint when it measures the penalty.
     std::vector<double> penalty_weights{};
+    /// Says whether the arms of a test share their control's noise. By default, they do only on a calendar.
+    std::optional<bool> shares_control{};
   };
 
   virtual ~Scenario() = default;
@@ -69,6 +73,12 @@ class Scenario {
   [[nodiscard]] virtual Readings simulate(int /*simulator*/, const std::vector<Point>& arms,
                                           std::optional<RandomStream> window) const {
     return offline(arms, window);
+  }
+  /// Returns what each arm shows on the given day of its test, of which the first is 1. In the long run this
+  /// must approach `online`, whose standard errors are taken to be those of 14 days.
+  [[nodiscard]] virtual Readings on_days(const std::vector<Point>& arms,
+                                         const std::vector<int>& /*days*/) const {
+    return online(arms);
   }
 };
 

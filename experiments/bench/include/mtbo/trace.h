@@ -44,6 +44,8 @@ struct TracePoint {
   double harmful = 0;
   /// A run in progress keeps its shortlist here. Results have it in `recommended_arm`, joined by spaces.
   std::vector<std::string> shortlist{};
+  /// On a calendar, the round ended on this day.
+  double day = kNaN;
 };
 
 /// Holds what was measured on one world in order to score its runs. No method sees it.

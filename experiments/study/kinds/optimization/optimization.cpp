@@ -15,6 +15,10 @@ namespace {
 
 void write_log(const RunLog& log, const Problem& problem, Tables& tables) {
   Table& observations = tables["observations"];
+  const bool is_on_calendar = !std::isnan(log.trace[0].day);
+  // These columns go before the true value, since the parameters are known by following it.
+  if (is_on_calendar)
+    observations.columns.insert(observations.columns.end() - 1, {"days_running", "control_sem"});
   for (const Parameter& parameter : problem.parameters)
     observations.columns.push_back(qualified(parameter.name));
   for (std::size_t i = 0; i < log.observations.size(); ++i) {
@@ -23,6 +27,8 @@ void write_log(const RunLog& log, const Problem& problem, Tables& tables) {
                            seen.trial_index,  seen.metric_name,
                            seen.mean,         seen.sem,
                            log.true_values[i]};
+    if (is_on_calendar)
+      row.insert(row.end() - 1, {seen.days_running > 0 ? seen.days_running : kNaN, seen.control_sem});
     for (int j = 0; j < problem.dimensions(); ++j)
       row.push_back(value_as_field(problem.parameters[j], seen.parameters[j]));
     observations.add(std::move(row));
@@ -36,6 +42,7 @@ void write_log(const RunLog& log, const Problem& problem, Tables& tables) {
       tables["diagnostics"].add({point.round, value.name, value.value});
   }
   if (problem.has_several_objectives()) write_fronts(log, tables);
+  if (is_on_calendar) write_spells(log, tables);
 }
 
 StudyRecipe configure_optimization(MapReader& /*reader*/, const Budget& /*budget*/) {
@@ -54,7 +61,8 @@ StudyRecipe configure_optimization(MapReader& /*reader*/, const Budget& /*budget
 // Returns the header of a parameter in observations.csv.
 std::string parameter_column(const Manifest& manifest, const std::string& name) {
   const bool taken = Table{manifest.columns({"method", "seed", "round"})}.has(name) ||
-                     Table{frozen_columns("observations")}.has(name);
+                     Table{frozen_columns("observations")}.has(name) ||
+                     ((name == "days_running" || name == "control_sem") && has_spells(manifest));
   return taken ? qualified(name) : name;
 }
 
@@ -79,7 +87,10 @@ void add_columns(const Manifest& manifest, const std::string& table, Texts& colu
   if (table == "trace")
     columns.insert(columns.end(), {"regret", "cost", "normalized_score", "online_regret", "recommended_arm",
                                    "strict_score", "harmful"});
+  if (table == "trace" && has_spells(manifest)) columns.emplace_back("day");
   if (table != "observations") return;
+  if (has_spells(manifest))
+    columns.insert(std::ranges::find(columns, "true_value"), {"days_running", "control_sem"});
   columns.insert(std::ranges::find(columns, "arm_name"), "round");
   std::ranges::copy(parameter_columns(manifest), std::back_inserter(columns));
 }
@@ -138,6 +149,7 @@ std::vector<TracePoint> interpret_run(const Manifest& manifest, const RunAddress
         has_front ? trace.number("harmful", row)
                   : static_cast<double>(is_harmful(problem, world, points.back().recommended, feasible == 0));
     points.back().recommended_arm = trace.text("recommended_arm", row);
+    if (trace.has("day")) points.back().day = trace.number("day", row);
     // The stored cost and regret stay if the observations that they came from are gone.
     if (trace.has("cost")) points.back().cost = trace.number("cost", row);
     if (trace.has("online_regret")) points.back().online_regret = trace.number("online_regret", row);
@@ -146,6 +158,7 @@ std::vector<TracePoint> interpret_run(const Manifest& manifest, const RunAddress
   if (last_round < 0 || last_round != run.cell.last_round(run.method).value_or(last_round))
     throw InputError("a round is missing");
   add_spending(problem, run, observations, points);
+  if (!std::isnan(points[0].day)) add_regret_of_spells(tables["spells"], run, points);
   for (const Measure measure : {kRegret, kCost, kNormalizedScore, kOnlineRegret, kStrictScore, kHarmful}) {
     if (!trace.has(kMeasureNames[measure])) trace.columns.emplace_back(kMeasureNames[measure]);
     const std::size_t column = trace.index(kMeasureNames[measure]);
@@ -172,7 +185,8 @@ StudyKind optimization_kind() {
           .tables = {{"trace", frozen_columns("trace")},
                      {"observations", frozen_columns("observations")},
                      {"diagnostics", frozen_columns("diagnostics"), true},
-                     {"fronts", front_columns(), true, 0, has_fronts}},
+                     {"fronts", front_columns(), true, 0, has_fronts},
+                     {"spells", spell_columns(), true, 0, has_spells}},
           .configure = configure_optimization,
           .sections = optimization_sections,
           .has_methods = true,

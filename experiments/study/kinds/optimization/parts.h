@@ -60,6 +60,17 @@ void write_fronts(const RunLog& log, Tables& tables);
 /// Puts the figures of the fronts first in the section of each cell that has several objectives.
 void add_fronts(const StoredTables& stored, std::vector<Section>& sections);
 
+bool has_calendar(const StoredCell& cell);
+/// Returns whether any cell has a calendar.
+bool has_spells(const Manifest& manifest);
+inline Texts spell_columns() { return {"arm_name", "from_day", "to_day", "true_value", "score"}; }
+/// Adds a run's days and spells to its tables, whose trace has its other columns.
+void write_spells(const RunLog& log, Tables& tables);
+/// Sets the online regret of a run on a calendar. An arm counts by its long-run score in each of its rounds.
+void add_regret_of_spells(const Table& spells, const RunAddress& run, std::vector<TracePoint>& trace);
+/// Adds figures of which arms ran when, to the section of each cell that has a calendar.
+void add_spells(const StoredTables& stored, std::vector<Section>& sections);
+
 inline std::string score_unit_of(const StoredCell& cell) {
   return cell.survey.problem.has_several_objectives() ? "hypervolume" : cell.survey.unit;
 }

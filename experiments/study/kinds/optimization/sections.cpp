@@ -96,15 +96,21 @@ Texts findings(const CellTables& tables, const Texts& ranked) {
 
 Figure against_tests(const CellTables& tables, const char* measure, const std::string& y_label,
                      const std::string& caption) {
-  Figure figure{measure + ("_" + tables.title), tables.title, "online tests",
+  const bool by_days = std::ranges::all_of(tables.cell.methods, [&](const StoredMethod& method) {
+    return tables.cell.budget_of(method).number("days") > 0;
+  });
+  Figure figure{measure + ("_" + tables.title), tables.title, by_days ? "days" : "online tests",
                 fmt::format("{} ({})", y_label, score_unit_of(tables.cell)),
                 caption + " Bands are 95% intervals of the mean."};
   for (const StoredMethod& method : tables.cell.methods) {
     const Table tests = tables.measure(method.label, "num_online");
     const Table values = tables.measure(method.label, measure);
     Series& series = figure.series.emplace_back(Series{method.label});
+    const Settings budget = tables.cell.budget_of(method);
     for (std::size_t row = 0; row < values.rows.size(); ++row) {
-      series.marks.push_back({tests.number("mean", row), estimate_in(values, "mean", row)});
+      const double day =
+          std::min(values.number("round", row) * budget.number("days_per_round"), budget.number("days"));
+      series.marks.push_back({by_days ? day : tests.number("mean", row), estimate_in(values, "mean", row)});
     }
   }
   return figure;
@@ -205,6 +211,7 @@ std::vector<Section> optimization_sections(const StoredTables& stored) {
   add_costs(stored, sections);
   add_world_spread(stored, sections);
   add_fronts(stored, sections);
+  add_spells(stored, sections);
   Section overview = overview_section(stored);
   if (manifest.cells.size() > 1) {
     sections.insert(sections.begin(), std::move(overview));
