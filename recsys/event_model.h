@@ -25,6 +25,10 @@ class EventModel {
     return item_logits_[candidate.item] + coefficients_[0] * candidate.affinity +
            coefficients_[1] * candidate.tie + coefficients_[2] * session.propensities[event_];
   }
+  /// Adds a constant to every logit.
+  void shift(double change) {
+    for (double& logit : item_logits_) logit += change;
+  }
   [[nodiscard]] double freshness_coefficient() const { return coefficients_[kVarying]; }
 
  private:

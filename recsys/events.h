@@ -11,6 +11,9 @@ inline constexpr int kNumEvents = 6;
 template <typename Value>
 using PerEvent = std::array<Value, kNumEvents>;
 
+inline constexpr PerEvent<std::string_view> kEventNames{"click", "like",      "comment",
+                                                        "share", "long_view", "hide"};
+
 enum ItemType : std::uint8_t { kPhoto, kVideo, kLink, kText };
 inline constexpr int kNumTypes = 4;
 

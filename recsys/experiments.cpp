@@ -15,11 +15,16 @@ Effects ab_test(const Platform& platform, const Mechanisms& mechanisms, const st
       const BaselineMoments& usual = traffic.status_quo[m];
       const Moments& treatment = traffic.policies[p][m];
       const double mean = usual.mean + treatment.change;
-      const double variance = treatment.squared_count - square(mean) +
-                              square(mean / usual.mean) * (usual.squared_count - square(usual.mean));
-      effects[p][m] = {
-          100 * treatment.change / usual.mean, 100 * std::sqrt(variance / users) / usual.mean,
-          100 * mean / square(usual.mean) * std::sqrt((usual.squared_count - square(usual.mean)) / users)};
+      const double usual_variance = usual.squared_count - square(usual.mean);
+      const double variance =
+          treatment.squared_count - square(mean) + square(mean / usual.mean) * usual_variance;
+      // The counts of a profiled world are not Poisson, and its audience knows their variance.
+      const double effective_users = platform.audience() ? users * usual_variance / square(usual.mean) /
+                                                               platform.audience()->relative_variances[m]
+                                                         : users;
+      effects[p][m] = {100 * treatment.change / usual.mean,
+                       100 * std::sqrt(variance / effective_users) / usual.mean,
+                       100 * mean / square(usual.mean) * std::sqrt(usual_variance / effective_users)};
     }
   }
   return effects;

@@ -4,6 +4,9 @@
 
 namespace mtbo::recsys {
 
+/// At a cascade of 1, an item of ordinary fatigue costs about this share of the user's attention.
+inline constexpr float kFatigueRate = 0.06F;
+
 /// Holds the strengths of the user behaviours that naive replay ignores. Zero switches one off.
 struct Dynamics {
   /// Attention fades down the slate, faster after bait.

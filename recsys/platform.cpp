@@ -6,12 +6,12 @@
 
 #include "engine/numerics/dense.h"
 #include "engine/numerics/parallel.h"
+#include "recsys/logit_normal.h"
+#include "recsys/profile_match.h"
 #include "recsys/value_model.h"
 
 namespace mtbo::recsys {
 namespace {
-
-double logistic(double logit) { return 1 / (1 + std::exp(-logit)); }
 
 using UsualScores = std::array<double, kUsualCandidates>;
 
@@ -37,34 +37,37 @@ int tags_of(const Candidate& candidate, const Item& item) {
          item.topic << kTopicShift;
 }
 
-// Shows each session its best candidates under `score`, and draws what the user does.
-template <typename Score>
-std::vector<Impression> write_log(const PopulationOptions& population, const std::vector<Session>& sessions,
-                                  const std::vector<Item>& items, const Score& score, RandomStream random) {
+Slate best_of(const Session& session, const UsualScores& scores) {
+  std::array<std::pair<double, int>, kUsualCandidates> ranking;
+  for (int c = 0; c < kUsualCandidates; ++c) ranking[c] = {-scores[c], c};
+  std::ranges::partial_sort(ranking, ranking.begin() + kSlateSize);
+  Slate slate;
+  for (int k = 0; k < kSlateSize; ++k) slate[k] = session.candidates[ranking[k].second];
+  return slate;
+}
+
+// Returns the impressions of each session's slate, still without their events.
+template <typename Choose>
+std::vector<Impression> show(const std::vector<Session>& sessions, const Choose& slate_for) {
   std::vector<Impression> log(sessions.size() * kSlateSize);
   parallel_for(static_cast<int>(sessions.size()), [&](int s) {
-    const Session& session = sessions[s];
-    std::array<std::pair<double, int>, kUsualCandidates> ranking;
-    const UsualScores scores = score(session);
-    for (int c = 0; c < kUsualCandidates; ++c) ranking[c] = {-scores[c], c};
-    std::ranges::partial_sort(ranking, ranking.begin() + kSlateSize);
-    RandomStream labels = random.child(s);
-    for (int k = 0; k < kSlateSize; ++k) {
-      const Candidate& candidate = session.candidates[ranking[k].second];
-      Impression& shown = log[s * kSlateSize + k] = {candidate, &session, {}};
-      const PerEvent<double> logits = true_logits(population, session, candidate, items[candidate.item]);
-      for (int e = 0; e < kNumEvents; ++e) shown.events[e] = labels.uniform() < logistic(logits[e]);
-    }
+    const Slate slate = slate_for(sessions[s]);
+    for (int k = 0; k < kSlateSize; ++k) log[s * kSlateSize + k] = {slate[k], &sessions[s], {}};
   });
   return log;
+}
+
+PlatformOptions with_profile_started(PlatformOptions options) {
+  if (options.profile) start_from(*options.profile, options.population);
+  return options;
 }
 
 }  // namespace
 
 Platform::Platform(const PlatformOptions& options)
-    : options_(options),
+    : options_(with_profile_started(options)),
       random_(RandomStream(options.seed).child("world")),
-      items_(draw_items(options.population, random_.child("items"))),
+      items_(draw_items(options_.population, random_.child("items"))),
       blocks_((options.users + kBlockSize - 1) / kBlockSize) {
   train();
   const int num_blocks = static_cast<int>(blocks_.size());
@@ -78,12 +81,47 @@ Session Platform::session(int user) const {
 }
 
 void Platform::train() {
-  const int count = options_.training_sessions;
-  std::vector<Session> sessions(count);
-  std::vector<PerEvent<double>> sums(count);
+  std::vector<Session> sessions(options_.training_sessions);
   const RandomStream training = random_.child("training");
-  parallel_for(count, [&](int s) {
+  parallel_for(options_.training_sessions, [&](int s) {
     sessions[s] = draw_session(options_.population, items_, kUsualCandidates, training.child(s));
+  });
+  const auto first_slate = [&](const Session& session) {
+    UsualScores scores;
+    for (int c = 0; c < kUsualCandidates; ++c)
+      scores[c] = session.candidates[c].affinity + items_[session.candidates[c].item].freshness;
+    return best_of(session, scores);
+  };
+  const auto status_quo = [&](const Session& session) { return usual_slate(session, 1); };
+
+  const auto match = [&](const std::vector<Impression>& log) {
+    match_log(*options_.profile, log, random_.child("items"), options_.population);
+    items_ = draw_items(options_.population, random_.child("items"));
+  };
+
+  std::vector<Impression> log = show(sessions, first_slate);
+  if (options_.profile) match(log);
+  measure_mean_probabilities(sessions);
+  learn_from(log, random_.child("bootstrap log"));
+  log = show(sessions, status_quo);
+  learn_from(log, random_.child("status quo log"));
+  if (!options_.profile) return;
+
+  // Matching a profile changes what the models learn, and so what is shown. A few passes settle both. The
+  // models keep learning from one log, since an item's exposure would otherwise swing from pass to pass.
+  for (int pass = 0; pass < 3; ++pass) {
+    match(show(sessions, status_quo));
+    measure_mean_probabilities(sessions);
+    learn_from(log, random_.child("status quo log"));
+  }
+  audience_ = Audience::fit(*options_.profile, options_.population, items_, show(sessions, status_quo),
+                            options_.objective);
+}
+
+void Platform::measure_mean_probabilities(const std::vector<Session>& sessions) {
+  const auto count = static_cast<int>(sessions.size());
+  std::vector<PerEvent<double>> sums(count);
+  parallel_for(count, [&](int s) {
     const auto logits_of = [&](const Candidate& candidate) {
       return true_logits(options_.population, sessions[s], candidate, items_[candidate.item]);
     };
@@ -91,28 +129,41 @@ void Platform::train() {
       for (int e = 0; e < kNumEvents; ++e) sums[s][e] += probabilities[e];
     }
   });
+  mean_probabilities_ = {};
   for (const PerEvent<double>& sum : sums) {
     for (int e = 0; e < kNumEvents; ++e) mean_probabilities_[e] += sum[e] / kUsualCandidates / count;
   }
-
-  const auto learn_from = [&](const char* name, const auto& score) {
-    models_ = EventModel::train(items_,
-                                write_log(options_.population, sessions, items_, score, random_.child(name)));
-  };
-  learn_from("bootstrap log", [&](const Session& session) {
-    UsualScores scores;
-    for (int c = 0; c < kUsualCandidates; ++c)
-      scores[c] = session.candidates[c].affinity + items_[session.candidates[c].item].freshness;
-    return scores;
-  });
-  learn_from("status quo log", [&](const Session& session) { return status_quo_scores(session); });
 }
 
-UsualScores Platform::status_quo_scores(const Session& session) const {
+// A real feed learns a rare event from a far longer log, of which it keeps few of the impressions without
+// the event. That adds a constant to the logit, which is taken out again after training.
+void Platform::learn_from(std::vector<Impression> log, RandomStream random) {
+  constexpr double kRateAfterDownsampling = 0.02;
+  PerEvent<double> shifts{};
+  for (int e = 0; options_.profile && e < kNumEvents; ++e)
+    shifts[e] = std::max(0.0, logit_of(kRateAfterDownsampling) - logit_of(mean_probabilities_[e]));
+  parallel_for(static_cast<int>(log.size()) / kSlateSize, [&](int s) {
+    RandomStream labels = random.child(s);
+    for (int k = 0; k < kSlateSize; ++k) {
+      Impression& shown = log[s * kSlateSize + k];
+      const PerEvent<double> logits =
+          true_logits(options_.population, *shown.session, shown.candidate, items_[shown.candidate.item]);
+      for (int e = 0; e < kNumEvents; ++e)
+        shown.events[e] = labels.uniform() < logistic(logits[e] + shifts[e]);
+    }
+  });
+  models_ = EventModel::train(items_, log);
+  for (int e = 0; e < kNumEvents; ++e) models_[e].shift(-shifts[e]);
+}
+
+Slate Platform::usual_slate(const Session& session, double model_error) const {
   static const ValueModel status_quo;
   const auto probabilities = probabilities_of(session, [&](const Candidate& candidate) {
-    PerEvent<double> logits;
-    for (int e = 0; e < kNumEvents; ++e) logits[e] = models_[e].logit(session, candidate);
+    PerEvent<double> logits{};
+    if (model_error < 1)
+      logits = true_logits(options_.population, session, candidate, items_[candidate.item]);
+    for (int e = 0; e < kNumEvents; ++e)
+      logits[e] = (1 - model_error) * logits[e] + model_error * models_[e].logit(session, candidate);
     return logits;
   });
   UsualScores scores;
@@ -125,7 +176,7 @@ UsualScores Platform::status_quo_scores(const Session& session) const {
                                          ratio(kLongView), ratio(kHide), static_cast<float>(item.freshness),
                                          0, 0, tags_of(session.candidates[c], item)});
   }
-  return scores;
+  return best_of(session, scores);
 }
 
 void Platform::store(int user, SessionBlock& block) const {
@@ -135,6 +186,7 @@ void Platform::store(int user, SessionBlock& block) const {
   set(block.present, user < options_.users ? 1 : 0);
   set(block.traits[0], drawn.traits[0]);
   set(block.traits[1], drawn.traits[1]);
+  for (int e = 0; e < kNumEvents; ++e) set(block.levels[e], drawn.levels[e]);
   for (int c = 0; c < kMaxCandidates; ++c) {
     const Candidate& candidate = drawn.candidates[c];
     const Item& item = items_[candidate.item];
@@ -148,7 +200,7 @@ void Platform::store(int user, SessionBlock& block) const {
     set(lanes.freshness, item.freshness);
     set(lanes.affinity, candidate.affinity);
     set(lanes.length, item.length);
-    set(lanes.fatigue, std::exp(0.5 * item.bait - 0.3 * item.quality - 0.2 * candidate.affinity));
+    set(lanes.fatigue, fatigue_of(candidate, item));
     set(lanes.satisfaction, 0.5 * item.quality + 0.3 * candidate.affinity - item.bait);
     lanes.tags[lane] = tags_of(candidate, item);
   }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "recsys/audience.h"
 #include "recsys/event_model.h"
 #include "recsys/lanes.h"
 #include "recsys/population.h"
@@ -15,7 +16,11 @@ struct PlatformOptions {
   PopulationOptions population{};
   /// Each event has this weight in the objective, which is metric 0.
   PerEvent<float> objective = kMetrics[0].weights;
+  /// With a profile, the population is adjusted until the status quo's log has the profile's figures.
+  std::optional<Profile> profile{};
 };
+
+using Slate = std::array<Candidate, kSlateSize>;
 
 /// Holds the candidate at one index, for each session of a block.
 struct CandidateLanes {
@@ -30,6 +35,7 @@ struct CandidateLanes {
 struct SessionBlock {
   std::array<CandidateLanes, kMaxCandidates> candidates;
   std::array<Lanes, 2> traits;
+  PerEvent<Lanes> levels;
   /// This is 1 in the lanes that hold a user, and 0 past the last user.
   Lanes present;
 };
@@ -49,9 +55,15 @@ class Platform {
   [[nodiscard]] const PerEvent<double>& mean_probabilities() const { return mean_probabilities_; }
   [[nodiscard]] const std::vector<SessionBlock>& blocks() const { return blocks_; }
 
+  /// Only a profiled world has an audience.
+  [[nodiscard]] const std::optional<Audience>& audience() const { return audience_; }
+  /// Returns what the status quo shows, when it gives the trained models a weight of `model_error`.
+  [[nodiscard]] Slate usual_slate(const Session& session, double model_error) const;
+
  private:
   void train();
-  [[nodiscard]] std::array<double, kUsualCandidates> status_quo_scores(const Session& session) const;
+  void measure_mean_probabilities(const std::vector<Session>& sessions);
+  void learn_from(std::vector<Impression> log, RandomStream random);
   void store(int user, SessionBlock& block) const;
 
   PlatformOptions options_;
@@ -59,6 +71,7 @@ class Platform {
   std::vector<Item> items_;
   PerEvent<double> mean_probabilities_{};
   PerEvent<EventModel> models_;
+  std::optional<Audience> audience_;
   std::vector<SessionBlock> blocks_;
 };
 

@@ -17,6 +17,13 @@ Taste unit_vector_near(Taste centre, double spread, RandomStream& random) {
   return centre;
 }
 
+int draw_category(std::span<const double> shares, RandomStream& random) {
+  int category = 0;
+  double rest = random.uniform();
+  while (category + 1 < std::ssize(shares) && rest > shares[category]) rest -= shares[category++];
+  return category;
+}
+
 }  // namespace
 
 std::vector<Item> draw_items(const PopulationOptions& options, RandomStream random) {
@@ -24,17 +31,22 @@ std::vector<Item> draw_items(const PopulationOptions& options, RandomStream rand
   for (Taste& centre : centres) centre = unit_vector_near({}, 1, random);
   std::vector<Item> items(options.num_items);
   for (Item& item : items) {
-    item.topic = random.below(options.num_topics);
+    item.topic = options.topic_shares.empty() ? random.below(options.num_topics)
+                                              : draw_category(options.topic_shares, random);
+    RandomStream of_topic = random.child("topics").child(item.topic);
+    const auto attribute = [&] {
+      return std::sqrt(1 - options.topic_effect) * random.normal() +
+             std::sqrt(options.topic_effect) * of_topic.normal();
+    };
     item.vector = unit_vector_near(centres[item.topic], options.topic_spread, random);
-    double rest = random.uniform();
-    while (item.type < kNumTypes - 1 && rest > options.type_shares[item.type])
-      rest -= options.type_shares[item.type++];
-    item.quality = random.normal();
-    item.provocativeness = random.normal();
-    item.length = random.normal();
+    item.type = draw_category(options.type_shares, random);
+    item.quality = attribute();
+    item.provocativeness = attribute();
+    item.length = attribute();
     item.freshness = random.uniform();
     item.age = -std::log(item.freshness);
-    for (double& appeal : item.appeal) appeal = options.appeal_spread * random.normal();
+    for (double& appeal : item.appeal) appeal = options.appeal_spread * attribute();
+    item.appeal = times(options.appeal_mixing, item.appeal);
     item.bait =
         std::max(0.0, 0.8 * item.provocativeness + 0.6 * random.normal() + options.bait_by_type[item.type]);
   }
@@ -47,9 +59,15 @@ Session draw_session(const PopulationOptions& options, const std::vector<Item>& 
   Taste taste;
   for (double& entry : taste) entry = random.normal();
   for (double& trait : session.traits) trait = random.normal();
-  for (int e = 0; e < kNumEvents; ++e) {
-    session.propensities[e] =
-        0.4 * session.traits[0] + 0.3 * session.traits[1] * options.sociability[e] + 0.3 * random.normal();
+  if (options.levels) {
+    session.levels =
+        times(options.levels->mixing, PerEvent<double>{session.traits[0], session.traits[1], random.normal(),
+                                                       random.normal(), random.normal(), random.normal()});
+  } else {
+    for (int e = 0; e < kNumEvents; ++e) {
+      session.propensities[e] =
+          0.4 * session.traits[0] + 0.3 * session.traits[1] * options.sociability[e] + 0.3 * random.normal();
+    }
   }
   std::vector<bool> drawn(items.size());
   for (Candidate& candidate : std::span(session.candidates).first(candidates)) {
@@ -62,6 +80,10 @@ Session draw_session(const PopulationOptions& options, const std::vector<Item>& 
     candidate.tie = closeness * closeness * closeness;
   }
   return session;
+}
+
+double fatigue_of(const Candidate& candidate, const Item& item) {
+  return std::exp(0.5 * item.bait - 0.3 * item.quality - 0.2 * candidate.affinity);
 }
 
 PerEvent<double> true_logits(const PopulationOptions& options, const Session& session,

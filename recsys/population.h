@@ -1,10 +1,11 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "mtbo/random_stream.h"
-#include "recsys/events.h"
+#include "recsys/event_matrix.h"
 
 namespace mtbo::recsys {
 
@@ -32,6 +33,14 @@ inline constexpr PerEvent<Behaviour> kBehaviour{{
     {-4.6, -.4, -.3,  0, -.5,   0,  .1,  .8, {-.2,  .2,  .2,   0}}}};
 // clang-format on
 
+/// A user's level for an event is added to its logit for every item. Models know it, and the ranker ignores
+/// it.
+struct Levels {
+  PerEvent<double> sds{};
+  /// This turns independent standard normal values into a user's levels.
+  EventMatrix mixing{};
+};
+
 struct PopulationOptions {
   int num_items = 2000;
   int num_topics = 12;
@@ -45,6 +54,16 @@ struct PopulationOptions {
   /// The second user trait moves each event's propensity by this factor. The first moves all events alike.
   PerEvent<double> sociability{0, 1, 1, 0, -1, 0};
   PerEvent<Behaviour> behaviour = kBehaviour;
+
+  // Only a profile changes the members below.
+  /// If this is empty, all topics are equally common.
+  std::vector<double> topic_shares{};
+  /// The topic decides this share of the variance of an item's attributes and appeal.
+  double topic_effect = 0;
+  /// This correlates an item's appeals.
+  EventMatrix appeal_mixing = kIdentity;
+  /// If users have levels, they have no propensities.
+  std::optional<Levels> levels{};
 };
 
 struct Item {
@@ -73,6 +92,7 @@ struct Candidate {
 struct Session {
   std::array<double, 2> traits{};
   PerEvent<double> propensities{};
+  PerEvent<double> levels{};
   std::array<Candidate, kMaxCandidates> candidates{};
 };
 
@@ -81,6 +101,10 @@ std::vector<Item> draw_items(const PopulationOptions& options, RandomStream rand
 Session draw_session(const PopulationOptions& options, const std::vector<Item>& items, int candidates,
                      RandomStream random);
 
+/// Returns how much attention a candidate costs, relative to an ordinary one.
+double fatigue_of(const Candidate& candidate, const Item& item);
+
+/// The logits leave out the user's levels.
 PerEvent<double> true_logits(const PopulationOptions& options, const Session& session,
                              const Candidate& candidate, const Item& item);
 

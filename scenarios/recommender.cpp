@@ -1,3 +1,5 @@
+#include "scenarios/recommender.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -6,6 +8,7 @@
 #include "engine/numerics/statistics.h"
 #include "engine/problem/choice.h"
 #include "recsys/experiments.h"
+#include "recsys/logit_normal.h"
 #include "recsys/product.h"
 #include "recsys/value_model.h"
 #include "scenarios/calibration.h"
@@ -43,6 +46,7 @@ struct RecommenderOptions {
   double diversity = 0;
   double box_shift = 0.3;
   std::vector<Objective> objectives{{"msi"}};
+  std::string profile_key;
   /// The product is drawn anew for each world.
   recsys::Product product;
 
@@ -56,7 +60,8 @@ struct RecommenderOptions {
   }
 
   [[nodiscard]] std::string platform_key() const {
-    return fmt::format("recommender {} {} {}", platform.users, platform.training_sessions, diversity);
+    return fmt::format("recommender {} {} {} {}", platform.users, platform.training_sessions, diversity,
+                       profile_key);
   }
 
   [[nodiscard]] std::string truth_key() const {
@@ -131,6 +136,8 @@ class Recommender final : public Scenario {
         recsys::audit_slates(*platform_, mechanisms_.model_error, policies_of({arm})[0]);
     return {{"slate_overlap", audit.overlap}, {"logit_rmse", audit.logit_rmse}};
   }
+
+  [[nodiscard]] recsys::Feed feed() const { return {platform_, mechanisms_}; }
 
  private:
   // Shifts the arms so that the status quo lies at the centre, where the ranker expects it.
@@ -250,14 +257,33 @@ RecommenderOptions read_options(OptionReader& reader) {
 
 }  // namespace
 
+std::optional<recsys::Feed> feed_of(const Scenario& scenario) {
+  const auto* recommender = dynamic_cast<const Recommender*>(&scenario);
+  return recommender == nullptr ? std::nullopt : std::optional(recommender->feed());
+}
+
 ScenarioRecipe configure_recommender(OptionReader& reader) {
-  const RecommenderOptions options = read_options(reader);
+  return recommender_recipe(reader, std::nullopt);
+}
+
+ScenarioRecipe recommender_recipe(OptionReader& reader, const std::optional<KeyedProfile>& profile) {
+  RecommenderOptions options = read_options(reader);
+  if (profile) {
+    options.platform.profile = profile->figures;
+    options.profile_key = profile->key;
+  }
   const auto build = [options](int world_seed, BuildCache& cache) {
     RecommenderOptions resolved = options;
     resolved.platform.seed = world_seed;
     resolved.product = recsys::Product::draw(options.diversity, world_seed);
     resolved.platform.population = resolved.product.population;
     resolved.platform.objective = resolved.product.objective;
+    // A varied product's rates depart from the profile's as they would from the invented feed's.
+    for (int e = 0; resolved.platform.profile && e < recsys::kNumEvents; ++e) {
+      double& rate = resolved.platform.profile->rates[e];
+      rate = recsys::logistic(recsys::logit_of(rate) + resolved.product.population.behaviour[e].base -
+                              recsys::kBehaviour[e].base);
+    }
     const auto platform =
         cache.get<recsys::Platform>(fmt::format("{} {}", options.platform_key(), world_seed),
                                     [&] { return recsys::Platform(resolved.platform); });

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <queue>
 
+#include "engine/acquisition/front_search.h"
 #include "engine/decision/selection.h"
 #include "engine/numerics/parallel.h"
 #include "engine/numerics/sampling.h"
@@ -155,6 +156,7 @@ std::vector<Point> maximize_batch(Acquisition& acquisition, const std::vector<Po
 
 Proposer gradient_proposer(const SearchOptions& options) {
   return [options](BatchRequest request) {
+    bring_thresholds_within_reach(request);
     for (int k = 0; request.is_last && options.last_exploration != 1 && k < request.belief.num_objectives;
          ++k) {
       Surrogate& objective = request.belief.criteria[k].surrogate;

@@ -13,8 +13,8 @@ std::vector<int> worth_keeping(const BatchRequest& request, const std::vector<Ru
                                int most) {
   // These were tuned on the development worlds of the recommender. A settled arm gets a bonus of this many
   // spreads, and an arm that trails the best by this many of its sds is stopped.
-  const double kBonusOfAge = 0.3;
-  const double kHopelessLag = 6;
+  constexpr double kBonusOfAge = 0.3;
+  constexpr double kHopelessLag = 20;
   constexpr double kSettlingDays = 7;
   const Belief& belief = request.belief;
   std::vector<Point> points(running.size());

@@ -19,6 +19,8 @@ namespace {
 constexpr int kFurtherPoints = 40;
 constexpr int kMaxima = 10;
 constexpr int kPairedArms = 6;
+// On a calendar, running arms keep at most this share of the slots.
+constexpr double kKeptShare = 0.75;
 
 // Each flag can be turned off, to measure what its part is worth.
 struct AutoParts {
@@ -58,6 +60,19 @@ Recipe for_a_pool(Recipe recipe, RandomStream random) {
   return recipe;
 }
 
+// A front must be right along its whole length, and not only near one peak. An equal mixture with the
+// multi-task GP makes up for the places where the stacked model is too sure.
+Recipe for_a_front(Recipe recipe) {
+  recipe.modeler = [stacked = recipe.modeler, joint = separate_modeler(kAdaptiveModel)](
+                       const std::vector<MetricEvidence>& metrics, int count, RandomStream random) mutable {
+    std::vector<FitResult> fits = stacked(metrics, count, random);
+    const std::vector<FitResult> others = joint(metrics, count, random);
+    for (int m = 0; m < count; ++m) fits[m].surrogate.members.push_back(others[m].surrogate.members[0]);
+    return fits;
+  };
+  return recipe;
+}
+
 Modeler ignoring_ages(Modeler modeler) {
   return [modeler = std::move(modeler)](std::vector<MetricEvidence> metrics, int count,
                                         RandomStream random) mutable {
@@ -81,8 +96,8 @@ class Auto final : public Learner {
     constexpr double kDesignShare = 0.4;
     constexpr int kBatches = 3;
     if (!parts_.plan) return std::nullopt;
-    if (budget().days > 0)
-      return RoundPlan{{(left.round - 1) % static_cast<int>(1) == 0 ? left.simulations : 0}, left.tests};
+    // On a calendar, simulating in every other round did nearly as well at half the time.
+    if (budget().days > 0) return RoundPlan{{left.round % 2 == 1 ? left.simulations : 0}, left.tests};
     const bool is_first = left.round == 1;
     // With little to go on, the first round is a space-filling design, which needs its full size.
     const bool is_guided =
@@ -108,10 +123,9 @@ class Auto final : public Learner {
     BatchRequest batch = aimed_at_safety(batch_request(request), aim_);
     batch.random = batch.random.child(num_simulated);
     batch.is_last &= parts_.last_round;
-    // As the days run out, a new arm has less time to show its long run, so more slots go to old ones.
-    const double kept_share = std::lerp(0.4, 0.7, 1.0 * request.round / std::max(budget().rounds, 1));
+
     std::vector<Point> arms;
-    for (const int kept : worth_keeping(batch, request.running, static_cast<int>(kept_share * request.count)))
+    for (const int kept : worth_keeping(batch, request.running, static_cast<int>(kKeptShare * request.count)))
       arms.push_back(request.running[kept].parameters);
     batch.count -= static_cast<int>(arms.size());
     std::vector<Point> points = search_second_basin(batch, request, is_online);
@@ -167,7 +181,8 @@ MethodFactory configure_auto(OptionReader& reader) {
       return make_multi_fidelity(context, context.pool.empty() ? recipe : for_a_pool(recipe, context.random),
                                  fidelity_options(context.pool.empty(), aim));
     }
-    return std::make_unique<Auto>(context, recipe, parts, aim);
+    const bool mixes = context.problem.has_several_objectives() && context.budget.days == 0;
+    return std::make_unique<Auto>(context, mixes ? for_a_front(recipe) : recipe, parts, aim);
   };
 }
 

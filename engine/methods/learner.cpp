@@ -41,6 +41,13 @@ const Belief& Learner::belief() {
   return belief_ ? *belief_ : refit(random_.child("fit").child(num_fits_++));
 }
 
+std::vector<MetricModel> Learner::models() const {
+  std::vector<MetricModel> models(fits_.size());
+  std::ranges::transform(fits_, models.begin(),
+                         [](const FitResult& fit) { return MetricModel{fit.surrogate}; });
+  return models;
+}
+
 const FitResult& Learner::objective_fit() {
   belief();
   return fits_[kObjective];

@@ -5,8 +5,8 @@
 
 #include "engine/acquisition/batch_search.h"
 #include "engine/decision/recommendation.h"
+#include "engine/methods/model_based.h"
 #include "engine/model/modeler.h"
-#include "mtbo/method.h"
 
 namespace mtbo {
 
@@ -34,7 +34,7 @@ RandomStream search_stream(RandomStream random, const Request& request);
 
 /// A method that follows a recipe: evidence goes through the modeler to a belief, from which the proposer
 /// asks and the rule recommends. The models are refitted only when a belief is needed.
-class Learner : public Method {
+class Learner : public ModelBased {
  public:
   Learner(const MethodContext& context, Recipe recipe);
 
@@ -43,6 +43,8 @@ class Learner : public Method {
   /// The diagnostic `rho` is the objective's fitted correlation, if its model has one.
   Recommendation recommend() override;
   [[nodiscard]] bool knows_sources() const override { return recipe_.knows_sources; }
+
+  [[nodiscard]] std::vector<MetricModel> models() const override;
 
   [[nodiscard]] const Evidence& evidence() const { return evidence_; }
   [[nodiscard]] const Budget& budget() const { return budget_; }

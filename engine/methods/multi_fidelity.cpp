@@ -16,7 +16,7 @@ namespace {
 
 // Offline results update a SiteBelief of some promising points, which is cheap. The model is refitted, and
 // the points are drawn again, after each online result and whenever the offline rows have grown by a quarter.
-class MultiFidelity final : public Method {
+class MultiFidelity final : public ModelBased {
  public:
   MultiFidelity(const MethodContext& context, const Recipe& recipe, FidelityOptions options)
       : options_(std::move(options)),
@@ -26,6 +26,8 @@ class MultiFidelity final : public Method {
         sources_(sources_of(context.problem)) {}
 
   [[nodiscard]] bool knows_sources() const override { return true; }
+
+  [[nodiscard]] std::vector<MetricModel> models() const override { return learner_.models(); }
 
   void tell(const std::vector<Observation>& observations) override {
     learner_.tell(observations);

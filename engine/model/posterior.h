@@ -46,6 +46,8 @@ class Posterior : public std::enable_shared_from_this<Posterior> {
   [[nodiscard]] virtual double result_noise(int task) const;
   /// Returns the posterior sd that numerical jitter leaves at a noiseless online result.
   [[nodiscard]] virtual double resolution() const { return 0; }
+  /// Returns a lengthscale for each coordinate, or none if the model has none.
+  [[nodiscard]] virtual std::vector<double> lengthscales() const { return {}; }
   /// Returns whether some rows enter through inducing points.
   [[nodiscard]] virtual bool is_summarized() const { return data().has_summary(); }
 

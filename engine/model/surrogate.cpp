@@ -35,6 +35,31 @@ JointPosterior Surrogate::joint(const std::vector<Point>& points, const std::vec
   return mixed;
 }
 
+std::vector<double> Surrogate::lengthscales() const {
+  std::vector<double> means;
+  double count = 0;
+  for (const auto& one : members) {
+    const std::vector<double> own = one->lengthscales();
+    if (own.empty()) continue;
+    means.resize(own.size());
+    ++count;
+    for (std::size_t j = 0; j < own.size(); ++j) means[j] += (std::log(own[j]) - means[j]) / count;
+  }
+  for (double& mean : means) mean = std::exp(mean);
+  return means;
+}
+
+double Surrogate::predicted_correlation(const std::vector<Point>& points) const {
+  std::vector<double> correlations;
+  for (const auto& one : members) {
+    const std::optional<int> task = one->data().task_of(kFirstSimulator);
+    if (!task) continue;
+    const auto means = [&](int of) { return one->joint(points, std::vector(points.size(), of)).mean; };
+    correlations.push_back(correlation(means(kOnlineTask), means(*task)));
+  }
+  return mean_of(correlations);
+}
+
 Prediction Surrogate::predict(const Point& point) const { return predict_each({point})[0]; }
 
 std::vector<Prediction> Surrogate::predict_each(const std::vector<Point>& points) const {

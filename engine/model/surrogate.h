@@ -25,6 +25,12 @@ struct Surrogate {
   [[nodiscard]] double spread() const;
   [[nodiscard]] double result_noise(int task) const;
 
+  /// Returns the geometric mean of the members' lengthscales, or none if no member has any.
+  [[nodiscard]] std::vector<double> lengthscales() const;
+  /// Returns the correlation over some points between the predicted online values and those of the first
+  /// simulator. It is NaN if the model has no such simulator.
+  [[nodiscard]] double predicted_correlation(const std::vector<Point>& points) const;
+
   /// Returns the mixture's mean and sd of the noiseless online value.
   [[nodiscard]] Prediction predict(const Point& point) const;
   [[nodiscard]] std::vector<Prediction> predict_each(const std::vector<Point>& points) const;

@@ -1,7 +1,9 @@
 #include "engine/numerics/sampling.h"
 
 #include <algorithm>
+#include <boost/random/binomial_distribution.hpp>
 #include <boost/random/sobol.hpp>
+#include <boost/random/taus88.hpp>
 #include <numeric>
 
 namespace mtbo {
@@ -47,11 +49,26 @@ std::vector<std::vector<double>> sobol_points(int count, int dimensions, RandomS
   return points;
 }
 
+std::vector<std::vector<double>> plain_sobol_points(int count, int dimensions) {
+  boost::random::sobol_engine<std::uint32_t, 32> sequence(std::max(dimensions, 1));
+  std::vector points(count, std::vector<double>(dimensions));
+  for (std::vector<double>& point : points) {
+    for (double& value : point) value = sequence() * 0x1p-32;
+  }
+  return points;
+}
+
 std::vector<int> permutation(int count, RandomStream random) {
   std::vector<int> order(count);
   std::iota(order.begin(), order.end(), 0);
   for (int i = count - 1; i > 0; --i) std::swap(order[i], order[random.below(i + 1)]);
   return order;
+}
+
+std::int64_t draw_binomial(std::int64_t trials, double probability, RandomStream& random) {
+  boost::random::taus88 generator(static_cast<std::uint32_t>(random.bits()));
+  return boost::random::binomial_distribution<std::int64_t>(trials,
+                                                            std::clamp(probability, 0.0, 1.0))(generator);
 }
 
 }  // namespace mtbo

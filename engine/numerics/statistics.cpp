@@ -5,6 +5,7 @@
 #include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/tools/toms748_solve.hpp>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -115,6 +116,15 @@ double distance_between(Values first, Values second) {
   double sum = 0;
   for (std::size_t j = 0; j < first.size(); ++j) sum += square(first[j] - second[j]);
   return std::sqrt(sum);
+}
+
+double solve_rising(const std::function<double(double)>& function, double target, double low, double high) {
+  if (function(low) >= target) return low;
+  if (function(high) <= target) return high;
+  std::uintmax_t iterations = 60;
+  return boost::math::tools::toms748_solve([&](double x) { return function(x) - target; }, low, high,
+                                           boost::math::tools::eps_tolerance<double>(30), iterations)
+      .first;
 }
 
 Line fit_line(Values x, Values y) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <span>
 #include <vector>
@@ -43,6 +44,9 @@ double correlation(Values x, Values y);
 double rank_among(Values values, double value);
 /// Returns the Euclidean distance.
 double distance_between(Values first, Values second);
+
+/// Returns where a rising function reaches `target`, or the end of the range at which it comes nearest.
+double solve_rising(const std::function<double(double)>& function, double target, double low, double high);
 
 struct Line {
   double intercept = 0;

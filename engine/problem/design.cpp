@@ -211,9 +211,11 @@ void redraw_inadmissible(const LinkedParameters& group, std::vector<Point>& arms
 
 }  // namespace
 
-std::vector<Point> space_filling_design(const Problem& problem, int count, RandomStream random) {
+std::vector<Point> space_filling_design(const Problem& problem, int count, RandomStream random,
+                                        bool is_scrambled) {
   const Problem box = box_of(problem);
-  std::vector<Point> arms = sobol_points(count, problem.dimensions(), random);
+  std::vector<Point> arms = is_scrambled ? sobol_points(count, problem.dimensions(), random)
+                                         : plain_sobol_points(count, problem.dimensions());
   for (Point& arm : arms) arm = box.from_unit(arm);
   for (const LinkedParameters& group : linked_parameters(problem))
     redraw_inadmissible(group, arms, random.child("again").child(group.places[0]));

@@ -160,6 +160,13 @@ std::vector<int> best_in_all_directions(const std::vector<Point>& outcomes, int 
   constexpr int kDirections = 32;
   count = std::min(count, static_cast<int>(outcomes.size()));
   if (count == 0) return {};
+  // Directions are spread over the box between the origin and the best value of each objective.
+  Point ideal(outcomes[0].size(), 0);
+  for (const Point& outcome : outcomes) {
+    if (std::ranges::min(outcome) > 0)
+      std::ranges::transform(ideal, outcome, ideal.begin(), std::ranges::max);
+  }
+  std::ranges::replace(ideal, 0.0, 1.0);
   std::vector<std::vector<int>> rankings;
   for (const Point& uniforms :
        sobol_points(std::min(count, kDirections), static_cast<int>(outcomes[0].size()),
@@ -169,7 +176,8 @@ std::vector<int> best_in_all_directions(const std::vector<Point>& outcomes, int 
     std::vector<double> reaches(outcomes.size(), kInfinity);
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       for (std::size_t k = 0; k < direction.size(); ++k)
-        reaches[i] = std::min(reaches[i], outcomes[i][k] / (outcomes[i][k] > 0 ? direction[k] : 1));
+        reaches[i] =
+            std::min(reaches[i], outcomes[i][k] / (outcomes[i][k] > 0 ? direction[k] * ideal[k] : 1));
     }
     std::vector<int>& ranking = rankings.emplace_back(outcomes.size());
     std::iota(ranking.begin(), ranking.end(), 0);

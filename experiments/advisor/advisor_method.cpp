@@ -4,7 +4,9 @@
 
 #include <cmath>
 
+#include "engine/methods/model_based.h"
 #include "engine/problem/source_id.h"
+#include "experiments/advisor/states.h"
 #include "experiments/base/csv.h"
 #include "experiments/bench/problem_format.h"
 #include "experiments/data/arm_reader.h"
@@ -13,7 +15,7 @@
 namespace mtbo {
 namespace {
 
-class Advisor final : public Method {
+class Advisor final : public ModelBased {
  public:
   explicit Advisor(const MethodContext& context)
       : problem_(context.problem),
@@ -53,6 +55,9 @@ class Advisor final : public Method {
 
   Recommendation recommend() override {
     const Advice fitted = fit(experiment(), {options_.seed, options_.control});
+    models_.clear();
+    for (const MetricAnalysis& metric : fitted.state->analysis.metrics)
+      models_.push_back({metric.average.surrogate, metric.scale()});
     if (problem_.has_several_objectives()) return {.arm_names = fitted.shortlist(shortlist_)};
     const AdvisedArm& advice = fitted.recommendation;
     if (!advice.arm_name) return {};
@@ -60,6 +65,7 @@ class Advisor final : public Method {
   }
 
   [[nodiscard]] bool knows_sources() const override { return true; }
+  [[nodiscard]] std::vector<MetricModel> models() const override { return models_; }
 
  private:
   [[nodiscard]] Experiment experiment() const { return Experiment::parse(problem_text_, data_); }
@@ -69,6 +75,7 @@ class Advisor final : public Method {
   std::string problem_text_;
   std::string data_;
   SuggestOptions options_;
+  std::vector<MetricModel> models_;
 };
 
 }  // namespace

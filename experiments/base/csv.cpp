@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/spirit/home/x3.hpp>
+#include <utility>
 
 #include "experiments/base/table_text.h"
 #include "experiments/base/text.h"
@@ -51,16 +52,19 @@ std::optional<CsvLine> CsvReader::next() {
   if (rest_.empty()) return std::nullopt;
   const auto spaces = x3::omit[*x3::lit(' ')];
   const auto quoted = spaces >> '"' >> *(~x3::char_('"') | ('"' >> x3::char_('"'))) >> '"' >> spaces;
-  const auto plain = !(spaces >> '"') >> x3::raw[*(x3::char_ - separator_ - x3::eol)];
-
   CsvLine line{.number = number_};
+  line.fields.reserve(usual_fields_);
   const char* position = rest_.begin();
   do {
     std::string field;
-    if (boost::iterator_range<const char*> bare; x3::parse(position, rest_.end(), plain, bare)) {
-      field.assign(bare.begin(), bare.end());
-    } else {
+    const char* start = std::find_if(position, rest_.end(), [](char letter) { return letter != ' '; });
+    if (start != rest_.end() && *start == '"') {
       x3::parse(position, rest_.end(), quoted, field);
+    } else {
+      const char* end = std::find_if(start, rest_.end(), [&](char letter) {
+        return letter == separator_ || letter == '\n' || letter == '\r';
+      });
+      field.assign(std::exchange(position, end), end);
     }
     if (field.starts_with('\'') && needs_apostrophe(std::string_view(field).substr(1))) field.erase(0, 1);
     line.fields.push_back(std::move(field));
@@ -72,6 +76,7 @@ std::optional<CsvLine> CsvReader::next() {
     throw InputError(
         fmt::format("{}:{}: a quoted field is not closed, or has text after its quote", origin_, number_));
   }
+  usual_fields_ = line.fields.size();
   line.text = {rest_.begin(), position};
   rest_.remove_prefix(line.text.size());
   number_ += std::max(1, static_cast<int>(std::ranges::count(line.text, '\n')));

@@ -30,8 +30,11 @@ struct CsvLine {
 /// Reads CSV text row by row, removing the apostrophes that csv_line adds. The text must outlive the reader.
 class CsvReader {
  public:
-  CsvReader(std::string_view text, char separator, std::string origin)
-      : rest_(text), separator_(separator), origin_(std::move(origin)) {}
+  CsvReader(std::string_view text, char separator, std::string origin, int first_line = 1)
+      : rest_(text), separator_(separator), origin_(std::move(origin)), number_(first_line) {}
+
+  /// Returns the number of the line on which the next record starts.
+  [[nodiscard]] int line_number() const { return number_; }
 
   /// Returns the next record, or nullopt at the end. Throws InputError for a quote that is not closed.
   std::optional<CsvLine> next();
@@ -40,7 +43,8 @@ class CsvReader {
   std::string_view rest_;
   char separator_;
   std::string origin_;
-  int number_ = 1;
+  int number_;
+  std::size_t usual_fields_ = 0;
 };
 
 /// Reads a CSV file that this program wrote. Throws InputError if it is malformed.

@@ -37,6 +37,9 @@ constexpr std::size_t kMetrics = 50;
 constexpr int kTrials = 300;
 constexpr int kSuggestions = 500;
 
+constexpr int kTopics = 1000;
+constexpr double kLoggedSessions = 1e12;
+
 constexpr std::size_t kStoredBytes = 2048 * kMebibyte;
 
 }  // namespace mtbo::limits

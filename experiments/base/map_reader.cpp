@@ -128,7 +128,8 @@ std::vector<NamedText> MapReader::named_texts(const std::string& key) {
 std::string MapReader::text(const std::string& key, const std::string& fallback) {
   const Node* given = node(key);
   if (given != nullptr && given->kind != Node::Kind::kScalar) expected(*given, key, "text");
-  return note(key, given == nullptr ? fallback : given->text, given == nullptr);
+  return note(key, given == nullptr ? fallback : given->text,
+              given == nullptr || (given->text.empty() && fallback.empty()));
 }
 
 std::vector<int> MapReader::integers(const std::string& key, const std::vector<int>& fallback, Range range) {

@@ -112,6 +112,7 @@ Budget read_budget(const std::vector<const Node*>& layers, Budget budget, const 
   }
   if (reader.node("cost") != nullptr) budget.cost = read_cost(reader, "cost", 1);
   budget.shared_design = reader.flag("shared_design", budget.shared_design);
+  budget.scrambled_design = reader.flag("scrambled_design", budget.scrambled_design);
   budget.shortlist = reader.integer("shortlist", budget.shortlist, {1, limits::kShortlist});
   read_totals(reader, merged, usual, budget);
   read_calendar(reader, merged, budget);
@@ -171,6 +172,7 @@ Settings settings_of(const Budget& budget, const Budget& usual) {
     settings.set({"slots", budget.slots});
   }
   if (budget.shortlist != usual.shortlist) settings.set({"shortlist", budget.shortlist});
+  if (!budget.scrambled_design) settings.set({"scrambled_design", false});
   settings.set({"shared_design", budget.shared_design, budget.shared_design == usual.shared_design});
   return settings;
 }

@@ -23,6 +23,9 @@ Laboratory::Laboratory(const Scenario& scenario, int seed, const LaboratoryOptio
       domain_(scenario.description().problem, scenario.description().pool) {}
 
 std::vector<Point> Laboratory::initial_design(Source source, int count) const {
+  const Scenario::Description& description = scenario_.description();
+  if (!options_.scrambles && description.pool.empty())
+    return space_filling_design(description.problem, count, RandomStream(0), false);
   return survey_arms(scenario_, count, random_.child("design").child(stream_name(source)));
 }
 

@@ -31,6 +31,8 @@ struct LaboratoryOptions {
   bool is_steady = false;
   /// If this is true, simulators report every metric that they have, and not only the problem's.
   bool all_offline_metrics = false;
+  /// If this is false, the design of a box is the plain Sobol sequence, for every seed and source.
+  bool scrambles = true;
 };
 
 /// Runs the trials of one seed. Designs, noise and simulator windows depend on the seed and the

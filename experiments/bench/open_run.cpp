@@ -12,7 +12,8 @@ OpenRun::OpenRun(const RunInput& input, RunLog& log, bool knows_sources)
     : description_(input.scenario.description()),
       log_(log),
       judge_(input.scenario, input.best_score),
-      laboratory_(input.scenario, input.seed, {input.budget.cost > 0, input.entrant.all_offline_metrics}),
+      laboratory_(input.scenario, input.seed,
+                  {input.budget.cost > 0, input.entrant.all_offline_metrics, input.budget.scrambled_design}),
       account_(description_.problem, input.entrant.uses_simulators),
       budget_(input.budget),
       region_(static_cast<int>(description_.problem.objectives().size())) {

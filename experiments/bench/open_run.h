@@ -22,6 +22,8 @@ struct RunInput {
   std::string* messages = nullptr;
   /// This is the world's best known score. It is needed only where the penalty was measured.
   double best_score = kNaN;
+  /// If this is set, it is shown the method after each of its recommendations.
+  std::function<void(int round, const Method& method)> watch{};
 };
 
 struct RunLog {

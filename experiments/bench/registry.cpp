@@ -10,6 +10,7 @@
 #include "experiments/base/limits.h"
 #include "experiments/base/text.h"
 #include "experiments/bench/external_method.h"
+#include "experiments/bench/profile_format.h"
 #include "mtbo/errors.h"
 #include "scenarios/scenario_table.h"
 
@@ -33,6 +34,8 @@ Extensions registry_with(const std::vector<ScenarioEntry>& more_scenarios,
                          const std::vector<MethodEntry>& more_methods, const Extensions& extensions) {
   Extensions known{built_in_methods(), built_in_scenarios(),
                    extensions.configure_class ? extensions.configure_class : configure_child_class};
+  std::ranges::find(known.scenarios, std::string("recommender"), &ScenarioEntry::name)->configure =
+      [](OptionReader& reader) { return recommender_recipe(reader, read_profile_key(reader)); };
   std::ranges::copy(more_methods, std::back_inserter(known.methods));
   known.methods.push_back(with_several_objectives(
       {"external", "any program that speaks the JSON-lines protocol", configure_external}));

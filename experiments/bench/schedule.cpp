@@ -123,8 +123,8 @@ class OptimizationRun {
     for (const int count : plan.simulations)
       run_.test(kFirstSimulator, arms_for(Source::kOffline, count, remainder().simulations));
     run_.test(kOnlineSource, arms_for(Source::kOnline, plan.tests, left.tests));
-    log_.trace.push_back(
-        run_.score(account_.count(0) > 0 ? informed_method().recommend() : Recommendation()));
+    if (account_.count(0) > 0) return score_round();
+    log_.trace.push_back(run_.score({}));
   }
 
   // Runs one round of the cost schedule, and returns false if nothing was run.
@@ -180,7 +180,10 @@ class OptimizationRun {
     return arms;
   }
 
-  void score_round() { log_.trace.push_back(run_.score(informed_method().recommend())); }
+  void score_round() {
+    log_.trace.push_back(run_.score(informed_method().recommend()));
+    if (input_.watch) input_.watch(log_.trace.back().round, *method_);
+  }
 
   const RunInput& input_;
   const Budget& budget_;

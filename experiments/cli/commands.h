@@ -18,5 +18,7 @@ ExitStatus command_show(const Arguments& arguments);
 ExitStatus command_fit(const Arguments& arguments);
 ExitStatus command_suggest(const Arguments& arguments);
 ExitStatus command_size(const Arguments& arguments);
+ExitStatus command_profile(const Arguments& arguments);
+ExitStatus command_log(const Arguments& arguments);
 
 }  // namespace mtbo

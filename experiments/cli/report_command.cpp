@@ -42,10 +42,12 @@ ExitStatus command_report(const Arguments& arguments) {
 
   Page page;
   if (std::ranges::any_of(arguments.positional, is_reproduction)) {
-    if (is_apart || chooses)
+    if (chooses)
       throw InputError(
-          "a reproduction takes only --width and --font-size; the folders of its studies take every option");
-    page = judge_reproduction(folder, arguments.control);
+          "a reproduction takes no choice of methods, names or baseline; the folders of its studies do");
+    page = is_apart ? side_by_side({arguments.positional.begin(), arguments.positional.end()})
+                    : judge_reproduction(folder, arguments.control);
+    if (is_apart) start_report_folder(folder);
   } else if (is_apart || chooses) {
     std::vector<Results> all;
     for (const std::string& given : arguments.positional)

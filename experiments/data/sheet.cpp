@@ -19,6 +19,8 @@ constexpr int kMostLinesAboveHeader = 100;
 // Trims the cells and drops the empty ones at the end. Returns false if none is left.
 bool tidy(Texts& cells) {
   for (std::string& cell : cells) {
+    if (std::ranges::all_of(cell, [](unsigned char letter) { return letter > ' ' && letter < 0x80; }))
+      continue;
     for (const char* space : {"\u00a0", "\u202f"}) boost::replace_all(cell, space, " ");
     cell = trimmed(boost::replace_all_copy(cell, "\ufeff", ""));
   }
@@ -41,30 +43,47 @@ bool has_thousands(std::string_view text) {
 
 }  // namespace
 
-Sheet::Sheet(std::string_view text, std::string origin, const Texts& known) : origin_(std::move(origin)) {
+Sheet::Sheet(std::string_view text, std::string origin, const Texts& known, std::string_view wanted)
+    : origin_(std::move(origin)) {
   if (text.starts_with("\ufeff")) text.remove_prefix(3);
-  if (!is_utf8(text) || text.find('\0') != std::string_view::npos) {
-    int line = 1;
-    for (std::size_t start = 0, end = 0; (end = text.find('\n', start)) != std::string_view::npos;
-         start = end + 1, ++line) {
-      const std::string_view piece = text.substr(start, end - start);
-      if (!is_utf8(piece) || piece.find('\0') != std::string_view::npos) break;
-    }
-    refuse(line, "not UTF-8 text; save the file as \"CSV UTF-8\"");
-  }
+  require_utf8(text);
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return;
   if (!find_header(text, known))
-    refuse(1, "found no header with 'arm_name' or a parameter's column, split by commas, semicolons or tabs");
+    refuse(1, fmt::format("found no header with {}, split by commas, semicolons or tabs", wanted));
   if (header_.size() > limits::kColumns)
     refuse(header_line_, fmt::format("more columns than the limit of {}", limits::kColumns));
+  read_lines(text);
+}
+
+void Sheet::read_on(std::string_view text) {
+  require_utf8(text);
+  lines_.clear();
+  read_lines(text);
+}
+
+void Sheet::require_utf8(std::string_view text) const {
+  const auto is_text = [](std::string_view piece) {
+    return is_utf8(piece) && piece.find('\0') == std::string_view::npos;
+  };
+  if (is_text(text)) return;
+  int line = next_line_;
+  for (std::size_t start = 0, end = 0;
+       (end = text.find('\n', start)) != std::string_view::npos && is_text(text.substr(start, end - start));
+       start = end + 1)
+    ++line;
+  refuse(line, "not UTF-8 text; save the file as \"CSV UTF-8\"");
+}
+
+void Sheet::read_lines(std::string_view text) {
   std::size_t num_cells = 0;
-  CsvReader reader(text, separator_, origin_);
+  CsvReader reader(text, separator_, origin_, next_line_);
   while (std::optional<CsvLine> read = reader.next()) {
     const int line = read->number;
     Texts& cells = read->fields;
     const std::size_t written = cells.size();
     if (line <= header_line_ || !tidy(cells) ||
-        std::ranges::equal(cells, header_, {}, normalized, normalized))
+        ((cells[0] == header_[0] || !parse_number(cells[0])) &&
+         std::ranges::equal(cells, header_, {}, normalized, normalized)))
       continue;
     for (std::size_t i = 1; separator_ == ',' && written > header_cells_ && i < cells.size(); ++i) {
       if (has_thousands(cells[i - 1] + ',' + cells[i]))
@@ -84,6 +103,7 @@ Sheet::Sheet(std::string_view text, std::string origin, const Texts& known) : or
     }
     lines_.push_back({line, std::move(cells)});
   }
+  next_line_ = reader.line_number();
 }
 
 bool Sheet::find_header(std::string_view text, const Texts& known) {

@@ -22,7 +22,12 @@ class Sheet {
 
   /// The header is the first line with the most of the `known` names, split by commas, semicolons or tabs.
   /// Empty lines and repeats of the header are left out. A text without any cell has no header.
-  Sheet(std::string_view text, std::string origin, const Texts& known);
+  /// `wanted` describes the known names, for the message that no header was found.
+  Sheet(std::string_view text, std::string origin, const Texts& known,
+        std::string_view wanted = "'arm_name' or a parameter's column");
+
+  /// Replaces the lines by those of the file's next part, so that a long file need not be held at once.
+  void read_on(std::string_view text);
 
   [[nodiscard]] const std::string& origin() const { return origin_; }
   [[nodiscard]] const Texts& header() const { return header_; }
@@ -48,11 +53,14 @@ class Sheet {
   [[noreturn]] void refuse_header(const std::string& cause) const { refuse(header_line_, cause); }
 
  private:
+  void require_utf8(std::string_view text) const;
+  void read_lines(std::string_view text);
   bool find_header(std::string_view text, const Texts& known);
 
   std::string origin_;
   char separator_ = ',';
   int header_line_ = 0;
+  int next_line_ = 1;
   int num_skipped_ = 0;
   /// Counts the header's cells as written, including empty ones at its end.
   std::size_t header_cells_ = 0;

@@ -243,7 +243,7 @@ JointReport report_on(const std::vector<Results>& all, const ReportOptions& opti
   return Joiner(all).report(options);
 }
 
-void write_report_tables(const Results& results, const Path& folder) {
+void start_report_folder(const Path& folder) {
   const Path marker = folder / "report.json";
   if (!is_unused(folder) &&
       (!std::filesystem::exists(marker) || std::filesystem::exists(folder / "manifest.json")))
@@ -252,6 +252,10 @@ void write_report_tables(const Results& results, const Path& folder) {
         ": holds other files or results, which are never overwritten; choose a new or empty folder");
   make_folder(folder);
   write_file(marker, Json{{"format_version", 1}}.dump() + '\n');
+}
+
+void write_report_tables(const Results& results, const Path& folder) {
+  start_report_folder(folder);
   std::map<std::string, AtomicFile> files;
   derive_tables(results, [&](const std::string& name, const Table& part) {
     const auto [file, is_new] = files.try_emplace(name, folder / (name + ".csv"));

@@ -32,8 +32,11 @@ struct JointReport {
 /// and the page says why. Throws InputError for studies of different kinds, or a label that none has.
 JointReport report_on(const std::vector<Results>& all, const ReportOptions& options);
 
-/// Writes the tables of statistics into a folder that is unused or holds such a report. Throws InputError for
-/// any other.
+/// Marks a folder that is unused, or that holds such a report, as a report's. Throws InputError for any
+/// other.
+void start_report_folder(const Path& folder);
+
+/// Writes the tables of statistics into a report's folder, which it starts.
 void write_report_tables(const Results& results, const Path& folder);
 
 }  // namespace mtbo

@@ -19,6 +19,9 @@ std::string spelling_of(const Node& value) {
 Json to_json(const Node& node) {
   if (node.kind == Node::Kind::kScalar) {
     const auto number = parse_number(node.text);
+    // A whole number keeps its spelling, by which the tables name its cell.
+    if (number && std::abs(*number) < 1e15 && node.text.find_first_of(".eE") == std::string::npos)
+      return static_cast<std::int64_t>(*number);
     return number ? Json(*number) : Json(node.text);
   }
   Json result;

@@ -4,7 +4,6 @@ namespace mtbo::recsys {
 MTBO_BEGIN_WIDE
 namespace {
 
-constexpr float kFatigueRate = 0.06F;
 /// The time that each event takes, and how strongly each is held back by the lack of it.
 constexpr PerEvent<float> kTimeCost{1, 0.3F, 4, 2, 3, 0};
 constexpr PerEvent<float> kElasticity{0.6F, 0.8F, 1, 0.8F, 1.2F, 0};
@@ -29,6 +28,7 @@ void SessionWalk::load(const Ranker& ranker) {
   tags_.resize(ranker.num_candidates());
   responses_.resize(ranker.num_candidates());
   const LogitBlend blend = blend_;
+  const PerEvent<Lanes>& levels = ranker.block().levels;
   const auto fading = static_cast<float>(kFatigueRate * dynamics_.cascade);
   for (int c = 0; c < ranker.num_candidates(); ++c) {
     const CandidateLanes& candidate = ranker.block().candidates[c];
@@ -38,7 +38,8 @@ void SessionWalk::load(const Ranker& ranker) {
     for (int e = 0; e < kNumEvents; ++e) {
 #pragma omp simd
       for (int u = 0; u < kBlockSize; ++u) {
-        probabilities[e][u] = blend.probability(e, candidate.true_logits[e][u], candidate.fitted_logits[e][u],
+        probabilities[e][u] = blend.probability(e, candidate.true_logits[e][u] + levels[e][u],
+                                                candidate.fitted_logits[e][u] + levels[e][u],
                                                 freshness[u] - candidate.freshness[u]);
       }
     }

@@ -8,6 +8,7 @@
 
 #include "engine/acquisition/noisy_improvement.h"
 #include "engine/model/gp/likelihood.h"
+#include "engine/model/tabulated_draws.h"
 #include "tests/support/catch.h"
 #include "tests/support/waves.h"
 
@@ -112,6 +113,40 @@ void check_improvements(const Json& reference, const std::string& field) {
     CAPTURE(field, i);
     CHECK_THAT(mean_of(values[i]),
                WithinAbs(expected[i], 5 * std::hypot(errors[i], standard_error(values[i]))));
+  }
+}
+
+TEST_CASE("The noisy expected hypervolume improvement matches BoTorch's, from both kinds of draws") {
+  const bool is_tabulated = GENERATE(false, true);
+  for (const Json& reference : read_cases("thresholds")) {
+    INFO(reference.at("name").get<std::string>());
+    Belief belief{.criteria = {}, .num_objectives = static_cast<int>(reference.at("objectives").size())};
+    for (const Json& model : reference.at("objectives")) {
+      const double threshold = reference.at("thresholds")[belief.size()];
+      belief.criteria.push_back({read_criterion(model).surrogate, 1, threshold});
+    }
+    for (const Json& model : reference.at("constraints"))
+      belief.add_bound("constraint", read_criterion(model).surrogate, {});
+    Matrix arms = online_arms(belief);
+    std::ranges::copy(reference.at("x_pending").get<Matrix>(), std::back_inserter(arms));
+    const auto points = reference.at("x_test").get<Matrix>();
+    Matrix all = arms;
+    all.insert(all.end(), points.begin(), points.end());
+    for (Criterion& criterion : belief.criteria) {
+      if (is_tabulated) criterion.surrogate = with_tabulated_draws(criterion.surrogate, all, 1);
+    }
+    Matrix values(points.size());
+    for (int scramble = 0; scramble < 8; ++scramble) {
+      const NoisyImprovement improvement(belief, arms, 0, 256, RandomStream(scramble));
+      const auto evaluator = improvement.evaluator();
+      for (std::size_t i = 0; i < points.size(); ++i)
+        values[i].push_back(std::exp(evaluator->value(points[i], {})));
+    }
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const double error = reference.at("expected").at("standard_error")[i];
+      CHECK_THAT(mean_of(values[i]), WithinAbs(reference.at("expected").at("nehvi")[i].get<double>(),
+                                               1e-4 + 5 * std::hypot(error, standard_error(values[i]))));
+    }
   }
 }
 

@@ -55,7 +55,7 @@ class PlainLoop {
     for (std::size_t arm = 0; arm < arms.size(); ++arm) {
       const std::string name = std::to_string(trial) + "_" + std::to_string(arm);
       for (const std::string& metric : scenario_.description().problem.metrics()) {
-        const auto [value, sem] = readings[arm][metric_index(scenario_, metric)];
+        const auto [value, sem, control_sem] = readings[arm][metric_index(scenario_, metric)];
         observations.push_back({name, source, trial, metric, value + sem * noise.normal(), sem, arms[arm]});
       }
       if (source == Source::kOffline) continue;

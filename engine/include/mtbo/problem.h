@@ -167,6 +167,8 @@ struct Budget {
   int days = 0;
   int days_per_round = 2;
   int slots = 12;
+  /// If this is false, every seed starts from the same design, which is the plain Sobol sequence.
+  bool scrambled_design = true;
 
   /// Returns the most arms that a run of `rounds` rounds can test, online and in one simulator together.
   [[nodiscard]] double num_arms() const;

@@ -29,6 +29,10 @@ class GaussianProcess final : public Posterior {
   [[nodiscard]] double resolution() const override;
   [[nodiscard]] double result_noise(int task) const override;
 
+  [[nodiscard]] std::vector<double> lengthscales() const override {
+    return hyperparameters_.components[0].lengthscales;
+  }
+
   [[nodiscard]] const Hyperparameters& hyperparameters() const { return hyperparameters_; }
   [[nodiscard]] const ProcessFactors& factors() const { return *factors_; }
   /// Returns the prediction at a row's own task and point from all the other rows, without refitting.

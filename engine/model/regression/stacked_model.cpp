@@ -25,6 +25,11 @@ constexpr double kNoiseFloor = 1e-6;
 constexpr int kRowsToDrop = 2;
 constexpr double kClearSlope = 2.5;
 
+// The online value may bend as a function of all the simulators' predictions. The sd and the lengthscale of
+// that term were tuned on the development worlds of the recommender.
+constexpr double kBendSd = 0.3;
+constexpr double kBendLengthscale = 1.5;
+
 enum class Premise : std::uint8_t { kSimulatorsTell, kSimulatorsTellNothing };
 
 // These terms of the kernel have fitted sizes. In a point of the fit, the sizes of any fading terms follow
@@ -88,6 +93,9 @@ class Stacked final : public Posterior {
   [[nodiscard]] const Dataset& data() const override { return data_; }
   [[nodiscard]] double spread() const override { return scale_; }
   [[nodiscard]] double resolution() const override { return std::sqrt(kNoiseFloor) * scale_; }
+  [[nodiscard]] std::vector<double> lengthscales() const override {
+    return {lengthscales_.begin(), lengthscales_.end()};
+  }
   [[nodiscard]] bool is_summarized() const override {
     return std::ranges::any_of(simulated_,
                                [](const SimulatedMetric& one) { return one.num_rows > kMostExactRows; });
@@ -187,9 +195,8 @@ class Stacked final : public Posterior {
   [[nodiscard]] double level_variance() const {
     return is_trusting() && online_.size() == 0 ? 0.1 : kLevelVariance;
   }
-  // The online value may bend as a function of all the simulators' predictions. The size and the lengthscale
-  // of that term were tuned on the development worlds of the recommender.
-  [[nodiscard]] double bend_variance() const { return simulated_.empty() || is_alone_ ? 0 : square(0.3); }
+
+  [[nodiscard]] double bend_variance() const { return simulated_.empty() || is_alone_ ? 0 : square(kBendSd); }
   [[nodiscard]] double prior_mean(const Features& at, Eigen::Index point) const {
     return is_trusting() ? 0.5 * at.own.col(point).sum() / std::sqrt(links_.size()) : 0;
   }
@@ -251,7 +258,7 @@ class Stacked final : public Posterior {
     for (std::size_t s = 0; s < links_.size(); ++s)
       sum += links_[s].weight * simulator_covariance(s, first, second);
     if (bend_variance() > 0) {
-      const Vector lengthscales = Vector::Constant(first.all.rows(), 1.5);
+      const Vector lengthscales = Vector::Constant(first.all.rows(), kBendLengthscale);
       sum += bend_variance() * stacking::correlations(first.all, second.all, lengthscales);
     }
     return sum;
@@ -351,8 +358,7 @@ class Stacked final : public Posterior {
     if (!has_ages(online_.rows)) return {};
     const Vector lengthscales = Vector::Constant(data_.dimensions, 0.3 * std::sqrt(data_.dimensions));
     const Matrix smooth = stacking::correlations(tested_.points, tested_.points, lengthscales);
-    return fading_terms(online_.rows,
-                        (1 * inner_products(tested_.all, tested_.all) + 1 * smooth).array() + 2);
+    return fading_terms(online_.rows, (inner_products(tested_.all, tested_.all) + smooth).array() + 2);
   }
 
   [[nodiscard]] Matrix noise_covariance() const {

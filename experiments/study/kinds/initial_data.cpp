@@ -8,7 +8,7 @@
 namespace mtbo {
 
 std::vector<InitialData> initial_data_of(const RunInput& input, const std::vector<std::string>& metrics) {
-  Laboratory laboratory(input.scenario, input.seed);
+  Laboratory laboratory(input.scenario, input.seed, {.scrambles = input.budget.scrambled_design});
   const std::vector<Point> offline_arms =
       laboratory.initial_design(Source::kOffline, input.budget.initial_offline);
   const Trial online = laboratory.run(

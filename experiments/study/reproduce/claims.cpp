@@ -165,6 +165,22 @@ void add_optimization_claims(std::vector<Claim>& list) {
     add("_wins_on_hartmann6", true, "Appendix: Algorithm 1 beats online-only search on Hartmann6",
         "best_tested, Hartmann6", "hartmann6", {});
   }
+
+  // The lead is over whichever length of long test did better.
+  const auto lead_over_long_tests = [](const std::string& method) {
+    return ClaimMeasure{"fast_and_slow", "trace", [=](const Cells& cells) {
+                          return std::min(lead_of(method, "long_tests", "").measure(cells),
+                                          lead_of(method, "two_long_tests", "").measure(cells));
+                        }};
+  };
+  list.push_back({"mixing_short_and_long_tests_wins",
+                  "extension",
+                  "Feng et al. (2025): mixing short and long tests beats long ones alone",
+                  "lead of fast_and_slow over long_tests in final score, ramped Hartmann6",
+                  {true, 0.1},
+                  lead_over_long_tests("fast_and_slow"),
+                  lead_over_long_tests("no_short_tests"),
+                  "no short tests"});
 }
 
 }  // namespace

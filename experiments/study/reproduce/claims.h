@@ -44,6 +44,8 @@ struct Claim {
   ClaimMeasure control;
   std::string control_case;
   std::string paper_value{};
+  /// The caveat says why the source of the claim is in doubt.
+  std::string caveat{};
 };
 
 /// Returns all claims, with those of the kind `paper` first.

@@ -61,6 +61,8 @@ class CurveClaims {
     add("two_online_match_eighteen", true, "5.2: there, 18 online points alone predict about as well",
         "the larger of the two MSEs over the smaller, or over 0.5 if neither predicts", {false, 1.5},
         mismatch, in_control({"useless"}, mismatch), "an unrelated simulator", "about 1");
+    list_.back().caveat =
+        "The summary contradicts itself: it also says that 20 online points predict little.";
 
     const auto closed = [curve = curve_](int c) {
       return [=](const Cells& cells) {
@@ -76,6 +78,23 @@ class CurveClaims {
           "share of the gap closed at 18 online points", {true, 0.8}, closed(c),
           in_control({"exact"}, closed(0)), "an exact simulator, whose values are the gain");
     }
+    // The least gain keeps the share finite where the simulator is of no use.
+    const auto kernel_share = [curve = curve_](const Cells& cells) {
+      constexpr double kLeastGain = 0.05;
+      double by_kernel = 0;
+      double by_both = 0;
+      for (const Table& cell : cells) {
+        const double alone = curve(cell, "online_kernel", 90).back();
+        by_kernel += alone - curve(cell, "offline_kernel", 90).back();
+        by_both += alone - curve(cell, "multi_task", 90).back();
+      }
+      return by_kernel / std::max(by_both, kLeastGain);
+    };
+    add("kernel_inference_drives_gain", true,
+        "Abstract: kernel inference is a significant driver of the MTGP's gain",
+        "share of the MTGP's gain at 18 online points that an offline kernel gives, over all ρ²",
+        {true, 0.25}, kernel_share, in_control({"rough"}, kernel_share),
+        "a simulator that is much rougher than the truth");
   }
 
   void add_bounds() {
@@ -118,6 +137,9 @@ class CurveClaims {
     add("multi_task_beats_plug_in", true, "6.2, Fig. 9: the MTGP beats the bound at few online points",
         "plug-in bound minus the MTGP's MSE at 2 to 6 online points, mean over ρ²", {true, 0},
         lead("multi_task"), in_study(lead("online_kernel")), "a model that ignores the simulator");
+    list_.back().caveat =
+        "The summary contradicts itself: it also calls the bound optimistic, and a limit on how well the "
+        "MTGP can do.";
 
     // The claim about the bound involves no fit, so it has no variants.
     if (!counts_) return;

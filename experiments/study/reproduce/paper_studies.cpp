@@ -34,7 +34,7 @@ std::vector<PaperStudy> paper_studies(bool full) {
     mechanisms += fmt::format("  - {}\n", scenario(worlds, keys));
   }
   const int seeds = full ? 200 : 24;
-  const auto optimization = [&](const std::string& methods, const char* more) {
+  const auto optimization = [&](const std::string& methods, const std::string& more) {
     return fmt::format("seeds: {}\nscenario: {}\nmethods: [{}]\n{}", seeds, scenario(optimized_worlds, ""),
                        methods, more);
   };
@@ -45,10 +45,23 @@ std::vector<PaperStudy> paper_studies(bool full) {
         "{{name: mtbo, label: full_rank, model: low_rank, rank: 4}}",
         low);
   };
-  const char* algorithm =
-      "mtbo, mtbo_2019, online_only, {name: mtbo_2019, label: mtbo_2019_ml, inference: maximum_likelihood}, "
-      "{name: mtbo_2019, label: no_simulator, inference: maximum_likelihood, "
-      "budget: {initial_offline: 0, candidates: 0, anchors: 0}}";
+  const auto algorithm = [](const char* keys) {
+    return fmt::format(
+        "mtbo, online_only, {{name: mtbo_2019{0}}}, "
+        "{{name: mtbo_2019, label: mtbo_2019_ml, inference: maximum_likelihood{0}}}, "
+        "{{name: mtbo_2019, label: no_simulator, inference: maximum_likelihood{0}, "
+        "budget: {{initial_offline: 0, candidates: 0, anchors: 0}}}}",
+        keys);
+  };
+  // The authors' code takes the first online arms from the offline design, and does not scramble it.
+  const std::string authors_start = "budget: {shared_design: true, scrambled_design: false}\n";
+  const std::string fast_and_slow = fmt::format(
+      "seeds: {}\nscenario: {{name: hartmann6, ramp_days: 15, noise_sd: 0.02}}\n"
+      "budget: {{days: 20, days_per_round: 2, slots: 32, initial_offline: 0, candidates: 0}}\n"
+      "methods: [fast_and_slow, {{name: long_tests, test_days: 16}}, "
+      "{{name: long_tests, label: two_long_tests, test_days: 10}}, "
+      "{{name: fast_and_slow, label: no_short_tests, long_share: 1}}]\n",
+      full ? 40 : 12);
 
   // These scenarios are draws from a GP, where the correlation and the smoothness are what they are set to.
   const auto drawn = [&](const char* kind, const Texts& entries) {
@@ -90,9 +103,12 @@ std::vector<PaperStudy> paper_studies(bool full) {
       {"low_rank_control", "",
        fmt::format("seeds: {0}\nscenario: {{name: gp_sample, rho: 0, worlds: {0}}}\nmethods: [{1}]\n", seeds,
                    ranks(1))},
-      {"optimization", "Algorithm 1", optimization(algorithm, "sweep: {scenario.dimensions: [10, 20]}\n")},
+      {"optimization", "Algorithm 1",
+       optimization(algorithm(""), authors_start + "sweep: {scenario.dimensions: [10, 20]}\n")},
       {"hartmann6", "Appendix",
-       fmt::format("seeds: {}\nscenario: hartmann6\nmethods: [{}]\n", full ? 200 : 50, algorithm)},
+       fmt::format("seeds: {}\nscenario: hartmann6\nmethods: [{}]\n{}", full ? 200 : 50,
+                   algorithm(", selection: expected"), authors_start)},
+      {"fast_and_slow", "Short and long tests", fast_and_slow},
   };
 }
 

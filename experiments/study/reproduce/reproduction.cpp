@@ -59,9 +59,12 @@ Cells evidence_in(const std::string& table_name, const StoredTables& stored) {
 
 constexpr const char* kClaimsFile = "claims.csv";
 constexpr const char* kSource =
-    "The findings, their values and the section numbers come from a third party's summary of the paper, and "
-    "the "
-    "appendix from the authors' code.";
+    "The findings, their values and the section numbers come from a third party's summary of the paper. The "
+    "abstract is the paper's own, and the appendix is from the authors' code.";
+
+std::string rule_of(const Threshold& threshold) {
+  return fmt::format("{} {}", threshold.above ? "above" : "below", threshold.value);
+}
 
 Table judge_claims(const Studies& studies, Texts& untested) {
   std::map<Texts, Cells> tables;
@@ -90,7 +93,8 @@ Table judge_claims(const Studies& studies, Texts& untested) {
     return measure_claim(evidence.measure, cells, manifest.cells[0].num_worlds());
   };
   Table judged{{"claim", "paper", "measured", "low", "high", "verdict", "statistic", "rule", "study", "kind",
-                "control", "control_case", "control_measured", "control_low", "control_high", "paper_value"}};
+                "control", "control_case", "control_measured", "control_low", "control_high", "paper_value",
+                "caveat"}};
   judged.rows.resize(testable.size());
   parallel_for(static_cast<int>(testable.size()), [&](int i) {
     const auto& [claim, has_control] = testable[i];
@@ -104,7 +108,7 @@ Table judge_claims(const Studies& studies, Texts& untested) {
                       found.high,
                       verdict_on(threshold, found),
                       claim->statistic,
-                      fmt::format("{} {}", threshold.above ? "above" : "below", threshold.value),
+                      rule_of(threshold),
                       claim->evidence.study,
                       claim->kind,
                       has_control ? verdict_on(threshold, control) : "",
@@ -112,7 +116,8 @@ Table judge_claims(const Studies& studies, Texts& untested) {
                       control.value,
                       control.low,
                       control.high,
-                      claim->paper_value};
+                      claim->paper_value,
+                      claim->caveat};
   });
   return judged;
 }
@@ -126,13 +131,27 @@ std::string tally(const Table& rows) {
                      untested > 0 ? fmt::format(", {} not tested", untested) : "");
 }
 
+// A finding whose source is in doubt has a mark, which `caveats_of` explains.
+std::string finding_in(const Table& rows, std::size_t row) {
+  return rows.text("paper", row) + (rows.has("caveat") && !rows.text("caveat", row).empty() ? " (*)" : "");
+}
+
+Texts caveats_of(const Table& rows) {
+  Texts notes;
+  for (std::size_t row = 0; row < rows.rows.size() && rows.has("caveat"); ++row) {
+    if (!rows.text("caveat", row).empty())
+      notes.push_back(fmt::format("(*) {}. {}", rows.text("paper", row), rows.text("caveat", row)));
+  }
+  return notes;
+}
+
 Section claims_section(const std::string& title, const Table& rows) {
   const bool has_controls = rows.has("control");
   Section section{title, {{"verdict", "the paper finds", "statistic", "holds if", "measured [95%]"}}};
   if (has_controls)
     section.table.columns.insert(section.table.columns.end(), {"the paper's value", "control", "which is"});
   for (std::size_t i = 0; i < rows.rows.size(); ++i) {
-    std::vector<Field> row{rows.text("verdict", i), rows.text("paper", i), rows.text("statistic", i),
+    std::vector<Field> row{rows.text("verdict", i), finding_in(rows, i), rows.text("statistic", i),
                            rows.text("rule", i), format_estimate(estimate_in(rows, "measured", i))};
     for (const char* column : {"paper_value", "control", "control_case"}) {
       if (has_controls) row.emplace_back(rows.text(column, i));
@@ -170,6 +189,7 @@ std::vector<Section> claims_sections(const Path& folder, const Studies& studies)
       "A verdict needs the whole interval, over independent worlds, on one side of the threshold. A "
       "control is the same test where the claim is false by construction, so it must not reproduce. A "
       "share of a gap is left empty where the MTGP is no better than the online kernel."};
+  std::ranges::copy(caveats_of(judged.where("kind", "paper")), std::back_inserter(sections[0].notes));
   if (!untested.empty())
     sections[0].notes.push_back("Not tested, since these settings lack their scenarios: " + joined(untested) +
                                 ".");
@@ -200,12 +220,43 @@ std::string claims_as_text(const Path& folder, const Page& page) {
                   {{"verdict", "measured [95%]", "holds if", "control", "the paper finds"}}};
   for (std::size_t i = 0; i < rows.rows.size(); ++i) {
     section.table.add({rows.text("verdict", i), format_estimate(estimate_in(rows, "measured", i)),
-                       rows.text("rule", i), rows.text("control", i), rows.text("paper", i)});
+                       rows.text("rule", i), rows.text("control", i), finding_in(rows, i)});
   }
   section.notes = page.sections[0].notes;
   section.notes.push_back(fmt::format("The report has {} more tests, of variants and of the world.",
                                       all.rows.size() - rows.rows.size()));
   return as_plain_text(Page{"", "", {section}});
+}
+
+Page side_by_side(const std::vector<Path>& folders) {
+  Section section{"The paper's findings", {{"the paper finds", "holds if"}}};
+  std::vector<Table> sides;
+  for (const Path& folder : folders) {
+    if (!is_reproduction(folder))
+      throw InputError(folder.string() + ": is no reproduction, as the others are");
+    if (has_old_claims(folder))
+      throw InputError(folder.string() +
+                       ": has the verdicts of release 1.0; `mtbo reproduce` into it judges them again");
+    sides.push_back(read_table(folder / kClaimsFile).where("kind", "paper"));
+    section.table.columns.insert(section.table.columns.end(), {shown_path(folder), "measured [95%]"});
+    section.opening.push_back(shown_path(folder) + ": " + tally(sides.back()));
+  }
+  for (const Claim& claim : claims()) {
+    if (claim.kind != "paper") continue;
+    std::vector<Field> row{claim.paper + (claim.caveat.empty() ? "" : " (*)"), rule_of(claim.threshold)};
+    for (const Table& side : sides) {
+      const Table own = side.where("claim", claim.name);
+      row.emplace_back(own.rows.empty() ? "not tested" : own.text("verdict"));
+      row.emplace_back(format_estimate(estimate_in(own, "measured")));
+    }
+    section.table.add(std::move(row));
+  }
+  section.notes = caveats_of(sides[0]);
+  section.notes.emplace_back(kSource);
+  return {"Letham and Bakshy (2019) on several families of world",
+          "Each folder's own report has the evidence.",
+          {section},
+          {paper_table_of("claims", {section})}};
 }
 
 Page judge_reproduction(const Path& folder, const Control& control) {

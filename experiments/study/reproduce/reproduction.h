@@ -14,6 +14,9 @@ void start_reproduction(const Path& folder);
 /// first section is the claims.
 Page judge_reproduction(const Path& folder, const Control& control);
 
+/// Returns a page with the stored verdicts of several reproductions in one table.
+Page side_by_side(const std::vector<Path>& folders);
+
 /// Returns the verdicts of a folder's claims.csv with the notes of its page, for a terminal.
 std::string claims_as_text(const Path& folder, const Page& page);
 

@@ -33,7 +33,9 @@ TEST_CASE("A search of a small grid gives each untested point once, and then sto
   const Belief belief = waves_belief({.dimensions = 2, .online = 6, .offline = 10});
   const Parameter flag{"flag", 0, 1, false, true};
   const Domain grid(Problem{{flag, flag}, {"objective"}, {}, {}});
-  const Proposer propose = GENERATE(true, false) ? gradient_proposer() : propose_by_expected_best;
+  const Proposer propose = GENERATE(true, false) ? gradient_proposer() : Proposer([](BatchRequest own) {
+    return propose_by_expected_best(std::move(own));
+  });
   const Domain domain =
       GENERATE(true, false) ? grid : Domain(grid.problem(), {{0, 0}, {0, 1}, {1, 0}, {1, 1}});
   const std::vector<Point> batch = domain.arms_at(propose({domain, belief, {}, {domain.encode({0, 0})}, 5}));

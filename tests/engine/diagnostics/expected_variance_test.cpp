@@ -61,7 +61,7 @@ TEST_CASE("the error that sizing predicts is the error then measured on gp_sampl
     Dataset data{4, {Task{}, Task{Source::kOffline, 1}}};
     const auto observe = [&](const std::vector<Point>& arms, const Readings& readings, int task) {
       for (std::size_t i = 0; i < arms.size(); ++i) {
-        const auto [value, sem] = readings[i][0];
+        const auto [value, sem, control_sem] = readings[i][0];
         data.rows.push_back({arms[i], task, value + sem * random.normal(), square(sem)});
       }
     };

@@ -246,7 +246,7 @@ void optimization_statistics(const Manifest& manifest, const std::vector<CellRes
     count_savings(cell, stored, savings);
     check_correlation(cell, correlations);
   }
-  for (const Measure measure : {kScore, kBestTested, kRecommended, kFeasible}) {
+  for (const Measure measure : {kScore, kBestTested, kRecommended, kFeasible, kStrictScore}) {
     if (is_whole || measure == kScore) compare_methods(manifest, cells, measure, is_whole, comparisons, sink);
   }
   sink("ranks", std::move(ranks));
