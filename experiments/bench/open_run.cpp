@@ -9,7 +9,8 @@
 namespace mtbo {
 
 OpenRun::OpenRun(const RunInput& input, RunLog& log, bool knows_sources)
-    : description_(input.scenario.description()),
+    : scenario_(input.scenario),
+      description_(input.scenario.description()),
       log_(log),
       judge_(input.scenario, input.best_score),
       laboratory_(input.scenario, input.seed,
@@ -57,7 +58,7 @@ void OpenRun::note(const Trial& trial, SourceId source) {
     const Standing standing = judge_(trial.readings[arm]);
     tested_[trial.arm_names[arm]] = standing;
     if (standing.feasible() && (!best_ || standing.improvement > best_->improvement)) best_ = standing;
-    if (standing.feasible() && !standing.outcome.empty()) region_.cover(standing.outcome);
+
     if (trial.ages.empty()) continue;
     const int today = laboratory_.day();
     const RunLog::Spell spell{trial.arm_names[arm], today - trial.ages[arm], today, standing.objective,
@@ -67,6 +68,22 @@ void OpenRun::note(const Trial& trial, SourceId source) {
     });
     (earlier == log_.spells.end() ? log_.spells.emplace_back() : *earlier) = spell;
   }
+  if (source.is_online() && description_.problem.has_several_objectives()) note_outcomes(trial);
+}
+
+void OpenRun::note_outcomes(const Trial& trial) {
+  for (std::size_t arm = 0; arm < trial.arm_names.size(); ++arm) {
+    const auto [values, is_new] = log_.long_run_values.try_emplace(trial.arm_names[arm]);
+    if (!is_new) continue;
+    for (const std::string& metric : description_.problem.metrics())
+      values->second.push_back({metric, trial.readings[arm][metric_index(scenario_, metric)].value});
+    const Standing& standing = tested_.at(trial.arm_names[arm]);
+    if (standing.feasible()) region_.cover(feasible_outcomes_.emplace_back(standing.outcome));
+  }
+  std::vector<Point> best;
+  for (const int index : choose_shortlist(feasible_outcomes_, budget_.shortlist))
+    best.push_back(feasible_outcomes_[index]);
+  best_shortlist_ = std::max(best_shortlist_, hypervolume(best));
 }
 
 const Standing& OpenRun::standing_of_tested(const std::string& name) const {
@@ -97,15 +114,19 @@ void OpenRun::score_shortlist(const Recommendation& recommendation, TracePoint& 
     throw InputError(fmt::format("the shortlist has {} arms, but the budget's shortlist allows {}",
                                  names.size(), budget_.shortlist));
   }
+  std::vector<Point> all;
   std::vector<Point> feasible;
   for (const std::string& name : names) {
     if (std::ranges::count(names, name) > 1)
       throw InputError(fmt::format("the shortlist names {} twice", excerpt(name)));
-    if (const Standing& standing = standing_of_tested(name); standing.feasible())
-      feasible.push_back(standing.outcome);
+    const Standing& standing = standing_of_tested(name);
+    all.push_back(standing.outcome);
+    if (standing.feasible()) feasible.push_back(standing.outcome);
   }
   point.best_tested = region_.covered();
-  point.recommended = point.score = hypervolume(feasible);
+  point.recommended = hypervolume(all);
+  point.score = hypervolume(feasible);
+  point.best_shortlist = std::max(best_shortlist_, point.score);
   point.recommended_arm = joined(names, " ");
   if (names.empty()) return;
   point.recommended_feasible = feasible.size() == names.size();

@@ -43,6 +43,8 @@ struct RunLog {
   /// score.
   std::vector<TracePoint> trace{};
   std::vector<Spell> spells{};
+  /// With several objectives, each tested arm has the long-run value of each of the problem's metrics.
+  std::map<std::string, std::vector<NamedValue>> long_run_values{};
 };
 
 /// The side of a run that no method sees: its trials, its account and its scores.
@@ -69,10 +71,12 @@ class OpenRun {
 
  private:
   void note(const Trial& trial, SourceId source);
+  void note_outcomes(const Trial& trial);
   [[nodiscard]] const Standing& standing_of_tested(const std::string& name) const;
   void score_arm(const Recommendation& recommendation, TracePoint& point) const;
   void score_shortlist(const Recommendation& recommendation, TracePoint& point) const;
 
+  const Scenario& scenario_;
   const Scenario::Description& description_;
   RunLog& log_;
   Judge judge_;
@@ -84,6 +88,8 @@ class OpenRun {
   std::optional<Standing> best_;
   /// With several objectives, every feasible arm that was tested online covers its part of this region.
   OpenRegion region_;
+  std::vector<Point> feasible_outcomes_;
+  double best_shortlist_ = 0;
 };
 
 }  // namespace mtbo

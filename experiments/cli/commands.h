@@ -11,6 +11,7 @@ const std::vector<Command>& commands();
 ExitStatus command_run(const Arguments& arguments);
 ExitStatus command_reproduce(const Arguments& arguments);
 ExitStatus command_report(const Arguments& arguments);
+ExitStatus command_explain(const Arguments& arguments);
 ExitStatus command_merge(const Arguments& arguments);
 ExitStatus command_compare(const Arguments& arguments);
 ExitStatus command_list(const Arguments& arguments);

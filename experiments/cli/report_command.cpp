@@ -18,10 +18,14 @@ ReportOptions read_report_options(const Arguments& arguments) {
     for (const std::string& label : CsvReader(list, ',', "--methods").next().value_or(CsvLine()).fields)
       options.methods.push_back(trimmed(label));
   }
-  for (const std::string& pair : arguments.all("name")) {
-    const std::size_t equals = pair.find('=');
-    if (equals == std::string::npos) throw InputError("--name needs LABEL=NAME, but got " + excerpt(pair));
-    options.names[pair.substr(0, equals)] = pair.substr(equals + 1);
+  for (const auto& [flag, names] :
+       {std::pair("name", &options.names), {"latex-name", &options.latex_names}}) {
+    for (const std::string& pair : arguments.all(flag)) {
+      const std::size_t equals = pair.find('=');
+      if (equals == std::string::npos)
+        throw InputError("--" + std::string(flag) + " needs LABEL=NAME, but got " + excerpt(pair));
+      (*names)[pair.substr(0, equals)] = pair.substr(equals + 1);
+    }
   }
   if (arguments.has("baseline")) options.baseline = arguments.text("baseline");
   if (arguments.has("width")) options.style.width = arguments.number("width", {1, 100});
@@ -38,7 +42,8 @@ ExitStatus command_report(const Arguments& arguments) {
   if (!is_apart && arguments.positional.size() > 1)
     throw InputError("a report on several folders needs --out DIR");
   const Path folder = is_apart ? arguments.text("out") : arguments.positional[0];
-  const bool chooses = !options.methods.empty() || !options.names.empty() || !options.baseline.empty();
+  const bool chooses = !options.methods.empty() || !options.names.empty() || !options.baseline.empty() ||
+                       !options.latex_names.empty();
 
   Page page;
   if (std::ranges::any_of(arguments.positional, is_reproduction)) {

@@ -5,6 +5,7 @@
 #include "engine/decision/front.h"
 #include "engine/model/modeler.h"
 #include "engine/model/own_effects.h"
+#include "engine/problem/design.h"
 #include "experiments/advisor/screening.h"
 #include "experiments/advisor/states.h"
 #include "experiments/base/map_reader.h"
@@ -20,6 +21,7 @@ struct FittedModel::State {
   std::vector<MetricEvidence> metrics{};
   /// The surrogates include the own effects of the tested arms.
   std::vector<FitResult> fits{};
+  std::vector<Surrogate> smooth{};
   Belief belief{};
 
   [[nodiscard]] std::vector<Point> encoded(Rows arms) const {
@@ -49,18 +51,23 @@ struct FittedModel::State {
 
 FittedModel::FittedModel(const Experiment& experiment, const std::string& options, int seed,
                          const Control& control) {
-  MapReader reader(parse_yaml(options, "the options", false), "the model's options");
-  Modeler modeler = separate_modeler(read_model_options(reader, kAdaptiveModel));
+  const Node keys = parse_yaml(options, "the options", false);
+  MapReader reader(keys, "the model's options");
+  const bool is_auto = keys.find("model") != nullptr && lower_case(reader.node("model")->text) == "auto";
+  Modeler modeler =
+      is_auto ? stacked_modeler() : separate_modeler(read_model_options(reader, kAdaptiveModel));
   static_cast<void>(reader.finish());
   const UserData& user = experiment.state().data;
   State state{evidence_of(user)};
   Texts warnings;
-  const std::vector<MetricEvidence>& metrics = state.metrics =
-      screen_metrics(user, state.evidence, user.problem().metrics(), advice_stream(seed), warnings);
+  std::vector<MetricEvidence>& metrics = state.metrics = screen_metrics(
+      user, state.evidence, is_auto ? user.metrics : user.problem().metrics(), advice_stream(seed), warnings);
   require_online_results(user, metrics);
   std::ranges::for_each(warnings, control.on_warning);
-  state.fits = modeler(metrics, static_cast<int>(metrics.size()), advice_stream(seed));
-  const std::vector<Surrogate> smooth = surrogates_of(state.fits);
+  state.fits = modeler(metrics, static_cast<int>(user.problem().metrics().size()), advice_stream(seed));
+  // Further metrics served only as features.
+  metrics.erase(metrics.begin() + std::ssize(state.fits), metrics.end());
+  const std::vector<Surrogate>& smooth = state.smooth = surrogates_of(state.fits);
   for (std::size_t m = 0; m < metrics.size(); ++m)
     state.fits[m].surrogate = with_own_effects(smooth[m], metrics[m], user.problem());
   state.belief = belief_of(user.problem(), metrics, surrogates_of(state.fits));
@@ -115,6 +122,19 @@ Texts FittedModel::shortlist(int size) const {
   return recommend_shortlist(state_->evidence, state_->belief, {}, size);
 }
 
-double FittedModel::correlation() const { return state_->fits[kObjective].correlation; }
+double FittedModel::correlation() const {
+  if (const double fitted = state_->fits[kObjective].correlation; !std::isnan(fitted)) return fitted;
+  return state_->smooth[kObjective].predicted_correlation(
+      state_->encoded(space_filling_design(problem(), 128, RandomStream(0))));
+}
+
+std::vector<double> FittedModel::lengthscales(const std::string& metric) const {
+  const std::vector<double> by_coordinate = state_->smooth[state_->index_of(metric)].lengthscales();
+  const Space space(problem());
+  std::vector<double> by_parameter(problem().dimensions(), kNaN);
+  for (std::size_t j = 0; j < by_coordinate.size(); ++j)
+    by_parameter[space.owners()[j]] = std::fmin(by_parameter[space.owners()[j]], by_coordinate[j]);
+  return by_parameter;
+}
 
 }  // namespace mtbo::embedding

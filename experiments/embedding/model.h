@@ -8,7 +8,7 @@
 
 namespace mtbo::embedding {
 
-/// The multi-task GP of the built-in methods, fitted to an experiment's rows as `fit` reads them. Arms are in
+/// A model of the built-in methods, fitted to an experiment's rows as `fit` reads them. Arms are in
 /// the parameters' own units.
 class FittedModel {
  public:
@@ -24,6 +24,9 @@ class FittedModel {
   [[nodiscard]] std::optional<std::string> recommend() const;
   [[nodiscard]] Texts shortlist(int size) const;
   [[nodiscard]] double correlation() const;
+  /// Returns a metric's lengthscale for each parameter. It is NaN for a fixed one, and the shortest of its
+  /// labels' for a choice.
+  [[nodiscard]] std::vector<double> lengthscales(const std::string& metric) const;
 
  private:
   struct State;

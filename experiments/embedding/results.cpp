@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "experiments/embedding/study_state.h"
 #include "experiments/plot/chart.h"
 #include "experiments/store/manifest_file.h"
 #include "experiments/study/collection.h"
+#include "experiments/study/explain/explanation.h"
 #include "experiments/study/gate/formats.h"
 #include "experiments/study/joint_report.h"
 #include "experiments/study/study_page.h"
@@ -19,6 +21,19 @@ void for_each_run(const Manifest& manifest, const Visit& visit) {
       for (const int seed : seeds_in(method.seeds)) visit(RunAddress{cell, method, seed});
     }
   }
+}
+
+std::vector<ReportSection> sections_in(Page page) {
+  prepare_figures(page);
+  const Looks looks = choose_looks(page);
+  std::vector<ReportSection> sections;
+  for (const Section& section : page.sections) {
+    Json charts = Json::array();
+    for (const Figure& figure : section.figures) charts.push_back(chart_as_json(chart_of(figure, looks)));
+    sections.push_back(
+        {section.title, columns_of(section.table), section.opening, section.notes, charts.dump()});
+  }
+  return sections;
 }
 
 }  // namespace
@@ -51,23 +66,26 @@ Columns table_of(const Results& results, const std::string& name) {
   return columns_of(results.table(name), parameters);
 }
 
-std::vector<ReportSection> sections_of(const Results& results) {
-  Page page = study_page(results);
-  prepare_figures(page);
-  const Looks looks = choose_looks(page);
-  std::vector<ReportSection> sections;
-  for (const Section& section : page.sections) {
-    Json charts = Json::array();
-    for (const Figure& figure : section.figures) charts.push_back(chart_as_json(chart_of(figure, looks)));
-    sections.push_back({section.title, columns_of(section.table), section.notes, charts.dump()});
+std::vector<ReportSection> sections_of(const Results& results) { return sections_in(study_page(results)); }
+
+ExplainedRun explain_run(const Results& results, const Host& host, const std::string& method, int seed,
+                         const Texts& where, const std::string& folder, const Control& control) {
+  const Explanation explanation = explain(results, {method, seed, where}, extensions_of(host));
+  Session session(control);
+  session.warn_of(explanation.warnings);
+  if (!folder.empty()) {
+    write_explanation_tables(explanation, folder);
+    draw_page(explanation.page, folder, session, "results.explain(...)");
   }
-  return sections;
+  return {columns_of(explanation.rounds), columns_of(explanation.arms), as_plain_text(explanation.page, true),
+          sections_in(explanation.page)};
 }
 
 Results joint_report(const std::vector<Results>& all, const std::string& folder, const Texts& methods,
-                     const std::map<std::string, std::string>& names, const std::string& baseline,
+                     const std::map<std::string, std::string>& names,
+                     const std::map<std::string, std::string>& latex_names, const std::string& baseline,
                      double width, double font_size, const Control& control) {
-  const JointReport joint = report_on(all, {methods, names, baseline, {width, font_size}});
+  const JointReport joint = report_on(all, {methods, names, baseline, {width, font_size}, latex_names});
   Session session(control);
   session.warn_of(joint.unpaired);
   if (folder.empty()) return joint.results;

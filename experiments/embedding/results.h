@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "experiments/embedding/basics.h"
+#include "experiments/embedding/host.h"
 #include "mtbo/results.h"
 
 namespace mtbo::embedding {
@@ -17,6 +17,7 @@ Columns table_of(const Results& results, const std::string& name);
 struct ReportSection {
   std::string title;
   Columns table;
+  Texts opening;
   Texts notes;
   /// This is a JSON list of the charts that experiments/plot/chart.h describes.
   std::string charts;
@@ -25,8 +26,20 @@ std::vector<ReportSection> sections_of(const Results& results);
 
 /// Joins results as `mtbo report` does, and writes the report unless `folder` is empty.
 Results joint_report(const std::vector<Results>& all, const std::string& folder, const Texts& methods,
-                     const std::map<std::string, std::string>& names, const std::string& baseline,
+                     const std::map<std::string, std::string>& names,
+                     const std::map<std::string, std::string>& latex_names, const std::string& baseline,
                      double width, double font_size, const Control& control);
+
+struct ExplainedRun {
+  Columns rounds;
+  Columns arms;
+  std::string text;
+  std::vector<ReportSection> sections;
+};
+/// Explains one run as `mtbo explain` does, and writes its page unless `folder` is empty. The host has any
+/// scenario that the user wrote.
+ExplainedRun explain_run(const Results& results, const Host& host, const std::string& method, int seed,
+                         const Texts& where, const std::string& folder, const Control& control);
 
 /// Returns the gate's verdicts as JSON and as plain text.
 std::pair<std::string, std::string> gate(const Results& baseline, const Results& candidate,

@@ -6,8 +6,6 @@
 namespace mtbo {
 namespace {
 
-// More bands would hide each other and the lines. The figure's CSV file still has the intervals.
-constexpr std::size_t kMostBands = 6;
 constexpr std::size_t kMostMarkers = 9;
 // These are the distances between the layers of one row, and between the bars that join ties, in units of the
 // font's size.
@@ -90,8 +88,7 @@ Layer layer_of(const Figure& figure, std::size_t index, const Look& look, const 
   const Scale& values = (chart.has_rows ? chart.x : chart.y).scale;
   for (const auto& [x, y] : series.marks) {
     layer.positions.push_back(
-        chart.has_rows ? x + (chart.has_legend ? kLayerGap * from_middle / chart.row_height : 0)
-                       : chart.x.scale.moved(x, figure.spread_series ? 0.05 * from_middle / count : 0));
+        chart.has_rows ? x + (chart.has_legend ? kLayerGap * from_middle / chart.row_height : 0) : x);
     const bool is_bounded = std::isfinite(y.low) && std::isfinite(y.high);
     layer.values.push_back(values.clamped(y.value));
     layer.lows.push_back(values.clamped(is_bounded ? y.low : y.value));

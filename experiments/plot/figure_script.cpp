@@ -10,6 +10,7 @@
 #include <cmath>
 
 #include "experiments/base/text.h"
+#include "experiments/plot/fonts.h"
 
 namespace mtbo {
 namespace {
@@ -27,12 +28,7 @@ std::string quote(const std::string& text) {
 
 // For a letter that no font has, gnuplot's PDF gets a box that covers the page.
 std::string for_pdf(const std::string& commands) {
-  return with_letters(commands, [](char32_t letter) {
-    const bool is_common = letter < 0x180 || (letter >= 0x391 && letter <= 0x3c9) ||
-                           (letter >= 0x400 && letter < 0x460) ||
-                           std::u32string_view(U"–—‘’“”…−≤≥≈∞→").find(letter) != std::u32string_view::npos;
-    return std::string(is_common ? "" : "□");
-  });
+  return with_letters(commands, [](char32_t letter) { return std::string(has_font(letter) ? "" : "□"); });
 }
 
 std::string style_of(const Stroke& stroke) {

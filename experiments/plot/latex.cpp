@@ -65,15 +65,17 @@ std::string escaped(const std::string& text) {
 }
 
 std::string cell_of(const std::string& text, double width) {
-  Texts lines = wrapped(settable(text), width);
-  std::ranges::transform(lines, lines.begin(), escaped);
+  // The text is wrapped before letters become codes, so that no line ends inside a code.
+  Texts lines =
+      wrapped(text, width, [](std::string_view part) { return width_of(settable(std::string(part))); });
+  for (std::string& line : lines) line = escaped(settable(line));
   if (lines.size() < 2) return joined(lines);
   return "\\begin{tabular}[t]{@{}l@{}}" + joined(lines, "\\\\") + "\\end{tabular}";
 }
 
 }  // namespace
 
-std::string as_latex(const PaperTable& table) {
+std::string as_latex(const PaperTable& table, const std::map<std::string, std::string>& latex_names) {
   const std::size_t columns = table.columns.size();
   Texts header = table.columns;
   for (std::string& name : header) name = cell_of(name, &name == header.data() ? kWidestLabel : 24);
@@ -89,6 +91,8 @@ std::string as_latex(const PaperTable& table) {
       Texts cells;
       for (const std::string& cell : row.cells)
         cells.push_back(cell_of(cell, cells.empty() ? kWidestLabel : 24));
+      // The braces keep a leading `[` or `*` from being read as an option of the row above.
+      if (latex_names.contains(row.cells[0])) cells[0] = "{" + latex_names.at(row.cells[0]) + "}";
       if (row.is_best) cells.at(1) = "\\textbf{" + cells[1] + "}";
       text += joined(cells, " & ") + " \\\\\n";
     }

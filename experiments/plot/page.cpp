@@ -50,7 +50,7 @@ PaperTable paper_table_of(const std::string& name, const std::vector<Section>& s
   return table;
 }
 
-std::string as_plain_text(const Page& page) {
+std::string as_plain_text(const Page& page, bool with_topics) {
   std::string text;
   for (const Section& section : page.sections) {
     if (section.table.rows.empty() && section.notes.empty() && section.opening.empty()) continue;
@@ -60,6 +60,11 @@ std::string as_plain_text(const Page& page) {
     if (!section.table.rows.empty()) text += as_plain_text(section.table) + '\n';
     for (const std::string& note : section.notes) text += on_one_line(note) + '\n';
     if (!section.notes.empty()) text += '\n';
+    for (const Topic& topic : section.topics) {
+      if (with_topics)
+        text += as_plain_text(
+            Page{"", "", {{.title = topic.question, .table = topic.table, .opening = topic.notes}}});
+    }
   }
   return text;
 }
@@ -77,6 +82,10 @@ void prepare_figures(Page& page) {
     }
     std::erase_if(section.figures,
                   [](const Figure& figure) { return figure.series.empty() && figure.grid.rows.empty(); });
+    std::erase_if(section.topics, [&](const Topic& topic) {
+      return topic.notes.empty() && topic.table.rows.empty() &&
+             std::ranges::count(section.figures, topic.question, &Figure::question) == 0;
+    });
     for (Figure& figure : section.figures) {
       const std::string stem = figure.name = slug(figure.name);
       for (int copy = 2; !names.insert(figure.name).second; ++copy)
@@ -108,7 +117,7 @@ std::optional<std::string> write_report(Page page, const Path& folder, const std
     page.subtitle += fmt::format(" gnuplot {}; redraw with: {}", lost, redraw);
   }
   for (const PaperTable& table : page.paper_tables) {
-    if (!table.columns.empty()) write_file(folder / (table.name + ".tex"), as_latex(table));
+    if (!table.columns.empty()) write_file(folder / (table.name + ".tex"), as_latex(table, page.latex_names));
   }
   write_file(folder / "report.html", as_html(page, folder / "figures"));
   return warning;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,9 @@
 #include "mtbo/table.h"
 
 namespace mtbo {
+
+/// More bands would hide each other and the lines. The figure's CSV file still has the intervals.
+inline constexpr std::size_t kMostBands = 6;
 
 struct Mark {
   double x = 0;
@@ -57,16 +61,25 @@ struct Figure {
   double rule = kNaN;
   bool log_x = false;
   bool log_y = false;
-  /// If this is true, the series are drawn a little apart along x, where their marks would hide each other.
-  bool spread_series = false;
+
   /// If the grid has rows, the figure is a map, and a mark's x and y count columns and rows.
   Grid grid{};
 
   /// In a figure with categories, a bar joins each of these ranges of values.
   std::vector<std::pair<double, double>> ties{};
 
+  /// The figure stands under the topic with this question, or else in the head of its section.
+  std::string question{};
+
   /// Adds a row of its own with one mark, coloured as `label` is elsewhere.
   void add_category(const std::string& label, const Estimate& value);
+};
+
+/// A topic answers one question of a reader. It is left out if it has no notes, no table and no figure.
+struct Topic {
+  std::string question;
+  Texts notes{};
+  Table table{};
 };
 
 struct Section {
@@ -79,6 +92,8 @@ struct Section {
   std::string command{};
   /// These paragraphs come before the table.
   Texts opening{};
+  /// If a section has topics, the figures of its head come before its table, and the topics follow.
+  std::vector<Topic> topics{};
 };
 
 /// A paper table is written as NAME.tex.
@@ -116,6 +131,8 @@ struct Page {
   std::vector<Section> sections{};
   std::vector<PaperTable> paper_tables{};
   PageStyle style{};
+  /// In the paper tables, a row with one of these names gets the user's own LaTeX in its place.
+  std::map<std::string, std::string> latex_names{};
 };
 
 inline std::string format_estimate(const Estimate& estimate) {
@@ -128,7 +145,7 @@ inline std::string axis_of(const Objective& objective) {
 }
 
 /// Returns the tables and notes, for a terminal.
-std::string as_plain_text(const Page& page);
+std::string as_plain_text(const Page& page, bool with_topics = false);
 
 /// Drops the marks that are not finite, and the series and figures that this leaves empty. Each remaining
 /// figure gets a name that is safe for a file and unique on the page.

@@ -46,12 +46,16 @@ double widest_of(const Texts& lines) {
   return widest;
 }
 
-Texts wrapped(const std::string& text, double width) {
+Texts wrapped(const std::string& text, double width, const std::function<double(std::string_view)>& measure) {
   Texts lines;
   for (std::string rest = trimmed(on_one_line(text)); !rest.empty();) {
+    // Returns the text up to the end of the letter that starts at `place`.
+    const auto through = [&](std::size_t place) {
+      while (place + 1 < rest.size() && continues_a_letter(rest[place + 1])) ++place;
+      return rest.substr(0, place + 1);
+    };
     std::size_t end = 1;
-    while (end < rest.size() && (continues_a_letter(rest[end]) || width_of(rest.substr(0, end + 1)) <= width))
-      ++end;
+    while (end < rest.size() && (continues_a_letter(rest[end]) || measure(through(end)) <= width)) ++end;
     for (const char* marks : {" ", "_-/,.="}) {
       const std::size_t mark =
           end < rest.size() ? rest.find_last_of(marks, end - (*marks == ' ' ? 0 : 1)) : 0;

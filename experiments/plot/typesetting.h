@@ -14,7 +14,8 @@ double width_of(std::string_view text);
 double widest_of(const Texts& lines);
 
 /// Returns lines no wider than `width`, broken after spaces and marks where that is possible.
-Texts wrapped(const std::string& text, double width);
+Texts wrapped(const std::string& text, double width,
+              const std::function<double(std::string_view)>& measure = width_of);
 
 /// Returns the text with each non-ASCII letter replaced by what `replace` returns for it, unless that is
 /// empty.

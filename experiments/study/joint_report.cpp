@@ -86,6 +86,19 @@ Texts names_of(const std::vector<Results>& all) {
   return names;
 }
 
+// Returns whether a piece of LaTeX leaves the rest of its table as it is.
+bool is_closed_latex(const std::string& latex) {
+  int depth = 0;
+  bool is_math = false;
+  for (std::size_t i = 0; i < latex.size() && depth >= 0; ++i) {
+    if (latex[i] == '%' || latex[i] == '&') return false;
+    depth += static_cast<int>(latex[i] == '{') - static_cast<int>(latex[i] == '}');
+    is_math ^= latex[i] == '$';
+    if (latex[i] == '\\' && ++i == latex.size()) return false;
+  }
+  return depth == 0 && !is_math && !trimmed(latex).empty() && latex == on_one_line(latex) && is_utf8(latex);
+}
+
 class Joiner {
  public:
   explicit Joiner(const std::vector<Results>& all) : manifest_(state_of(all.at(0)).manifest) {
@@ -136,6 +149,8 @@ class Joiner {
     JointReport joint{collect(manifest_, store), {}, notes_};
     joint.page = study_page(joint.results);
     joint.page.style = options.style;
+    for (const auto& [label, latex] : options.latex_names)
+      joint.page.latex_names[options.names.contains(label) ? options.names.at(label) : label] = latex;
     if (!notes_.empty())
       joint.page.sections.insert(joint.page.sections.begin(), {.title = "Not paired", .notes = notes_});
     return joint;
@@ -206,6 +221,7 @@ class Joiner {
   static void require_known(const ReportOptions& options, const Texts& labels) {
     Texts named = options.methods;
     for (const auto& [label, name] : options.names) named.push_back(label);
+    for (const auto& [label, latex] : options.latex_names) named.push_back(label);
     if (!options.baseline.empty()) named.push_back(options.baseline);
     for (const std::string& label : named) {
       if (std::ranges::count(labels, label) == 0)
@@ -230,6 +246,13 @@ void ReportOptions::validate() const {
         "the font size must be from 4 to 72 points, and the width from 16 times that to 100 inches");
   if (!baseline.empty() && !methods.empty() && std::ranges::count(methods, baseline) == 0)
     throw InputError(fmt::format("the baseline {} is not among the chosen methods", excerpt(baseline)));
+  for (const auto& [label, latex] : latex_names) {
+    if (!is_closed_latex(latex))
+      throw InputError(
+          fmt::format("the LaTeX name of {} must be one line that closes every brace and dollar sign, and "
+                      "escapes % and &",
+                      excerpt(label)));
+  }
   for (const auto& [label, name] : names) {
     if (trimmed(name).empty() || name.size() > limits::kLabelBytes || !is_utf8(name))
       throw InputError(
@@ -243,15 +266,18 @@ JointReport report_on(const std::vector<Results>& all, const ReportOptions& opti
   return Joiner(all).report(options);
 }
 
-void start_report_folder(const Path& folder) {
+void start_report_folder(const Path& folder, const std::string& subject) {
+  Json content{{"format_version", 1}};
+  if (!subject.empty()) content["subject"] = subject;
   const Path marker = folder / "report.json";
   if (!is_unused(folder) &&
-      (!std::filesystem::exists(marker) || std::filesystem::exists(folder / "manifest.json")))
+      (!std::filesystem::exists(marker) || trimmed(read_file(marker)) != content.dump() ||
+       std::filesystem::exists(folder / "manifest.json")))
     throw InputError(
         folder.string() +
         ": holds other files or results, which are never overwritten; choose a new or empty folder");
   make_folder(folder);
-  write_file(marker, Json{{"format_version", 1}}.dump() + '\n');
+  write_file(marker, content.dump() + '\n');
 }
 
 void write_report_tables(const Results& results, const Path& folder) {

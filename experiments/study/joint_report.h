@@ -15,6 +15,8 @@ struct ReportOptions {
   /// The default baseline is the first `online_only`.
   std::string baseline{};
   PageStyle style{};
+  /// In the LaTeX tables, these labels are replaced by LaTeX that is not escaped.
+  std::map<std::string, std::string> latex_names{};
 
   /// Throws InputError if an option is invalid.
   void validate() const;
@@ -32,9 +34,9 @@ struct JointReport {
 /// and the page says why. Throws InputError for studies of different kinds, or a label that none has.
 JointReport report_on(const std::vector<Results>& all, const ReportOptions& options);
 
-/// Marks a folder that is unused, or that holds such a report, as a report's. Throws InputError for any
-/// other.
-void start_report_folder(const Path& folder);
+/// Marks a folder that is unused, or that holds a report on the same subject, as a report's. Throws
+/// InputError for any other.
+void start_report_folder(const Path& folder, const std::string& subject = "");
 
 /// Writes the tables of statistics into a report's folder, which it starts.
 void write_report_tables(const Results& results, const Path& folder);

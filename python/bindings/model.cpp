@@ -26,6 +26,7 @@ void bind_model(py::module_& module) {
            })
       .def("recommend", &FittedModel::recommend)
       .def("shortlist", &FittedModel::shortlist)
+      .def("lengthscales", &FittedModel::lengthscales)
       .def("correlation", &FittedModel::correlation);
 }
 

@@ -2,9 +2,21 @@
 #include "experiments/embedding/results.h"
 
 #include "mtbo/run.h"
-#include "python/bindings/watch.h"
+#include "python/bindings/python_host.h"
 
 namespace mtbo::python {
+
+namespace {
+
+py::list list_of(const std::vector<embedding::ReportSection>& sections) {
+  py::list list;
+  for (const auto& section : sections)
+    list.append(py::make_tuple(section.title, dict_of(section.table), section.opening, section.notes,
+                               section.charts));
+  return list;
+}
+
+}  // namespace
 
 void bind_results(py::module_& module) {
   py::class_<Results>(module, "Results")
@@ -18,11 +30,16 @@ void bind_results(py::module_& module) {
            [](const Results& results, Watch& watch) { return watch.compute([&] { return results.text(); }); })
       .def("sections",
            [](const Results& results, Watch& watch) {
-             py::list sections;
-             for (const auto& section : watch.compute([&] { return embedding::sections_of(results); }))
-               sections.append(
-                   py::make_tuple(section.title, dict_of(section.table), section.notes, section.charts));
-             return sections;
+             return list_of(watch.compute([&] { return embedding::sections_of(results); }));
+           })
+      .def("explain",
+           [](const Results& results, const py::object& host, const std::string& method, int seed,
+              const Texts& where, const std::string& folder, Watch& watch) {
+             const PythonHost own(host, watch);
+             const embedding::ExplainedRun run = watch.wait_for([&] {
+               return embedding::explain_run(results, own, method, seed, where, folder, watch.control());
+             });
+             return py::make_tuple(dict_of(run.rounds), dict_of(run.arms), run.text, list_of(run.sections));
            })
       .def("save",
            [](const Results& results, const std::string& folder, Watch& watch) {
@@ -37,10 +54,11 @@ void bind_results(py::module_& module) {
     return watch.compute([&] { return load_results(folder, watch.control()); });
   });
   module.def("report", [](const std::vector<Results>& all, const std::string& folder, const Texts& methods,
-                          const std::map<std::string, std::string>& names, const std::string& baseline,
+                          const std::map<std::string, std::string>& names,
+                          const std::map<std::string, std::string>& latex_names, const std::string& baseline,
                           double width, double font_size, Watch& watch) {
     return watch.wait_for([&] {
-      return embedding::joint_report(all, folder, methods, names, baseline, width, font_size,
+      return embedding::joint_report(all, folder, methods, names, latex_names, baseline, width, font_size,
                                      watch.control());
     });
   });

@@ -14,7 +14,7 @@ from .loop import Run, Runs, runs
 from .method import Method, Offer, Remainder, Request
 from .model import Model
 from .problem import Budget, Problem
-from .results import Comparison, Results, compare, load, report
+from .results import Comparison, Explanation, Results, compare, load, report
 from .study import run
 from .worlds import World, world
 
@@ -23,6 +23,7 @@ __all__ = [
     "Advice",
     "Budget",
     "Comparison",
+    "Explanation",
     "Method",
     "Model",
     "Offer",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import io
+import json
 import math
 import textwrap
 from collections.abc import Sequence
@@ -12,16 +13,22 @@ from typing import Any
 import numpy as np
 
 Figure = dict[str, Any]
-Section = tuple[str, dict[str, Any], list[str], list[Figure]]
+# A section has a title, a table, its opening sentences, its notes and its figures.
+Section = tuple[str, dict[str, Any], list[str], list[str], list[Figure]]
 
 _MOST_PANELS = 12
 # These are matplotlib's markers for gnuplot's point types from 1 on. The even ones from 4 on are hollow.
 _MARKERS = ["+", "x", (6, 2, 0), "s", "s", "o", "o", "^", "^", "v", "v", "D", "D", "p", "p"]
 
 
+def decoded(sections: Sequence[tuple[str, dict[str, Any], list[str], list[str], str]]) -> list[Section]:
+    """Returns the library's sections with their charts read from JSON."""
+    return [(title, table, opening, notes, json.loads(charts)) for title, table, opening, notes, charts in sections]
+
+
 def choose(sections: Sequence[Section], name: str | None) -> list[Figure]:
     """Returns the figures whose names start with `name`, or without one the first figure of each section."""
-    drawn = [figures for title, _, _, figures in sections if figures and (name or title != "Across scenarios")]
+    drawn = [figures for title, *_, figures in sections if figures and (name or title != "Across scenarios")]
     if name is None:
         return [figures[0] for figures in drawn][:_MOST_PANELS]
     everything = [figure for figures in drawn for figure in figures]

@@ -81,6 +81,8 @@ class Client:
         method.penalty_weights = message["penalty_weights"]
         method.pool = self._problem._pool(message)
         method._told = self._told
+        self._recorded: dict[str, float | None] = {}
+        method._recorded = self._recorded
         self._kind.__init__(method, **self._keywords)
 
     def _on_tell(self, message: dict[str, Any]) -> None:
@@ -115,7 +117,11 @@ class Client:
 
     def _on_recommend(self, _: dict[str, Any]) -> dict[str, Any]:
         names = self._problem._recommended(f"{self._kind.__name__}.recommend must give", self._method.recommend())
-        return {"arm_names": names} if len(self._problem.objectives) > 1 else {"arm_name": next(iter(names), None)}
+        diagnostics = dict(self._recorded)
+        self._recorded.clear()
+        if len(self._problem.objectives) > 1:
+            return {"arm_names": names, "diagnostics": diagnostics}
+        return {"arm_name": next(iter(names), None), "diagnostics": diagnostics}
 
     def _as_dicts(self, call: str, arms: Any) -> list[dict[str, Any]]:
         try:

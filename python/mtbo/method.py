@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import numbers
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .model import Model
+from .model import Model, StudyModel
 from .problem import Arms, Budget, Problem
 
 
@@ -71,6 +73,7 @@ class Method:
     penalty_weights: list[float]
     pool: pd.DataFrame | None
     _told: list[pd.DataFrame]
+    _recorded: dict[str, float | None]
 
     def tell(self, observations: pd.DataFrame) -> None:
         """Takes new results, in the long layout: a row for each arm and metric, with a column for each parameter."""
@@ -102,6 +105,13 @@ class Method:
         """
         return self.model().recommend(self.budget.shortlist or 1)
 
+    def record(self, **values: float) -> None:
+        """Adds numbers to this round's rows of diagnostics.csv, which `explain` draws. A name's last value counts."""
+        for name, value in values.items():
+            if not isinstance(value, (numbers.Real, np.bool_)):
+                raise TypeError(f"record takes single numbers, but {name} is {value!r}")
+            self._recorded[name] = float(value) if math.isfinite(value) else None
+
     @property
     def observations(self) -> pd.DataFrame:
         """Returns all results told so far. A subclass may assign its own value to this attribute."""
@@ -115,4 +125,4 @@ class Method:
 
     def model(self, **options: Any) -> Model:
         """Returns a multi-task GP fitted to all results told so far."""
-        return Model(self.problem, pd.concat(self._told, ignore_index=True), threads=1, **options)
+        return StudyModel(self.problem, pd.concat(self._told, ignore_index=True), threads=1, **options)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from . import _core
 from ._text import as_json, whole_number
@@ -22,9 +23,12 @@ class Prediction(NamedTuple):
 class Model:
     """A multi-task GP of each of the problem's metrics, fitted to observations as `fit` reads them.
 
-    `options` are a method's model keys, such as `kernel="matern52"`, with the defaults of `adaptive`. Values are
-    noiseless and in the metric's own units. A `metric` of None is the objective, and a simulator is its latest batch.
+    `options` are a method's model keys, such as `kernel="matern52"`, with the defaults of `adaptive`. With
+    `model="auto"` it is the model of `auto`, which takes no other keys. Values are noiseless
+    and in the metric's own units. A `metric` of None is the objective, and a simulator is its latest batch.
     """
+
+    _warns = True
 
     def __init__(
         self, problem: ProblemLike, observations: Data, *, seed: int = 0, threads: int | None = None, **options: Any
@@ -37,11 +41,22 @@ class Model:
         self.problem = problem_of(experiment)
         with watching(threads) as watch:
             self._core = _core.Model(experiment, options, seed, watch)
+            if not self._warns:
+                watch.take_warnings()
 
     @property
     def correlation(self) -> float:
         """Returns the objective's correlation between online and the first simulator, or NaN without offline data."""
         return self._core.correlation()
+
+    @property
+    def lengthscales(self) -> pd.DataFrame:
+        """Returns a row for each metric and a column for each parameter, in shares of the parameter's range.
+
+        In the model of `auto`, they are those of the part that the simulators do not explain.
+        """
+        rows = [self._core.lengthscales(metric) for metric in self.problem.metrics]
+        return pd.DataFrame(rows, index=self.problem.metrics, columns=self.problem.names)
 
     def predict(self, arms: Arms, metric: str | None = None, source: str = "online") -> Prediction:
         """Returns the posterior mean and sd of each arm."""
@@ -74,3 +89,9 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model of {', '.join(self.problem.metrics)}: correlation {self.correlation:.2f}>"
+
+
+class StudyModel(Model):
+    """A model of a study's own results. It gives no advice on how they were collected, which a method cannot change."""
+
+    _warns = False

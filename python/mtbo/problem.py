@@ -120,6 +120,7 @@ class Budget:
     days: int | None = None
     days_per_round: int | None = None
     slots: int | None = None
+    scrambled_design: bool | None = None
 
 
     @classmethod

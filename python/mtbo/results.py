@@ -13,8 +13,26 @@ import pandas as pd
 
 from . import _core, _figures
 from ._frames import frame_of
-from ._text import PathLike
+from ._host import Host
+from ._text import PathLike, as_json, whole_number
 from ._watch import watching
+
+
+class Explanation(pd.DataFrame):
+    """The rows of explain.csv, one for each round of a run.
+
+    `text` is the explanation in words, and `arms` has a row for each result, with its true values.
+    """
+
+    _metadata = ["arms", "text", "_sections"]
+
+    arms: pd.DataFrame
+    text: str
+    _sections: Sequence[_figures.Section]
+
+    def figure(self, name: str | None = None, ax: Any = None) -> Any:
+        """Draws the page's figures whose names start with `name`, such as "slice". The default is the regret."""
+        return _figures.plot(_figures.choose(self._sections, name), ax)
 
 
 class Results:
@@ -26,8 +44,9 @@ class Results:
     comparisons: pd.DataFrame
     failures: pd.DataFrame
 
-    def __init__(self, core: _core.Results) -> None:
+    def __init__(self, core: _core.Results, host: Host | None = None) -> None:
         self._core = core
+        self._host = host
 
     @property
     def tables(self) -> list[str]:
@@ -59,6 +78,25 @@ class Results:
         """
         return _figures.plot(_figures.choose(self._sections(), figure), ax)
 
+    def explain(
+        self, method: str, seed: int, where: Mapping[str, Any] | None = None, out: PathLike | None = None
+    ) -> Explanation:
+        """Explains one run, as `mtbo explain` does. `where` picks the scenario and the values of swept keys.
+
+        `out` gets the page, with its figures and tables.
+        """
+        filters = [f"{key}={value if isinstance(value, str) else as_json(value)}" for key, value in (where or {}).items()]
+        folder = "" if out is None else os.fspath(out)
+        label = method.__name__ if isinstance(method, type) else method
+        with watching() as watch:
+            host = self._host or Host(None, {})
+            rounds, arms, text, sections = self._core.explain(
+                host, label, whole_number("seed", seed), filters, folder, watch
+            )
+        explanation = Explanation(frame_of(rounds))
+        explanation.arms, explanation.text, explanation._sections = frame_of(arms), text, _figures.decoded(sections)
+        return explanation
+
     def save(self, folder: PathLike, report: bool = True) -> None:
         """Writes an ordinary result folder. One that holds other results is refused."""
         with watching() as watch:
@@ -68,8 +106,7 @@ class Results:
 
     def _sections(self) -> Sequence[_figures.Section]:
         with watching() as watch:
-            sections = self._core.sections(watch)
-        return [(title, table, notes, json.loads(charts)) for title, table, notes, charts in sections]
+            return _figures.decoded(self._core.sections(watch))
 
     def __repr__(self) -> str:
         with watching() as watch:
@@ -78,8 +115,9 @@ class Results:
     def _repr_html_(self) -> str:
         sections = self._sections()
         parts = []
-        for title, table, notes, _ in sections:
+        for title, table, opening, notes, _ in sections:
             parts.append(f"<h4>{html.escape(title)}</h4>")
+            parts += [f"<p>{html.escape(sentence)}</p>" for sentence in opening]
             parts += [frame_of(table).to_html(index=False)] if table else []
             parts += [f"<p>{html.escape(note)}</p>" for note in notes]
         return "\n".join([*parts, _figures.as_image(_figures.choose(sections, None))])
@@ -96,19 +134,22 @@ def report(
     out: PathLike | None = None,
     methods: Sequence[str] = (),
     names: Mapping[str, str] | None = None,
+    latex_names: Mapping[str, str] | None = None,
     baseline: str = "",
     width: float = 3.4,
     font_size: float = 8,
 ) -> Results:
     """Joins results or their folders, as `mtbo report` does. `out` gets the figures and the LaTeX tables.
 
-    `methods` chooses labels and their order, and `names` what to show for them. The width is in inches.
+    `methods` chooses labels and their order, and `names` what to show for them. `latex_names` gives LaTeX, such
+    as mathematics, for the tables. The width is in inches.
     Saving or pickling the joined results keeps their runs and names, and not the baseline.
     """
     parts = [(part if isinstance(part, Results) else load(part))._core for part in results]
     with watching() as watch:
         folder = "" if out is None else os.fspath(out)
-        return Results(_core.report(parts, folder, list(methods), dict(names or {}), baseline, width, font_size, watch))
+        shown, latex = dict(names or {}), dict(latex_names or {})
+        return Results(_core.report(parts, folder, list(methods), shown, latex, baseline, width, font_size, watch))
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -61,7 +61,7 @@ def run(
             with contextlib.suppress(OSError, AttributeError):
                 setattr(error, "results", Results(study.finish()))
             raise
-        return finish(study, out if report else None)
+        return finish(study, out if report else None, host)
 
 
 def folder_of(out: PathLike | None) -> str:
@@ -70,10 +70,10 @@ def folder_of(out: PathLike | None) -> str:
     return "" if out is None else os.path.abspath(out)
 
 
-def finish(study: _core.Study, report_folder: PathLike | None) -> Results:
+def finish(study: _core.Study, report_folder: PathLike | None, host: Host | None = None) -> Results:
     results = study.finish()
     if report_folder is not None:
         results.report(os.fspath(report_folder), study.watch)
     for problem in results.problems:
         warnings.warn(problem, stacklevel=3)
-    return Results(results)
+    return Results(results, host)

@@ -10,7 +10,7 @@
 namespace mtbo {
 
 /// Scores a run after one round by the noiseless values, as a row of trace.csv. NaN marks what is missing.
-/// With several objectives, every value of an objective is the hypervolume of the feasible arms.
+/// With several objectives, every value of an objective is a hypervolume.
 struct TracePoint {
   /// Round 0 is the initial design.
   int round = 0;
@@ -46,6 +46,8 @@ struct TracePoint {
   std::vector<std::string> shortlist{};
   /// On a calendar, the round ended on this day.
   double day = kNaN;
+  /// With several objectives, this is the score of the best shortlist among the arms tested so far.
+  double best_shortlist = kNaN;
 };
 
 /// Holds what was measured on one world in order to score its runs. No method sees it.

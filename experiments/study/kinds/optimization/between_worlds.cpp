@@ -1,6 +1,8 @@
 // This file reports how scores differ between the worlds of a cell.
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "engine/numerics/statistics.h"
 #include "experiments/base/text.h"
 #include "experiments/study/kinds/optimization/parts.h"
@@ -9,16 +11,21 @@
 namespace mtbo {
 
 Table world_statistics(const Manifest& manifest, const std::vector<CellResults>& cells) {
-  Table table{manifest.columns({"method", "world_seed", "rho2", "best_score", "score", "num_runs"})};
+  Table table{manifest.columns(
+      {"method", "world_seed", "rho2", "best_score", "score", "num_runs", "rho", "estimated_rho"})};
   for (std::size_t c = 0; c < cells.size(); ++c) {
     for (const MethodResults& method : cells[c].methods) {
       std::map<int, std::vector<double>> scores;
-      for (const RunResult& run : method.runs)
+      std::map<int, std::vector<double>> estimates;
+      for (const RunResult& run : method.runs) {
         scores[run.seed % method.num_worlds].push_back(run.trace.back().score);
+        if (!std::isnan(last_rho(run))) estimates[run.seed % method.num_worlds].push_back(last_rho(run));
+      }
       for (const auto& [place, values] : scores) {
         const WorldFacts& world = cells[c].worlds[place];
-        table.add(manifest.cells[c].key(), {method.label, world.world_seed, square(world.rho),
-                                            world.best_score, mean_of(values), values.size()});
+        table.add(manifest.cells[c].key(),
+                  {method.label, world.world_seed, square(world.rho), world.best_score, mean_of(values),
+                   values.size(), world.rho, quantile(estimates[place], 0.5)});
       }
     }
   }
@@ -33,7 +40,8 @@ void add_world_spread(const StoredTables& stored, std::vector<Section>& sections
     Section& section = sections[c];
     Figure figure{"worlds_" + section.title, "Scores by world", "",
                   "share of the world's best known score (%)",
-                  "One point for each world: the mean of its seeds."};
+                  "Each point is the mean of a method's seeds in one world. A wide row means that the method "
+                  "depends on the world."};
     Texts spreads;
     for (const Table& rows : tables[c].split_by({"method"})) {
       Series& series = figure.series.emplace_back(Series{rows.text("method"), Series::Style::kCloud});
@@ -44,10 +52,11 @@ void add_world_spread(const StoredTables& stored, std::vector<Section>& sections
       figure.categories.push_back(series.label);
       spreads.push_back(series.label + " " + format_rounded(standard_deviation(rows.numbers("score"))));
     }
-    section.notes.push_back(
-        fmt::format("Intervals and tests are over {} worlds. The sd of the score between them: {}.", count,
-                    joined(spreads)));
-    section.figures.insert(section.figures.begin() + 1, std::move(figure));
+    topic_of(section, question::kCertainty)
+        .notes.push_back(fmt::format("Intervals and tests are over {} worlds. The standard deviation of the "
+                                     "score between them is: {}.",
+                                     count, joined(spreads)));
+    section.figures.push_back(under(question::kCertainty, std::move(figure)));
   }
 }
 

@@ -28,7 +28,8 @@ Figure against_cost(const Table& costs, const std::string& title, const char* me
 
 Figure spending_shares(const Table& spending, const std::string& title) {
   Figure figure{"spending_" + title, "Where the budget goes", "", "share of the cost spent (%)",
-                "With the initial design. Intervals are 95%."};
+                "Each method's spending is split among the sources, with the initial design included. "
+                "Intervals are 95%."};
   for (const Table& rows : spending.split_by({"source"})) {
     Series& series =
         figure.series.emplace_back(Series{"source " + rows.text("source"), Series::Style::kPoints});
@@ -71,30 +72,38 @@ void add_costs(const StoredTables& stored, std::vector<Section>& sections) {
                  .x_label = "",
                  .y_label = "paired difference in score" + unit,
                  .caption =
-                     "Each method against the baseline, at rounds whose costs are within 10% of each other. "
+                     "Right of the line is better. Each method is compared with the baseline at rounds whose "
+                     "costs are within 10% of each other. "
                      "The cheaper of the two is taken at its end. A method without such a round is left out.",
                  .rule = 0};
     Figure saved{"cost_saved_" + section.title, "Cost saved", "", "cost",
-                 "How much less a method has spent when its mean score reaches the baseline's final one; 0 "
-                 "if it never does. Bootstrap intervals."};
+                 "This is how much less a method has spent when its mean score reaches the baseline's final "
+                 "one, or 0 if it never does. The intervals are from a bootstrap."};
     for (std::size_t row = 0; row < equal.rows.size(); ++row) {
       gains.title = "At equal cost, against " + equal.text("versus");
       gains.add_category(equal.text("method", row), estimate_in(equal, "difference", row));
       saved.add_category(equal.text("method", row), estimate_in(equal, "cost_saved", row, "_saved"));
       if (!has_cost_budget(cell)) continue;
-      section.notes.push_back(
-          fmt::format("At a cost of {}, {} gains {} on {}, and it saves a cost of {}.",
-                      format_rounded(equal.number("cost", row)), equal.text("method", row),
-                      format_estimate(estimate_in(equal, "difference", row)), equal.text("versus", row),
-                      format_estimate(estimate_in(equal, "cost_saved", row, "_saved"))));
+      topic_of(section, question::kCosts)
+          .notes.push_back(fmt::format("At a cost of {}, {} gains {} on {}, and it saves a cost of {}.",
+                                       format_rounded(equal.number("cost", row)), equal.text("method", row),
+                                       format_estimate(estimate_in(equal, "difference", row)),
+                                       equal.text("versus", row),
+                                       format_estimate(estimate_in(equal, "cost_saved", row, "_saved"))));
     }
-    section.figures.insert(
-        has_cost_budget(cell) ? section.figures.begin() : section.figures.end(),
-        {against_cost(costs[c], section.title, "score", "score" + unit,
-                      "The score of the arm that is recommended once that much is spent."),
-         gains, saved, spending_shares(spending[c], section.title),
-         against_cost(costs[c], section.title, "online_regret", "online regret" + unit,
-                      "The summed regret of every arm tested online: what the tests cost the users.")});
+    const Figure scores = against_cost(
+        costs[c], section.title, "score", "score" + unit,
+        "This is the score of the arm that is recommended once that much is spent. Higher is better.");
+    // Under a cost budget, this is the main figure.
+    if (has_cost_budget(cell)) section.figures.insert(section.figures.begin(), scores);
+    const bool has_choice = has_cost_budget(cell) && !cell.survey.problem.simulators.empty();
+    for (const Figure& figure :
+         {has_cost_budget(cell) ? Figure() : scores, gains, unless_zero(saved),
+          has_choice ? spending_shares(spending[c], section.title) : Figure(),
+          against_cost(costs[c], section.title, "online_regret", "online regret" + unit,
+                       "This is the summed regret of every arm tested online, which is what the tests cost "
+                       "the users. Lower is better.")})
+      section.figures.push_back(under(question::kCosts, figure));
   }
 }
 
@@ -146,9 +155,10 @@ std::vector<Figure> gain_maps(const StoredTables& stored) {
          .title = "Gain of " + title,
          .x_label = "the simulator's price, in online tests",
          .y_label = keys[quality] == "scenario.rho" ? "the simulator's ρ" : "the simulator's ρ²",
-         .caption = fmt::format("The mean gain in score over {} at equal cost; equal_cost.csv has the "
-                                "intervals. On the red side of the dashed line the simulator stops paying.",
-                                baseline),
+         .caption = fmt::format(
+             "Each square is the mean gain in score over {} at equal cost, and equal_cost.csv has the "
+             "intervals. On the red side of the dashed line the simulator stops paying.",
+             baseline),
          .series = {break_even(grid)},
          .grid = grid});
   }

@@ -66,15 +66,15 @@ Table target_statistics(const Manifest& manifest, const std::vector<CellResults>
 }
 
 Figure targets_reached(const StoredTables& stored) {
-  Figure figure{
-      .name = "targets",
-      .title = "Targets reached, across scenarios",
-      .x_label = "cost spent, in online tests",
-      .y_label = "share of targets",
-      .caption =
-          "As COCO draws it. Each run has 20 targets, regrets from 79% down to 1% of the best known "
-          "score. One counts from the first recommendation that reaches it, and a run that has ended stays.",
-      .log_x = true};
+  Figure figure{.name = "targets",
+                .title = "Targets reached, across scenarios",
+                .x_label = "cost spent, in online tests",
+                .y_label = "share of targets",
+                .caption =
+                    "Higher and further left is better. As in the COCO benchmarks, each run has 20 targets, "
+                    "which are regrets from 79% down to 1% of the best known score. A target counts from the "
+                    "first recommendation that reaches it.",
+                .log_x = true};
   const Table table = stored.read("targets");
   for (const std::string& label : methods_in_every_cell(stored.manifest)) {
     Series& series = figure.series.emplace_back(Series{label});

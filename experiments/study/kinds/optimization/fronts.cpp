@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <set>
 
 #include "experiments/study/kinds/optimization/parts.h"
 #include "experiments/study/study_page.h"
@@ -46,21 +45,14 @@ bool has_fronts(const Manifest& manifest) {
 }
 
 void write_fronts(const RunLog& log, Tables& tables) {
-  std::map<std::string, std::vector<std::size_t>> rows_of_arm;
-  std::set<std::pair<std::string, std::string>> seen;
-  for (std::size_t i = 0; i < log.observations.size(); ++i) {
-    const Observation& one = log.observations[i];
-    if (one.source == Source::kOnline && seen.emplace(one.arm_name, one.metric_name).second)
-      rows_of_arm[one.arm_name].push_back(i);
-  }
   Table& fronts = tables["fronts"] = {front_columns()};
   Table& trace = tables["trace"];
-  trace.columns.emplace_back("harmful");
+  trace.columns.insert(trace.columns.end(), {"harmful", "best_shortlist"});
   for (const TracePoint& point : log.trace) {
-    trace.rows[point.round].emplace_back(point.harmful);
+    trace.rows[point.round].insert(trace.rows[point.round].end(), {point.harmful, point.best_shortlist});
     for (const std::string& name : point.shortlist) {
-      for (const std::size_t i : rows_of_arm[name])
-        fronts.add({point.round, name, log.observations[i].metric_name, log.true_values[i]});
+      for (const NamedValue& truth : log.long_run_values.at(name))
+        fronts.add({point.round, name, truth.name, truth.value});
     }
   }
 }
@@ -87,7 +79,8 @@ void add_fronts(const StoredTables& stored, std::vector<Section>& sections) {
                             "the best known front. An arm beyond that front breaks a constraint{}.",
                             kMostSeedsDrawn,
                             objectives.size() > 2 ? ", or is worse in an objective that is not shown" : ""),
-            .series = {projected("best known front", cell.survey.worlds[0].front, x, y)}});
+            .series = {projected("best known front", cell.survey.worlds[0].front, x, y)},
+            .question = question::kTradeOffs});
         if (objectives.size() == 2) figure.series[0].style = Series::Style::kDashed;
         for (const StoredMethod& method : cell.methods) {
           figure.series.push_back(projected(method.label,
@@ -97,7 +90,7 @@ void add_fronts(const StoredTables& stored, std::vector<Section>& sections) {
         }
       }
     }
-    sections[c].figures.insert(sections[c].figures.begin(), figures.begin(), figures.end());
+    sections[c].figures.insert(sections[c].figures.end(), figures.begin(), figures.end());
   }
 }
 

@@ -87,6 +87,7 @@ void add_columns(const Manifest& manifest, const std::string& table, Texts& colu
   if (table == "trace")
     columns.insert(columns.end(), {"regret", "cost", "normalized_score", "online_regret", "recommended_arm",
                                    "strict_score", "harmful"});
+  if (table == "trace" && has_fronts(manifest)) columns.emplace_back("best_shortlist");
   if (table == "trace" && has_spells(manifest)) columns.emplace_back("day");
   if (table != "observations") return;
   if (has_spells(manifest))
@@ -149,6 +150,7 @@ std::vector<TracePoint> interpret_run(const Manifest& manifest, const RunAddress
         has_front ? trace.number("harmful", row)
                   : static_cast<double>(is_harmful(problem, world, points.back().recommended, feasible == 0));
     points.back().recommended_arm = trace.text("recommended_arm", row);
+    if (has_front) points.back().best_shortlist = trace.number("best_shortlist", row);
     if (trace.has("day")) points.back().day = trace.number("day", row);
     // The stored cost and regret stay if the observations that they came from are gone.
     if (trace.has("cost")) points.back().cost = trace.number("cost", row);

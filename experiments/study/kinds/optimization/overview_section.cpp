@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "experiments/study/kinds/optimization/parts.h"
+#include "experiments/study/kinds/optimization/cell_tables.h"
 #include "experiments/study/plan.h"
 #include "experiments/study/study_page.h"
 
@@ -43,16 +43,16 @@ std::vector<Figure> gains_against_correlation(const StoredTables& stored) {
     if (baseline == nullptr) continue;
     const std::string title =
         cell_title(cell.scenario, without_dial(manifest.swept_keys), without_dial(cell.swept));
-    const Figure empty{
-        .name = "gain_" + title,
-        .title = title,
-        .x_label = is_signed ? "true correlation of the objective, ρ"
-                             : "true squared correlation of the objective, ρ²",
-        .y_label = fmt::format("gain over {} ({})", baseline->label, score_unit_of(cell)),
-        .caption =
-            "How good the simulator must be: above the line a method beats the baseline. Paired "
-            "differences in final score, with 95% intervals.",
-        .rule = 0};
+    const Figure empty{.name = "gain_" + title,
+                       .title = title,
+                       .x_label = is_signed ? "true correlation of the objective, ρ"
+                                            : "true squared correlation of the objective, ρ²",
+                       .y_label = fmt::format("gain over {} ({})", baseline->label, score_unit_of(cell)),
+                       .caption =
+                           "This shows how good the simulator must be. Above the line, a method beats the "
+                           "baseline. These are paired "
+                           "differences in final score, with 95% intervals.",
+                       .rule = 0};
     Figure& figure = figures.try_emplace(title, empty).first->second;
     const Table rows = comparisons[c].where("measure", "score").where("versus", baseline->label);
     for (std::size_t row = 0; row < rows.rows.size(); ++row) {
@@ -81,7 +81,9 @@ Figure gains_by_scenario(const StoredTables& stored) {
                 .title = "Gain by scenario",
                 .x_label = "",
                 .y_label = fmt::format("gain over {} ({})", first.baseline()->label, score_unit_of(first)),
-                .caption = "Paired differences in final score, with 95% intervals.",
+                .caption =
+                    "Right of the line, a method beats the baseline. These are paired differences in final "
+                    "score, with 95% intervals.",
                 .rule = 0};
   const std::vector<Table> comparisons = stored.by_cell("comparisons");
   for (std::size_t c = 0; c < comparisons.size(); ++c) {
@@ -118,16 +120,22 @@ void add_mean_ranks(const StoredTables& stored, Section& section) {
                 "Methods are ranked within each seed, and the ranks averaged in each scenario. Intervals are "
                 "over scenarios."};
   section.table.columns = {"method", "mean rank [95%]", "scenarios"};
+  std::vector<std::pair<std::string, Estimate>> means;
   for (const auto& [label, values] : ordered) {
     const Estimate rank = rank_interval(estimate_mean(values), values.size(), ranks.size());
+    means.emplace_back(label, rank);
     figure.add_category(label, rank);
     section.table.add({label, format_estimate(rank), values.size()});
   }
+  section.opening = answer_across_cells(stored, means);
   section.figures.push_back(std::move(figure));
   if (!solved.empty())
-    section.notes.push_back("Left out, since sobol gets 95% of the best known score: " + joined(solved) +
-                            ".");
+    section.notes.push_back(
+        "The ranks leave out scenarios in which sobol gets 95% of the best known score: " + joined(solved) +
+        ".");
 }
+
+}  // namespace
 
 Figure estimated_correlations(const StoredTables& stored) {
   Figure figure{.name = "correlation",
@@ -135,33 +143,35 @@ Figure estimated_correlations(const StoredTables& stored) {
                 .x_label = "true ρ of the objective, over 512 policies",
                 .y_label = "the model's last estimate of ρ",
                 .caption =
-                    "Medians over seeds, with the first and ninth deciles. A model's ρ, and its interval, "
-                    "are of differences between nearby tested arms. These gather near the optimum, where it "
-                    "can be much lower than over the box. Methods are set a little apart.",
+                    "Each point is a method's median estimate in one world, and is right if it lies on the "
+                    "dotted line. A model learns ρ from the tested arms. These gather near the optimum, "
+                    "where ρ can be much lower than over the whole space.",
                 .diagonal = true,
-                .spread_series = true};
-  for (const Table& rows : stored.by_cell("correlation")) {
+                .question = question::kSimulator};
+  for (const Table& rows : stored.by_cell("worlds")) {
     for (std::size_t row = 0; row < rows.rows.size(); ++row) {
-      series_for(figure, rows.text("method", row), Series::Style::kPoints)
-          .marks.push_back(
-              {rows.number("true_rho", row),
-               {rows.number("median", row), rows.number("decile_1", row), rows.number("decile_9", row)}});
+      series_for(figure, rows.text("method", row), Series::Style::kCloud)
+          .marks.push_back({rows.number("rho", row), {rows.number("estimated_rho", row)}});
     }
   }
   return figure;
 }
 
-}  // namespace
-
 Section overview_section(const StoredTables& stored) {
-  Section section{.title = "Across scenarios", .figures = gains_against_correlation(stored)};
-  const std::vector<Figure> maps = gain_maps(stored);
-  section.figures.insert(section.figures.begin(), maps.begin(), maps.end());
-  if (section.figures.empty()) section.figures.push_back(gains_by_scenario(stored));
+  Section section{
+      .title = "Across scenarios",
+      .topics = {{question::kGains}, {question::kCertainty}, {question::kSpeed}, {question::kSimulator}}};
   add_mean_ranks(stored, section);
-  if (stored.manifest.cells.size() > 1)
-    section.figures.insert(section.figures.end(), {targets_reached(stored), critical_difference(stored)});
-  section.figures.push_back(estimated_correlations(stored));
+  std::vector<Figure> gains = gain_maps(stored);
+  std::ranges::move(gains_against_correlation(stored), std::back_inserter(gains));
+  // A sweep is run for the sake of its gains, so their first figure is then the main one.
+  if (!gains.empty() && !section.figures.empty()) section.figures[0].question = question::kCertainty;
+  for (const Figure& figure : gains)
+    section.figures.push_back(under(&figure == gains.data() ? "" : question::kGains, figure));
+  if (gains.empty()) section.figures.push_back(under(question::kGains, gains_by_scenario(stored)));
+  section.figures.insert(section.figures.end(),
+                         {under(question::kCertainty, critical_difference(stored)),
+                          under(question::kSpeed, targets_reached(stored)), estimated_correlations(stored)});
   return section;
 }
 

@@ -30,6 +30,38 @@ inline constexpr std::array<const char*, kNumMeasures> kMeasureNames{
     "score",       "best_tested", "recommended",      "recommended_feasible", "regret",       "num_online",
     "num_offline", "cost",        "normalized_score", "online_regret",        "strict_score", "harmful"};
 
+/// These questions head the topics of a report.
+namespace question {
+inline constexpr const char* kTradeOffs = "Which trade-offs did the methods find?";
+inline constexpr const char* kCertainty = "How sure are the differences?";
+inline constexpr const char* kLosses = "Why did each method fall short of the best?";
+inline constexpr const char* kSafety = "Were the recommendations safe?";
+inline constexpr const char* kCalendar = "Which arms ran when?";
+inline constexpr const char* kCosts = "What did the methods spend, and what did they save?";
+inline constexpr const char* kSimulator = "How good is the simulator, and did the methods find out?";
+inline constexpr const char* kGains = "Where does a method gain on the baseline?";
+inline constexpr const char* kSpeed = "How soon do the methods get there?";
+}  // namespace question
+
+inline Figure under(const char* question, Figure figure) {
+  figure.question = question;
+  return figure;
+}
+
+/// Returns the figure, or an empty one if all its values are 0.
+inline Figure unless_zero(const Figure& figure) {
+  const auto is_zero = [](const Series& series) {
+    return std::ranges::none_of(series.marks,
+                                [](const Mark& mark) { return mark.y.value > 0 || mark.y.value < 0; });
+  };
+  return std::ranges::all_of(figure.series, is_zero) ? Figure() : figure;
+}
+
+/// Returns the section's topic with this question, which must be there.
+inline Topic& topic_of(Section& section, const std::string& question) {
+  return *std::ranges::find(section.topics, question, &Topic::question);
+}
+
 /// Returns NaN where the trace has no value.
 inline double measure_of(const TracePoint& point, Measure measure) {
   const double feasible =
@@ -57,7 +89,7 @@ bool has_fronts(const Manifest& manifest);
 inline Texts front_columns() { return {"round", "arm_name", "metric_name", "true_value"}; }
 /// Adds a run's shortlists to its tables, whose trace has its other columns.
 void write_fronts(const RunLog& log, Tables& tables);
-/// Puts the figures of the fronts first in the section of each cell that has several objectives.
+/// Adds the figures of the fronts to the section of each cell that has several objectives.
 void add_fronts(const StoredTables& stored, std::vector<Section>& sections);
 
 bool has_calendar(const StoredCell& cell);
@@ -91,6 +123,9 @@ Sample sample_of(const RunPairs& pairs, int num_worlds, const Value& value) {
   return sample;
 }
 
+/// Returns the method's last estimate of the correlation, or NaN if it gave none.
+double last_rho(const RunResult& run);
+
 /// These make worlds.csv, and summarize it in the section of each cell that has several worlds.
 Table world_statistics(const Manifest& manifest, const std::vector<CellResults>& cells);
 void add_world_spread(const StoredTables& stored, std::vector<Section>& sections);
@@ -119,7 +154,9 @@ Figure targets_reached(const StoredTables& stored);
 Figure critical_difference(const StoredTables& stored);
 
 std::vector<Section> optimization_sections(const StoredTables& stored);
-/// Returns the section that compares the cells. It has no figures if there is one cell.
+/// Returns the methods' estimates of the correlation against the true one, with a mark for each world.
+Figure estimated_correlations(const StoredTables& stored);
+/// Returns the section that compares several cells.
 Section overview_section(const StoredTables& stored);
 
 }  // namespace mtbo

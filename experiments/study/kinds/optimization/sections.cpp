@@ -2,40 +2,11 @@
 
 #include <algorithm>
 
-#include "experiments/study/kinds/optimization/parts.h"
-#include "experiments/study/study_page.h"
+#include "experiments/bench/regret_split.h"
+#include "experiments/study/kinds/optimization/cell_tables.h"
 
 namespace mtbo {
 namespace {
-
-struct CellTables {
-  const StoredCell& cell;
-  std::string title;
-  const Table& summary;
-  Table comparisons;
-  const Table& savings;
-  bool keeps_order;
-
-  [[nodiscard]] Texts listed(Texts ranked) const {
-    if (keeps_order) std::ranges::transform(cell.methods, ranked.begin(), &StoredMethod::label);
-    return ranked;
-  }
-
-  [[nodiscard]] Table measure(const std::string& method, const char* name) const {
-    return summary.where("method", method).where("measure", name);
-  }
-  [[nodiscard]] Estimate last(const std::string& method, const char* name) const {
-    const Table rows = measure(method, name);
-    return estimate_in(rows, "mean", rows.rows.size() - 1);
-  }
-  [[nodiscard]] Estimate infeasible_percent(const std::string& method) const {
-    const Estimate feasible = last(method, "recommended_feasible");
-    return {100 * (1 - feasible.value), 100 * (1 - feasible.high), 100 * (1 - feasible.low)};
-  }
-  [[nodiscard]] Table versus(const std::string& method, const std::string& other) const {
-    return comparisons.where("method", method).where("versus", other);
-  }
-};
 
 Texts best_first(const CellTables& tables) {
   Texts labels;
@@ -50,7 +21,7 @@ Texts best_first(const CellTables& tables) {
 std::string as_share(double percent) { return std::isnan(percent) ? "" : fmt::format("{:.0f}%", percent); }
 
 Table standings(const CellTables& tables, const Texts& ranked) {
-  Table table{{"method", "score [95%]", "behind the best [95%]", "strict score", "infeasible", "harmful",
+  Table table{{"method", "score [95%]", "behind the leader [95%]", "strict score", "infeasible", "harmful",
                "best tested", "runs"}};
   for (const std::string& label : tables.listed(ranked)) {
     const Table scores = tables.measure(label, "score");
@@ -69,29 +40,82 @@ Table standings(const CellTables& tables, const Texts& ranked) {
   return table;
 }
 
-Texts findings(const CellTables& tables, const Texts& ranked) {
-  Texts notes;
-  if (const Table lead = tables.versus(ranked[0], ranked[std::min<std::size_t>(1, ranked.size() - 1)]);
-      !std::isnan(lead.number("p_adjusted"))) {
-    const double p = lead.number("p_adjusted");
-    notes.push_back(fmt::format(
-        "{} {} {} by {} (paired, adjusted p {}){}.", ranked[0], p < 0.05 ? "beats" : "leads", ranked[1],
-        format_estimate(estimate_in(lead, "difference")), p < 0.001 ? "< 0.001" : fmt::format("= {:.2g}", p),
-        p < 0.05 ? "" : ", which may be chance"));
-  }
-  if (const Table saved = tables.savings.where("method", ranked[0]); saved.number("tests_saved") > 0) {
-    notes.push_back(fmt::format("{} reaches the final score of {} with {} fewer online tests.", ranked[0],
-                                saved.text("versus"), format_estimate(estimate_in(saved, "tests_saved"))));
-  }
+// Says what the table's columns mean, and where the best known score comes from.
+Texts notes_on_scores(const CellTables& tables, const Texts& ranked) {
+  const Survey& survey = tables.cell.survey;
+  const bool has_front = survey.problem.has_several_objectives();
+  Texts notes{
+      has_front
+          ? "The score is the true hypervolume of the shortlist's feasible arms, and best tested is that of "
+            "all feasible arms tested."
+          : fmt::format(
+                "The score is the recommended arm's true gain in {}, less a penalty for broken constraints. "
+                "The strict score counts such an arm as 0. A harmful arm breaks a constraint or is worse "
+                "than the status quo. Best tested is the true {} of the best feasible arm tested.",
+                objective_of(tables.cell), objective_of(tables.cell))};
   const double best = tables.last(ranked[0], "score").value + tables.last(ranked[0], "regret").value;
-  if (!std::isnan(best)) {
-    const bool published = tables.cell.survey.worlds[0].best_is_published;
-    notes.push_back(fmt::format(
-        "The best known {} scores {} ({}).",
-        tables.cell.survey.problem.has_several_objectives() ? "shortlist" : "policy", format_rounded(best),
-        published ? "the published optimum" : "a lower bound, from a search of the truth"));
-  }
+  if (std::isnan(best)) return notes;
+  notes.push_back(fmt::format(
+      "The best known {} scores {}{}. {}", has_front ? "shortlist" : "arm", format_rounded(best),
+      survey.worlds.size() > 1 ? " on average over the worlds" : "",
+      !survey.worlds[0].best_is_published
+          ? "It comes from a search of the truth, so the optimum may be a little better."
+      : tables.cell.conditions.scenario.text("name") == "table" ? "It is the best feasible arm of the table."
+                                                                : "It is the scenario's known optimum."));
   return notes;
+}
+
+Topic losses_topic(const CellTables& tables, const Texts& ranked) {
+  Topic topic{question::kLosses,
+              {"The regret is the best known score minus a method's score, and has three parts. The search "
+               "loss arises when no better feasible arm was tested. The selection loss arises when the best "
+               "feasible tested arm was not recommended, and is negative when an infeasible arm with a "
+               "better objective was. The penalty loss is the price of broken constraints.",
+               "To see one run round by round, use `mtbo explain` with its method and seed."},
+              {{"method", "regret", "search loss", "selection loss", "penalty loss"}}};
+  for (const std::string& label : tables.listed(ranked)) {
+    std::vector<Field> row{label, format_rounded(tables.last(label, "regret").value)};
+    for (const double loss : tables.losses.where("method", label).numbers("mean"))
+      row.emplace_back(format_rounded(loss));
+    topic.table.add(std::move(row));
+  }
+  return topic;
+}
+
+Figure loss_parts(const CellTables& tables, const Texts& ranked) {
+  Figure figure{.name = "losses_" + tables.title,
+                .title = "The parts of the final regret",
+                .x_label = "",
+                .y_label = fmt::format("lost score ({})", score_unit_of(tables.cell)),
+                .caption =
+                    "The mark furthest to the right is a method's largest loss, and so the first thing to "
+                    "mend. Bars are 95% intervals of the mean.",
+                .categories = tables.listed(ranked),
+                .rule = 0};
+  for (std::string name : kLossNames) {
+    const Table rows = tables.losses.where("measure", name);
+    std::ranges::replace(name, '_', ' ');
+    Series& series = figure.series.emplace_back(Series{name, Series::Style::kPoints});
+    for (const std::string& label : figure.categories)
+      series.marks.push_back(
+          {static_cast<double>(series.marks.size()), estimate_in(rows.where("method", label), "mean")});
+  }
+  return figure;
+}
+
+Topic safety_topic(const CellTables& tables, const Texts& ranked) {
+  const bool is_safe = std::ranges::all_of(
+      ranked, [&](const std::string& label) { return tables.infeasible_percent(label).value == 0; });
+  if (!is_safe || tables.cell.survey.problem.constraints.empty()) return {question::kSafety};
+  return {question::kSafety, {"No final recommendation broke a constraint."}};
+}
+
+Topic savings_topic(const CellTables& tables, const std::string& leader) {
+  const Table saved = tables.savings.where("method", leader);
+  if (!(saved.number("tests_saved") > 0) || has_calendar(tables.cell)) return {question::kCosts};
+  return {question::kCosts,
+          {fmt::format("{} reaches the final score of {} with {} fewer online tests.", leader,
+                       saved.text("versus"), format_estimate(estimate_in(saved, "tests_saved")))}};
 }
 
 Figure against_tests(const CellTables& tables, const char* measure, const std::string& y_label,
@@ -99,9 +123,10 @@ Figure against_tests(const CellTables& tables, const char* measure, const std::s
   const bool by_days = std::ranges::all_of(tables.cell.methods, [&](const StoredMethod& method) {
     return tables.cell.budget_of(method).number("days") > 0;
   });
-  Figure figure{measure + ("_" + tables.title), tables.title, by_days ? "days" : "online tests",
-                fmt::format("{} ({})", y_label, score_unit_of(tables.cell)),
-                caption + " Bands are 95% intervals of the mean."};
+  Figure figure{
+      measure + ("_" + tables.title), tables.title, by_days ? "days" : "online tests",
+      fmt::format("{} ({})", y_label, score_unit_of(tables.cell)),
+      caption + (tables.cell.methods.size() > kMostBands ? "" : " Bands are 95% intervals of the mean.")};
   for (const StoredMethod& method : tables.cell.methods) {
     const Table tests = tables.measure(method.label, "num_online");
     const Table values = tables.measure(method.label, measure);
@@ -117,27 +142,27 @@ Figure against_tests(const CellTables& tables, const char* measure, const std::s
 }
 
 Figure differences(const CellTables& tables, const Texts& ranked) {
-  const std::string& other = tables.cell.baseline() == nullptr ? ranked[0] : tables.cell.baseline()->label;
   Figure figure{.name = "differences_" + tables.title,
-                .title = "Final score minus that of " + other,
+                .title = "How far behind " + ranked[0],
                 .x_label = "",
-                .y_label = fmt::format("paired difference ({})", score_unit_of(tables.cell)),
+                .y_label = fmt::format("paired difference in final score ({})", score_unit_of(tables.cell)),
                 .caption =
-                    "Right of the line is better. The intervals hold jointly at 95% over every pair of "
-                    "methods in the study (Bonferroni).",
+                    "These are the differences of the table above, each with its own 95% interval. One that "
+                    "crosses the line may be chance. comparisons.csv also has wider intervals, which hold "
+                    "for all pairs at once.",
                 .rule = 0};
   for (const std::string& label : tables.listed(ranked)) {
-    if (label != other)
-      figure.add_category(label, estimate_in(tables.versus(label, other), "difference", 0, "_adjusted"));
+    if (label != ranked[0])
+      figure.add_category(label, estimate_in(tables.versus(ranked[0], label), "difference"));
   }
   return figure;
 }
 
 Figure infeasible_shares(const CellTables& tables, const Texts& ranked) {
-  if (tables.cell.survey.problem.constraints.empty()) return {};
   Figure figure{"infeasible_" + tables.title, "Recommendations that break a constraint", "",
                 "share of runs (%)",
-                "In the last round, judged by the truth, with Wilson intervals. A score cannot fall below 0, "
+                "The truth judges each run's last recommendation, and the bars are Wilson intervals. A score "
+                "cannot fall below 0, "
                 "so this shows the harm that it hides."};
   for (const std::string& label : tables.listed(ranked))
     figure.add_category(label, tables.infeasible_percent(label));
@@ -146,8 +171,8 @@ Figure infeasible_shares(const CellTables& tables, const Texts& ranked) {
 
 Figure savings(const CellTables& tables) {
   Figure figure{"savings_" + tables.title, "Online tests saved", "", "tests",
-                "How much sooner a method's mean score reaches the final one of the baseline; 0 if "
-                "it never does. Bootstrap intervals."};
+                "This is how much sooner a method's mean score reaches the final one of the baseline, or 0 "
+                "if it never does. The intervals are from a bootstrap."};
   for (std::size_t row = 0; row < tables.savings.rows.size(); ++row) {
     figure.add_category(tables.savings.text("method", row), estimate_in(tables.savings, "tests_saved", row));
   }
@@ -157,18 +182,59 @@ Figure savings(const CellTables& tables) {
 Figure effects(const CellTables& tables) {
   const std::string unit = unit_of(tables.cell);
   if (tables.cell.survey.problem.simulators.empty()) return {};
-  Figure figure{.name = "effects_" + tables.title,
-                .title = fmt::format("Simulator against truth, objective ρ² = {:.2f}",
-                                     square(tables.cell.survey.worlds[0].rho)),
-                .x_label = fmt::format("simulated ({})", unit),
-                .y_label = fmt::format("online ({})", unit),
-                .caption =
-                    "Noiseless values of 64 space-filling policies in the first world. An unbiased simulator "
-                    "would put them on the dotted line.",
-                .diagonal = true};
+  Figure figure{
+      .name = "effects_" + tables.title,
+      .title = fmt::format("Simulator against truth, objective ρ² = {:.2f}",
+                           square(tables.cell.survey.worlds[0].rho)),
+      .x_label = fmt::format("simulated ({})", unit),
+      .y_label = fmt::format("online ({})", unit),
+      .caption =
+          "These are the noiseless values of 64 space-filling arms in the first world. An unbiased simulator "
+          "would put them on the dotted line.",
+      .diagonal = true};
   for (const Effects& metric : tables.cell.survey.effects)
     figure.series.push_back(cloud_of(metric.metric, metric.offline, metric.online));
   return figure;
+}
+
+Section cell_section(const CellTables& tables) {
+  const Texts ranked = best_first(tables);
+  const bool has_front = tables.cell.survey.problem.has_several_objectives();
+  Section section{.title = tables.title,
+                  .table = standings(tables, ranked),
+                  .notes = notes_on_scores(tables, ranked),
+                  .opening = answer_of(tables, ranked),
+                  .topics = {{question::kTradeOffs},
+                             {question::kCertainty},
+                             losses_topic(tables, ranked),
+                             safety_topic(tables, ranked),
+                             {question::kCalendar},
+                             savings_topic(tables, ranked[0]),
+                             {question::kSimulator}}};
+  section.figures = {
+      under(question::kCertainty, differences(tables, ranked)),
+      under(question::kLosses, loss_parts(tables, ranked)),
+      under(question::kSafety, unless_zero(infeasible_shares(tables, ranked))),
+      under(question::kCosts, has_calendar(tables.cell) ? Figure() : unless_zero(savings(tables))),
+      under(question::kSimulator, effects(tables))};
+  // Under a cost budget, the rounds of different runs are not comparable, so there are no figures by round.
+  if (has_cost_budget(tables.cell)) return section;
+  section.figures.insert(
+      section.figures.begin(),
+      against_tests(tables, "score", "score",
+                    "Each line is a method's mean score, had it stopped there. Higher is better."));
+  section.figures.push_back(
+      under(question::kLosses,
+            against_tests(tables, "regret", "regret",
+                          "Each line is the best known score minus a method's score. Lower is better.")));
+  section.figures.push_back(under(
+      question::kLosses,
+      against_tests(tables, "best_tested",
+                    has_front ? "all tested arms" : "best " + objective_of(tables.cell),
+                    std::string(has_front ? "Each line is the true hypervolume of all feasible arms"
+                                          : "Each line is the true objective of the best feasible arm") +
+                        " tested online so far. A flat line means that the search has stalled.")));
+  return section;
 }
 
 }  // namespace
@@ -178,45 +244,22 @@ std::vector<Section> optimization_sections(const StoredTables& stored) {
   const std::vector<Table> summaries = stored.by_cell("summary");
   const std::vector<Table> comparisons = stored.by_cell("comparisons");
   const std::vector<Table> saved = stored.by_cell("savings");
+  const std::vector<Table> losses = stored.by_cell("losses");
   std::vector<Section> sections;
   for (std::size_t c = 0; c < manifest.cells.size(); ++c) {
     const StoredCell& cell = manifest.cells[c];
-    const CellTables tables{cell,         manifest.title(cell),
-                            summaries[c], comparisons[c].where("measure", "score"),
-                            saved[c],     manifest.keeps_order};
-    const Texts ranked = best_first(tables);
-    const bool has_front = cell.survey.problem.has_several_objectives();
     sections.push_back(
-        {tables.title,
-         standings(tables, ranked),
-         findings(tables, ranked),
-         {against_tests(
-              tables, "score", "score",
-              has_front
-                  ? "The true hypervolume of the feasible arms of the shortlist. Higher is better."
-                  : "The true gain of the recommended arm, less a penalty for broken constraints. Higher "
-                    "is better."),
-          against_tests(tables, "regret", "regret",
-                        "The score of the best known policy minus the method's. Lower is better."),
-          against_tests(tables, "best_tested", has_front ? "all tested arms" : "best " + objective_of(cell),
-                        has_front
-                            ? "The true hypervolume of all truly feasible arms tested online so far."
-                            : "The true objective of the best truly feasible arm tested online so far."),
-          effects(tables), differences(tables, ranked), infeasible_shares(tables, ranked), savings(tables)}});
-    // Under a cost budget, the rounds of different runs are not comparable, so the figures by round are
-    // dropped.
-    if (has_cost_budget(cell))
-      sections.back().figures.erase(sections.back().figures.begin(), sections.back().figures.begin() + 3);
+        cell_section({cell, manifest.title(cell), summaries[c], comparisons[c].where("measure", "score"),
+                      saved[c], losses[c], manifest.keeps_order}));
   }
   add_costs(stored, sections);
   add_world_spread(stored, sections);
   add_fronts(stored, sections);
   add_spells(stored, sections);
-  Section overview = overview_section(stored);
   if (manifest.cells.size() > 1) {
-    sections.insert(sections.begin(), std::move(overview));
+    sections.insert(sections.begin(), overview_section(stored));
   } else {
-    std::ranges::move(overview.figures, std::back_inserter(sections[0].figures));
+    sections[0].figures.push_back(estimated_correlations(stored));
   }
   return sections;
 }

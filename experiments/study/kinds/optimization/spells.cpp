@@ -61,7 +61,8 @@ void add_spells(const StoredTables& stored, std::vector<Section>& sections) {
            .caption =
                "Each line is one arm, from the day on which it started to that on which it stopped. Its "
                "height is the arm's true value, which the method never sees.",
-           .series = {series}});
+           .series = {series},
+           .question = question::kCalendar});
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "experiments/bench/regret_split.h"
 #include "experiments/study/kinds/optimization/parts.h"
 #include "experiments/study/statistics/sample.h"
 
@@ -32,16 +33,6 @@ double value_of(const CellResults& cell, const RunResult& run, Measure measure, 
   const double stored = measure_of(point_in(run, round), measure);
   if (!std::isnan(stored) || measure >= kRegret) return stored;
   return measure == kFeasible ? 1 : world_of(cell, run).baseline;
-}
-
-// Returns the method's last estimate of the correlation, or NaN if it gave none.
-double last_rho(const RunResult& run) {
-  double rho = kNaN;
-  for (const TracePoint& point : run.trace) {
-    for (const NamedValue& diagnostic : point.diagnostics)
-      rho = diagnostic.name == "rho" ? diagnostic.value : rho;
-  }
-  return rho;
 }
 
 const MethodResults* method_named(const CellResults& cell, const std::string& name) {
@@ -205,7 +196,28 @@ void check_correlation(const CellResults& cell, Table& table) {
   }
 }
 
+void split_losses(const CellResults& cell, Table& table) {
+  for (const MethodResults& method : cell.methods) {
+    for (std::size_t part = 0; part < kLossNames.size(); ++part) {
+      Sample losses(method.num_worlds);
+      for (const RunResult& run : method.runs)
+        losses.add(run.seed, split_regret(cell.problem, world_of(cell, run), run.trace.back())[part]);
+      const Estimate mean = losses.mean();
+      table.add(key_of(cell), {method.label, kLossNames[part], mean.value, mean.low, mean.high});
+    }
+  }
+}
+
 }  // namespace
+
+double last_rho(const RunResult& run) {
+  double rho = kNaN;
+  for (const TracePoint& point : run.trace) {
+    for (const NamedValue& diagnostic : point.diagnostics)
+      rho = diagnostic.name == "rho" ? diagnostic.value : rho;
+  }
+  return rho;
+}
 
 Estimate rank_interval(Estimate mean, std::size_t count, std::size_t num_methods) {
   const auto worst = static_cast<double>(num_methods);
@@ -235,6 +247,7 @@ void optimization_statistics(const Manifest& manifest, const std::vector<CellRes
   Table ranks{manifest.columns({"method", "mean_rank", "low", "high", "solved_by_sobol"})};
   Table savings{manifest.columns({"method", "versus", "tests_saved", "low", "high"})};
   Table correlations{manifest.columns({"method", "true_rho", "median", "decile_1", "decile_9"})};
+  Table losses{manifest.columns({"method", "measure", "mean", "low", "high"})};
   sink("summary", summary);
   sink("comparisons", comparisons);
   for (const CellResults& cell : cells) {
@@ -245,6 +258,7 @@ void optimization_statistics(const Manifest& manifest, const std::vector<CellRes
     rank(cell, ranks);
     count_savings(cell, stored, savings);
     check_correlation(cell, correlations);
+    split_losses(cell, losses);
   }
   for (const Measure measure : {kScore, kBestTested, kRecommended, kFeasible, kStrictScore}) {
     if (is_whole || measure == kScore) compare_methods(manifest, cells, measure, is_whole, comparisons, sink);
@@ -252,6 +266,7 @@ void optimization_statistics(const Manifest& manifest, const std::vector<CellRes
   sink("ranks", std::move(ranks));
   sink("savings", std::move(savings));
   sink("correlation", std::move(correlations));
+  sink("losses", std::move(losses));
   sink("worlds", world_statistics(manifest, cells));
   sink("targets", target_statistics(manifest, cells));
   for (auto& [name, table] : cost_statistics(manifest, cells)) sink(name, std::move(table));
