@@ -27,11 +27,20 @@ Figure trade_off(const Analysis& analysis, std::size_t x, std::size_t y) {
       others.marks.push_back({arm.objectives[x].mean, {arm.objectives[y].mean}});
   }
   figure.series.push_back(std::move(others));
+  const std::optional<std::string>& status_quo = analysis.problem().status_quo;
   for (const AdvisedArm& arm : analysis.front) {
     if (analysis.front.size() <= kMostArmsNamed)
       figure.series.push_back({*arm.arm_name, Series::Style::kPoints});
     if (figure.series.size() == 1) figure.series.push_back({"the front", Series::Style::kPoints});
     figure.series.back().marks.push_back({arm.effects[x].interval.value, arm.effects[y].interval});
+  }
+  if (status_quo && !analysis.front.empty() &&
+      std::ranges::count(analysis.front, status_quo, &AdvisedArm::arm_name) == 0) {
+    const auto usual = [&](std::size_t m) {
+      const Effect& effect = analysis.front[0].effects[m];
+      return effect.interval.value - effect.change_interval.value;
+    };
+    figure.series.push_back({"status quo", Series::Style::kPoints, {{usual(x), {usual(y)}}}, "recommended"});
   }
   return figure;
 }
@@ -47,7 +56,7 @@ Section front_section(const Analysis& analysis) {
       .table = {{"arm"}},
       .opening = {fmt::format(
           "These are the arms tested online that no other{} is predicted to beat in every objective. "
-          "Choose among them by what each objective is worth to you. `mtbo suggest` looks for arms "
+          "Choose among them by how much each objective matters to you. `mtbo suggest` looks for arms "
           "that improve on them.",
           problem.constraints.empty() ? "" : " feasible arm")}};
   for (const std::string& metric : problem.metrics()) section.table.columns.push_back(metric + " [95%]");

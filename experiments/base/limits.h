@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-/// Input past these limits is refused before any work starts. docs/reference.md lists them.
+/// Input past these limits is refused before any work starts. docs/reference/limits.md lists them.
 namespace mtbo::limits {
 
 constexpr std::size_t kMebibyte = std::size_t{1} << 20;

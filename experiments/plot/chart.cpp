@@ -98,7 +98,7 @@ Layer layer_of(const Figure& figure, std::size_t index, const Look& look, const 
 }
 
 std::vector<ChartRule> rules_of(const Figure& figure, const Chart& chart) {
-  const Stroke dotted{"#777777", 0.7, {1, 2}};
+  const Stroke dotted{"#444444", 1.1, {1, 2}};
   const std::array across = chart.x.scale.limits();
   const std::array up = chart.y.scale.limits();
   std::vector<ChartRule> rules;
@@ -132,7 +132,10 @@ Chart chart_of(const Figure& figure, const Looks& looks) {
   const double footer_height = kTieGap * static_cast<double>(figure.ties.size()) + 0.3;
   Chart chart{.name = figure.name,
               .title = figure.title,
-              .x = has_rows ? values : ChartAxis{figure.x_label, scale_of(figure, false)},
+              .x = has_rows ? values
+                            : ChartAxis{.label = figure.x_label,
+                                        .scale = scale_of(figure, false),
+                                        .is_whole = figure.whole_x},
               .y = has_rows ? named_axis("", figure.categories, footer_height / kRowHeight) : values,
               .has_rows = has_rows,
               .footer_height = footer_height};

@@ -19,6 +19,8 @@ struct ChartAxis {
   /// If there are names, they stand at 0, 1, 2 and so on, in place of numbered tics.
   Texts names{};
   bool has_grid = false;
+  /// If this is true, only whole numbers get tics.
+  bool is_whole = false;
 };
 
 struct Stroke {

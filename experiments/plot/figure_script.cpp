@@ -37,8 +37,12 @@ std::string style_of(const Stroke& stroke) {
 }
 
 std::vector<Tic> tics_of(const ChartAxis& axis, double length, bool is_horizontal) {
-  if (axis.names.empty()) return axis.scale.tics(length, is_horizontal);
   std::vector<Tic> tics;
+  for (const Tic& tic : axis.names.empty() ? axis.scale.tics(length, is_horizontal) : std::vector<Tic>()) {
+    const double value = parse_number(tic.label).value_or(kNaN);
+    if (!axis.is_whole || value == std::round(value))
+      tics.push_back({tic.place, axis.is_whole ? format_number(value) : tic.label});
+  }
   for (const std::string& name : axis.names)
     tics.push_back({axis.scale.place_of(static_cast<double>(tics.size())), name});
   return tics;

@@ -61,6 +61,8 @@ struct Figure {
   double rule = kNaN;
   bool log_x = false;
   bool log_y = false;
+  /// This is true if x counts something, such as rounds.
+  bool whole_x = false;
 
   /// If the grid has rows, the figure is a map, and a mark's x and y count columns and rows.
   Grid grid{};

@@ -8,8 +8,8 @@ import subprocess
 
 from harness import PROGRAM, SMALL_WORLD, SOURCE, Case
 
-PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
-REFERENCE = (SOURCE / "docs/reference.md").read_text()
+PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").rglob("*.md"))]
+REFERENCE = "".join(page.read_text() for page in PAGES if page.parent.name == "reference")
 SMALL_RUN = ["--set", "budget.rounds=1", "--set", "budget.candidates=10", "--quiet"]
 
 
@@ -17,16 +17,22 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
+def without_numbers(text):
+    return " ".join(re.sub(r"-?\d[\d.]*", "0", text).split())
+
+
 class Docs(Case):
     def run_small(self, words):
         """A study is checked at its real size by a dry run, and then run small."""
         if words[0] == "reproduce":
-            self.mtbo(*words, "--dry-run")
+            if "--set" not in words:
+                self.mtbo(*words, "--dry-run")
             self.mtbo(*words, "--seeds", 2, *SMALL_RUN, *SMALL_WORLD, "--set", "scenario.worlds=2", "--only", "bias")
             return
         plan = self.mtbo(*words, "--dry-run").stdout
         scenarios = {line.split()[0] for line in plan.splitlines()[1:-2]}
         has_recommenders = scenarios == {"recommender"} or "suite" in words[1] or "schedule" in words[1]
+        has_recommenders |= words[1] == "days_sweep"
         seeds = 2 if len(scenarios) == 1 and "sweep" not in words[1] else 1
         self.mtbo(*words, "--seeds", seeds, *SMALL_RUN, *(SMALL_WORLD if has_recommenders else []))
 
@@ -36,6 +42,7 @@ class Docs(Case):
             shutil.copytree(SOURCE / "examples", self.folder / "examples")
             for config in blocks(page, "yaml"):
                 self.write(re.match(r"# (\S+\.yaml)", config)[1], config)
+            printed = ""
             for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
                 with self.subTest(page=page.name, line=line):
                     words = shlex.split(line, comments=True)
@@ -50,6 +57,11 @@ class Docs(Case):
                         )
                         # Two seeds settle no comparison.
                         self.assertIn(done.returncode, (0, 3), done.stderr)
+                        printed += done.stdout.decode()
+
+            # Another processor may round the numbers of a sample otherwise.
+            for line in "".join(blocks(page, "text")).replace("...\n", "").splitlines():
+                self.assertIn(without_numbers(line), without_numbers(printed))
 
             for document in blocks(page, "latex") if shutil.which("pdflatex") else []:
                 command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", self.write("sample.tex", document)]
@@ -103,5 +115,10 @@ class Docs(Case):
 
     def test_links_lead_somewhere(self):
         for page in PAGES:
-            for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+            for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+                target = page.parent / name if name else page
+                self.assertTrue(target.exists(), f"{page.name}: {name}")
+                if anchor:
+                    headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                    anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+                    self.assertIn(anchor, anchors, f"{page.name}: {name}")

@@ -1,6 +1,8 @@
 import json
 import os
+import re
 import shutil
+import subprocess
 import xml.etree.ElementTree
 
 from harness import QUICK, SMALL_WORLD, SOURCE, Case
@@ -30,6 +32,63 @@ class Report(Case):
         self.assertEqual(self.rows("out/trace.csv")[-1]["method"], "'" + labels[2])
         (score,) = (self.folder / "out/figures").glob("score*.svg")
         self.assertIn(labels[0], "".join(xml.etree.ElementTree.parse(score).getroot().itertext()))
+
+    def test_the_report_opens_with_its_answer_and_files_every_figure_under_a_question(self):
+        self.mtbo("run", self.write("study.yaml", QUICK), "--out", "out", "--seeds", 12)
+        page = self.text("out/report.html")
+        head, rest = page.split("<nav>")
+        (lead,) = self.rows("out/comparisons.csv", method="mtbo", measure="score")
+        interval = "{:.2f} [{:.2f}, {:.2f}]".format(*(float(lead[key]) for key in ("difference", "low", "high")))
+        self.assertLess(head.index("mtbo leads"), head.index("<img"))
+        self.assertEqual((head.count(interval), head.count("<img"), head.count("<table")), (2, 1, 1))
+        (drawn,) = self.rows("out/figures/differences_hartmann6.csv")
+        self.assertEqual((drawn["low"], drawn["high"]), (lead["low"], lead["high"]))
+        headings = re.findall(r'<h3 id="(.*?)">(.*?)</h3>', rest)
+        self.assertEqual(headings, re.findall(r'<a href="#(.*?)">(.*?)</a>', rest))
+        self.assertTrue(len(headings) > 3 and all(title.endswith("?") for _, title in headings))
+        self.assertTrue(all(len(caption) > 40 for caption in re.findall("<figcaption>(.*?)<a ", page)))
+        regret = self.rows("out/summary.csv", method="mtbo", measure="regret")[-1]["mean"]
+        self.assertAlmostEqual(sum(float(row["mean"]) for row in self.rows("out/losses.csv", method="mtbo")), float(regret))
+
+    def test_each_world_has_its_own_point_in_the_figure_of_rho(self):
+        config = "seeds: 6\nscenario: {name: gp_sample, from_prior: true, worlds: 3}\nmethods: [adaptive]"
+        self.mtbo("run", self.write("study.yaml", config), "--out", "out")
+        worlds = self.json("out/manifest.json")["cells"][0]["survey"]["worlds"]
+        drawn = [float(row["x"]) for row in self.rows("out/figures/correlation.csv")]
+        self.assertEqual(drawn, [world["rho"] for world in worlds])
+
+    def test_a_figure_with_nothing_to_show_is_left_out(self):
+        config = "seeds: 2\nscenario: recommender\nmethods: [constant]"
+        self.mtbo("run", self.write("study.yaml", config), "--out", "out", *SMALL_WORLD)
+        self.assertIn("No final recommendation broke a constraint", self.text("out/report.html"))
+        for name in ("infeasible", "savings", "differences", "spending"):
+            self.assertEqual(list((self.folder / "out/figures").glob(f"{name}*")), [])
+
+    def test_names_reach_latex_as_mathematics_only_on_request_and_codes_are_never_split(self):
+        self.study(QUICK, "runs")
+        self.mtbo("report", "runs", "--out", "text", "--name", r"mtbo=$\alpha$-UCB", "--name", "online_only=在线实验方法")
+        self.assertIn(r"\$\textbackslash{}alpha\$-UCB", self.text("text/summary.tex"))
+        self.assertEqual(len(re.findall(r"\(U\+[0-9A-F]{4}\)", self.text("text/summary.tex"))), 6)
+        if shutil.which("fc-list") and subprocess.run(["fc-list", "--quiet", ":charset=5728"]).returncode == 0:
+            self.mtbo("report", "runs", "--out", "boxes", "--name", r"mtbo=$\alpha$-UCB", "--name", "online_only=□□□□□□")
+            sizes = [(self.folder / name / "figures/score_hartmann6.pdf").stat().st_size for name in ("text", "boxes")]
+            self.assertGreater(sizes[0], sizes[1] + 200)
+        self.mtbo("report", "runs", "--out", "math", "--latex-name", r"mtbo=$\alpha$-UCB")
+        self.assertIn(r"{$\alpha$-UCB} &", self.text("math/summary.tex"))
+        self.refused("report", "runs", "--out", "bad", "--latex-name", r"mtbo=$\alpha", saying="closes every brace")
+
+    def test_reproductions_are_shown_side_by_side(self):
+        for name in ("first", "second"):
+            self.mtbo("reproduce", "--out", name, "--only", "hartmann6", "--seeds", 2 if name == "first" else 3)
+        text = self.mtbo("report", "first", "second", "--out", "both").stdout
+        (line,) = [line for line in text.splitlines() if line.startswith("Appendix")]
+        for name in ("first", "second"):
+            (claim,) = self.rows(f"{name}/claims.csv", kind="paper")
+            self.assertIn(f"{float(claim['measured']):.2f} [", line)
+        rows = self.rows("first/hartmann6/observations.csv", method="mtbo", round=0, metric_name="hartmann6", seed=1)
+        for source in ("online", "offline"):
+            design = [row["x1"] for row in rows if row["trial_type"] == source]
+            self.assertEqual(design[:3], ["0.5", "0.75", "0.25"])
 
     def test_without_gnuplot_the_tables_are_kept_and_redrawn_later_without_records(self):
         done = self.mtbo("run", self.write("study.yaml", QUICK), "--out", "out", env=dict(os.environ, PATH="/absent"))
@@ -75,7 +134,7 @@ class Report(Case):
         ]
         self.mtbo(*command)
         claims = self.rows("out/claims.csv")
-        self.assertEqual(len({claim["study"] for claim in claims}), 10)
+        self.assertEqual(len({claim["study"] for claim in claims}), 11)
         self.assertTrue(all(claim["control"] for claim in claims))
         self.assertGreaterEqual(sum(claim["kind"] == "paper" for claim in claims), 10)
         self.assertTrue(all(claim["measured"] for claim in claims if "closes_gap" not in claim["claim"]))

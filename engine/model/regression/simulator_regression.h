@@ -35,7 +35,7 @@ class SimulatorReadings {
 };
 
 /// Models the online value as a linear function of the simulators' values, plus a smooth nonlinear function
-/// of them, plus a GP of the parameters. docs/methods.md has the kernel. It predicts only online tasks.
+/// of them, plus a GP of the parameters. docs/fit.md has the kernel. It predicts only online tasks.
 class SimulatorRegression final : public Posterior {
  public:
   using Simulators = std::vector<std::shared_ptr<const SimulatorReadings>>;

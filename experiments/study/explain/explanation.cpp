@@ -195,6 +195,8 @@ Explanation explain(const Results& results, const ExplainOptions& options, const
   add_arm_topics(story, section);
   add_model_topics(story, section);
   add_recorded_values(story, section);
+  for (Figure& figure : section.figures)
+    figure.whole_x = figure.x_label == "round" && !figure.name.starts_with("slice");
   const std::string title =
       fmt::format("{} on {}, seed {}", run.method.label, state.manifest.title(run.cell), run.seed);
   return {title,

@@ -143,7 +143,7 @@ void add_costs(const StoredTables& stored, std::vector<Section>& sections);
 std::vector<Figure> gain_maps(const StoredTables& stored);
 
 /// Makes every table of statistics, including summary, comparisons, ranks, savings and correlation.
-/// docs/reference.md defines their columns.
+/// docs/reference/folders.md defines their columns.
 void optimization_statistics(const Manifest& manifest, const std::vector<CellResults>& cells, bool is_whole,
                              const TableSink& sink);
 std::vector<PaperTable> optimization_paper_tables(const StoredTables& stored);

@@ -71,7 +71,7 @@ Topic losses_topic(const CellTables& tables, const Texts& ranked) {
                "loss arises when no better feasible arm was tested. The selection loss arises when the best "
                "feasible tested arm was not recommended, and is negative when an infeasible arm with a "
                "better objective was. The penalty loss is the price of broken constraints.",
-               "To see one run round by round, use `mtbo explain` with its method and seed."},
+               "The command mtbo explain draws one run round by round."},
               {{"method", "regret", "search loss", "selection loss", "penalty loss"}}};
   for (const std::string& label : tables.listed(ranked)) {
     std::vector<Field> row{label, format_rounded(tables.last(label, "regret").value)};
