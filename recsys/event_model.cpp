@@ -10,7 +10,8 @@
 
 namespace mtbo::recsys {
 
-PerEvent<EventModel> EventModel::train(const std::vector<Item>& items, const std::vector<Impression>& log) {
+PerEvent<EventModel> EventModel::train(const std::vector<Item>& items, const std::vector<Impression>& log,
+                                       bool is_cautious) {
   std::vector<int> next(items.size());
   for (const Impression& shown : log) ++next[shown.candidate.item];
   std::vector<int> starts{0};
@@ -38,6 +39,7 @@ PerEvent<EventModel> EventModel::train(const std::vector<Item>& items, const std
       rows.happened[places[i]] = static_cast<double>(log[i].events[e]);
     }
     models[e].event_ = e;
+    models[e].is_cautious_ = is_cautious;
     models[e].fit(features, rows);
   });
   return models;
@@ -55,8 +57,7 @@ void EventModel::fit(const std::vector<Features>& items, const ItemRows& rows) {
   std::fill(coefficients_.end() - kNumTypes, coefficients_.end(), std::log(positives / (count - positives)));
   std::vector<double> intercepts(items.size());
   sum_item_logits(items, intercepts);
-  constexpr int kNewtonSteps = 8;
-  for (int step = 0; step < kNewtonSteps; ++step) newton_step(items, rows, intercepts);
+  for (int step = 0; step < (is_cautious_ ? 12 : 8); ++step) newton_step(items, rows, intercepts);
 }
 
 void EventModel::sum_item_logits(const std::vector<Features>& items, const std::vector<double>& intercepts) {
@@ -103,10 +104,14 @@ void EventModel::newton_step(const std::vector<Features>& items, const ItemRows&
   Features step{};
   multiply(root, {gradient.data(), kNumFeatures, 1}, whitened.data());
   multiply(root.transposed(), {whitened.data(), kNumFeatures, 1}, step.data());
-  for (int j = 0; j < kNumFeatures; ++j) coefficients_[j] -= step[j];
+  double longest = 0;
+  for (const double change : step) longest = std::max(longest, std::abs(change));
+  const double share = is_cautious_ ? std::min(1.0, 0.6 / longest) : 1;
+  for (int j = 0; j < kNumFeatures; ++j) coefficients_[j] -= share * step[j];
   for (std::size_t i = 0; i < items.size(); ++i)
-    intercepts[i] -= std::clamp(
-        own_steps[i] - std::inner_product(step.begin(), step.end(), couplings[i].begin(), 0.0), -1.0, 1.0);
+    intercepts[i] -= share * std::clamp(own_steps[i] - std::inner_product(step.begin(), step.end(),
+                                                                          couplings[i].begin(), 0.0),
+                                        -1.0, 1.0);
   sum_item_logits(items, intercepts);
 }
 

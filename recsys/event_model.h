@@ -19,7 +19,9 @@ struct Impression {
 /// intercept for each item. It never sees appeal or bait.
 class EventModel {
  public:
-  static PerEvent<EventModel> train(const std::vector<Item>& items, const std::vector<Impression>& log);
+  /// Training takes more and shorter steps if `is_cautious`. Full steps can diverge where items differ much.
+  static PerEvent<EventModel> train(const std::vector<Item>& items, const std::vector<Impression>& log,
+                                    bool is_cautious = false);
 
   [[nodiscard]] double logit(const Session& session, const Candidate& candidate) const {
     return item_logits_[candidate.item] + coefficients_[0] * candidate.affinity +
@@ -44,6 +46,7 @@ class EventModel {
   void sum_item_logits(const std::vector<Features>& items, const std::vector<double>& intercepts);
 
   int event_ = 0;
+  bool is_cautious_ = false;
   Features coefficients_{};
   /// The part of the logit that the item alone decides.
   std::vector<double> item_logits_;

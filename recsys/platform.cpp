@@ -152,7 +152,7 @@ void Platform::learn_from(std::vector<Impression> log, RandomStream random) {
         shown.events[e] = labels.uniform() < logistic(logits[e] + shifts[e]);
     }
   });
-  models_ = EventModel::train(items_, log);
+  models_ = EventModel::train(items_, log, options_.profile.has_value());
   for (int e = 0; e < kNumEvents; ++e) models_[e].shift(-shifts[e]);
 }
 

@@ -17,13 +17,10 @@ namespace mtbo {
 namespace {
 
 constexpr int kDraws = 256;
-// In a batch that nothing follows, the objective's sd is multiplied by this factor. It was tuned on the
-// development worlds of the recommender.
-constexpr double kLastExploration = 0.1;
 
 }  // namespace
 
-ExpectedBest::ExpectedBest(const BatchRequest& request, std::vector<Point> candidates, double exploration)
+ExpectedBest::ExpectedBest(const BatchRequest& request, std::vector<Point> candidates)
     : candidates_(std::move(candidates)), best_(kDraws, -kInfinity) {
   const Belief& belief = request.belief;
   std::vector<Point> points = candidates_;
@@ -40,8 +37,7 @@ ExpectedBest::ExpectedBest(const BatchRequest& request, std::vector<Point> candi
       std::vector<double>& values = drawn[c][i];
       // Each draw gets an antithetic partner, which costs nothing and reduces the error.
       for (int draw = 0; draw < kDraws / 2; ++draw) values.push_back(2 * joint.mean[i] - values[draw]);
-      for (double& value : values)
-        value = criterion.orient(c == kObjective ? std::lerp(joint.mean[i], value, exploration) : value);
+      for (double& value : values) value = criterion.orient(value);
     }
   });
   scores_.assign(points.size(), std::vector<double>(kDraws));
@@ -114,17 +110,9 @@ std::vector<Point> propose_by_expected_best(BatchRequest request, AcquisitionMak
                          });
   }
   if (candidates.empty()) return {};
-  ExpectedBest acquisition(request, candidates, request.is_last ? kLastExploration : 1);
-  std::vector<Point> batch;
-  // Only a tested arm can be recommended, so the last batch starts with the best candidate.
-  if (request.is_last) {
-    acquisition.add_arm(batch.emplace_back(request.pending.emplace_back(candidates[0])));
-    --request.count;
-  }
+  ExpectedBest acquisition(request, candidates);
   request.domain = request.domain.among(candidates);
-  std::ranges::copy(maximize_batch(acquisition, candidates, request, {.starts = 1}),
-                    std::back_inserter(batch));
-  return batch;
+  return maximize_batch(acquisition, candidates, request, {.starts = 1});
 }
 
 }  // namespace mtbo

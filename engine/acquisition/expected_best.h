@@ -10,8 +10,7 @@ namespace mtbo {
 /// values only a fixed list of candidates, so it needs a finite domain.
 class ExpectedBest final : public Acquisition {
  public:
-  /// The objective's posterior sd is multiplied by `exploration`.
-  ExpectedBest(const BatchRequest& request, std::vector<Point> candidates, double exploration);
+  ExpectedBest(const BatchRequest& request, std::vector<Point> candidates);
 
   [[nodiscard]] std::unique_ptr<Evaluator> evaluator() const override;
   void watch(const std::vector<Point>& points) override;

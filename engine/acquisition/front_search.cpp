@@ -100,18 +100,12 @@ void bring_thresholds_within_reach(BatchRequest& request) {
 std::vector<Point> propose_along_front(BatchRequest request, AcquisitionMaker make_acquisition) {
   bring_thresholds_within_reach(request);
   constexpr int kDrawsOfFront = 64;
-  // In a batch that nothing follows, the objectives' sds are multiplied by this factor.
-  constexpr double kLastSdFactor = 0.3;
   const std::vector<Point> candidates = candidates_along_front(request);
   if (candidates.empty() || request.count == 0) return {};
   std::vector<Point> points = request.started();
   points.insert(points.end(), candidates.begin(), candidates.end());
-  Belief& belief = request.belief;
-  for (int c = 0; c < belief.size(); ++c) {
-    Surrogate& surrogate = belief.criteria[c].surrogate;
-    surrogate = with_tabulated_draws(surrogate, points,
-                                     c < belief.num_objectives && request.is_last ? kLastSdFactor : 1);
-  }
+  for (Criterion& criterion : request.belief.criteria)
+    criterion.surrogate = with_tabulated_draws(criterion.surrogate, points);
   request.domain = request.domain.among(candidates);
   return maximize_batch(*make_acquisition(request, kDrawsOfFront), candidates, request, {.starts = 1});
 }

@@ -7,7 +7,6 @@
 #include "engine/acquisition/plausible_optima.h"
 #include "engine/acquisition/running_arms.h"
 #include "engine/acquisition/safe_search.h"
-#include "engine/acquisition/second_basin.h"
 #include "engine/methods/method_table.h"
 #include "engine/methods/multi_fidelity.h"
 #include "engine/problem/choice.h"
@@ -25,8 +24,6 @@ constexpr double kKeptShare = 0.75;
 // Each flag can be turned off, to measure what its part is worth.
 struct AutoParts {
   bool margin = true;
-  bool second_basin = true;
-  bool last_round = true;
   bool plan = true;
   AcquisitionMaker front_acquisition = make_noisy_improvement;
 };
@@ -115,45 +112,22 @@ class Auto final : public Learner {
 
   std::vector<Point> ask(const Request& request) override {
     const Domain& domain = evidence().domain();
-    const bool is_online = request.source == Source::kOnline;
     const auto num_simulated = std::ssize(evidence().tested(Source::kOffline).points);
     if (num_simulated < 2 && evidence().tested().points.size() < 2)
       return space_filling_design(domain.problem(), request.count,
                                   random_.child(std::ssize(evidence().records())));
     BatchRequest batch = aimed_at_safety(batch_request(request), aim_);
     batch.random = batch.random.child(num_simulated);
-    batch.is_last &= parts_.last_round;
-
     std::vector<Point> arms;
     for (const int kept : worth_keeping(batch, request.running, static_cast<int>(kKeptShare * request.count)))
       arms.push_back(request.running[kept].parameters);
     batch.count -= static_cast<int>(arms.size());
-    std::vector<Point> points = search_second_basin(batch, request, is_online);
-    batch.count -= static_cast<int>(points.size());
-    batch.domain = batch.domain.without({points.begin(), points.end()});
-    std::ranges::copy(propose_by_expected_best(std::move(batch), parts_.front_acquisition),
-                      std::back_inserter(points));
-    std::ranges::copy(domain.arms_at(points), std::back_inserter(arms));
+    std::ranges::copy(domain.arms_at(propose_by_expected_best(std::move(batch), parts_.front_acquisition)),
+                      std::back_inserter(arms));
     return arms;
   }
 
  private:
-  // The simulator climbs the second basin while there is time to follow it up. Online tests then compare the
-  // two peaks, which a biased simulator cannot do.
-  [[nodiscard]] std::vector<Point> search_second_basin(const BatchRequest& batch, const Request& request,
-                                                       bool is_online) const {
-    const int count = is_online ? batch.count / 5 : 3 * batch.count / 10;
-    const bool is_due = is_online ? request.round > 1 : request.round < budget().rounds;
-    std::optional<BatchRequest> rival =
-        parts_.second_basin && is_due && count > 0 && batch.belief.num_objectives == 1
-            ? in_second_basin(batch)
-            : std::nullopt;
-    if (!rival) return {};
-    rival->count = count;
-    rival->is_last = is_online;
-    return propose_by_expected_best(std::move(*rival));
-  }
-
   AutoParts parts_;
   /// The search aims at arms that can be shown to be feasible with this probability.
   double aim_;
@@ -164,10 +138,9 @@ class Auto final : public Learner {
 
 MethodFactory configure_auto(OptionReader& reader) {
   const double max_risk = reader.number("max_risk", 0.1, {1e-6, 1});
-  const std::string without =
-      reader.choice("without", "nothing", {"nothing", "margin", "second_basin", "last_round", "plan", "age"});
+  const std::string without = reader.choice("without", "nothing", {"nothing", "margin", "plan", "age"});
   const AutoParts parts{
-      without != "margin", without != "second_basin", without != "last_round", without != "plan",
+      without != "margin", without != "plan",
       read_choice<AcquisitionMaker>(reader, "acquisition", make_noisy_improvement,
                                     {{"nehvi", make_noisy_improvement}, {"parego", make_parego}})};
   const Recipe recipe{.modeler = without == "age" ? ignoring_ages(stacked_modeler()) : stacked_modeler(),

@@ -9,10 +9,8 @@ namespace {
 
 class TabulatedDraws final : public ConditionedDraws {
  public:
-  TabulatedDraws(const Posterior& posterior, const std::vector<Point>& points, double sd_factor,
-                 int num_draws)
+  TabulatedDraws(const Posterior& posterior, const std::vector<Point>& points, int num_draws)
       : joint_(posterior.joint(points, std::vector(points.size(), kOnlineTask))),
-        sd_factor_(sd_factor),
         least_variance_(1e-9 * square(posterior.spread())) {
     for (std::size_t i = 0; i < points.size(); ++i) {
       places_.emplace(points[i], i);
@@ -44,8 +42,7 @@ class TabulatedDraws final : public ConditionedDraws {
     for (std::size_t i = 0; i < column.size(); ++i) {
       column[i] /= sd;
       variances_[i] -= square(column[i]);
-      for (std::size_t draw = 0; draw < normals.size(); ++draw)
-        means_[i][draw] += sd_factor_ * column[i] * normals[draw];
+      for (std::size_t draw = 0; draw < normals.size(); ++draw) means_[i][draw] += column[i] * normals[draw];
     }
     factor_.push_back(std::move(column));
     return means_[place];
@@ -64,11 +61,10 @@ class TabulatedDraws final : public ConditionedDraws {
   }
   void read(std::size_t place, Conditional& conditional) const {
     conditional.means = means_[place];
-    conditional.sd = sd_factor_ * sd_at(place);
+    conditional.sd = sd_at(place);
   }
 
   JointPosterior joint_;
-  double sd_factor_;
   double least_variance_;
   std::map<Point, std::size_t> places_;
   std::vector<std::size_t> watched_;
@@ -80,8 +76,8 @@ class TabulatedDraws final : public ConditionedDraws {
 
 class Tabulated final : public Posterior {
  public:
-  Tabulated(std::shared_ptr<const Posterior> whole, std::vector<Point> points, double sd_factor)
-      : whole_(std::move(whole)), points_(std::move(points)), sd_factor_(sd_factor) {}
+  Tabulated(std::shared_ptr<const Posterior> whole, std::vector<Point> points)
+      : whole_(std::move(whole)), points_(std::move(points)) {}
 
   [[nodiscard]] const Dataset& data() const override { return whole_->data(); }
   [[nodiscard]] double spread() const override { return whole_->spread(); }
@@ -93,22 +89,19 @@ class Tabulated final : public Posterior {
     return whole_->predict_each(points);
   }
   [[nodiscard]] std::unique_ptr<ConditionedDraws> draws(int num_draws, int /*max_arms*/) const override {
-    return std::make_unique<TabulatedDraws>(*whole_, points_, sd_factor_, num_draws);
+    return std::make_unique<TabulatedDraws>(*whole_, points_, num_draws);
   }
 
  private:
   std::shared_ptr<const Posterior> whole_;
   std::vector<Point> points_;
-  double sd_factor_;
 };
 
 }  // namespace
 
-Surrogate with_tabulated_draws(const Surrogate& surrogate, const std::vector<Point>& points,
-                               double sd_factor) {
+Surrogate with_tabulated_draws(const Surrogate& surrogate, const std::vector<Point>& points) {
   Surrogate tabulated = surrogate;
-  for (auto& member : tabulated.members)
-    member = std::make_shared<const Tabulated>(member, points, sd_factor);
+  for (auto& member : tabulated.members) member = std::make_shared<const Tabulated>(member, points);
   return tabulated;
 }
 

@@ -85,7 +85,7 @@ class Report(Case):
         for name in ("first", "second"):
             (claim,) = self.rows(f"{name}/claims.csv", kind="paper")
             self.assertIn(f"{float(claim['measured']):.2f} [", line)
-        rows = self.rows("first/hartmann6/observations.csv", method="mtbo", round=0, metric_name="hartmann6", seed=1)
+        rows = self.rows("first/hartmann6/observations.csv", method="mtbo", round=0, metric_name="hartmann", seed=1)
         for source in ("online", "offline"):
             design = [row["x1"] for row in rows if row["trial_type"] == source]
             self.assertEqual(design[:3], ["0.5", "0.75", "0.25"])

@@ -133,7 +133,7 @@ TEST_CASE("The noisy expected hypervolume improvement matches BoTorch's, from bo
     Matrix all = arms;
     all.insert(all.end(), points.begin(), points.end());
     for (Criterion& criterion : belief.criteria) {
-      if (is_tabulated) criterion.surrogate = with_tabulated_draws(criterion.surrogate, all, 1);
+      if (is_tabulated) criterion.surrogate = with_tabulated_draws(criterion.surrogate, all);
     }
     Matrix values(points.size());
     for (int scramble = 0; scramble < 8; ++scramble) {

@@ -99,7 +99,7 @@ TEST_CASE("Without constraints, the expected rise of the best of two arms has it
   for (int seed = 0; seed < 40; ++seed) {
     BatchRequest request = testing::request_of(belief, 1, RandomStream(seed));
     request.tested = {held};
-    sum += ExpectedBest(request, {offered}, 1).evaluator()->value_of_watched(0, -kInfinity);
+    sum += ExpectedBest(request, {offered}).evaluator()->value_of_watched(0, -kInfinity);
   }
   CHECK_THAT(sum / 40, WithinAbs(sd * normal_improvement(mean / sd), 0.03 * sd));
 }
