@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "engine/problem/hypervolume.h"
 #include "experiments/advisor/fit_output.h"
 
 namespace mtbo {
@@ -18,8 +19,8 @@ Figure trade_off(const Analysis& analysis, std::size_t x, std::size_t y) {
       .title = "The trade-off",
       .x_label = axis_of(objectives[x]),
       .y_label = axis_of(objectives[y]),
-      .caption = fmt::format("The predicted values of the arms tested online. The arms of the front have "
-                             "95% intervals of {}, and the table has those of the other metrics.",
+      .caption = fmt::format("The predicted values of the arms tested online. The arms of the front have 95% "
+                             "intervals of {}, and the table has those of the other metrics.",
                              objectives[y].metric)};
   Series others{"other arms", Series::Style::kCloud};
   for (const TestedArm& arm : analysis.arms) {
@@ -54,26 +55,37 @@ Section front_section(const Analysis& analysis) {
       .title = fmt::format("The front: {} arm{} to choose from", analysis.front.size(),
                            analysis.front.size() == 1 ? "" : "s"),
       .table = {{"arm"}},
-      .opening = {fmt::format(
-          "These are the arms tested online that no other{} is predicted to beat in every objective. "
-          "Choose among them by how much each objective matters to you. `mtbo suggest` looks for arms "
-          "that improve on them.",
-          problem.constraints.empty() ? "" : " feasible arm")}};
+      .opening = {fmt::format("These are the arms tested online that no other{} is predicted to beat in "
+                              "every objective. Choose among them by how much each objective matters to you. "
+                              "`mtbo suggest` looks for arms that improve on them.",
+                              problem.constraints.empty() ? "" : " feasible arm")}};
   for (const std::string& metric : problem.metrics()) section.table.columns.push_back(metric + " [95%]");
   if (!problem.constraints.empty()) section.table.columns.emplace_back("probability feasible");
+  section.table.columns.emplace_back("misses the threshold of");
   for (const AdvisedArm& arm : analysis.front) {
     std::vector<Field> row{*arm.arm_name};
     for (std::size_t m = 0; m < problem.metrics().size(); ++m)
       row.emplace_back(format_estimate(arm.effects[m].interval));
     if (!problem.constraints.empty()) row.emplace_back(fmt::format("{:.2f}", arm.feasibility));
+    Texts missed;
+    for (std::size_t k = 0; k < count; ++k) {
+      if (analysis.front_outcomes[section.table.rows.size()][k] < 0) missed.push_back(problem.metrics()[k]);
+    }
+    row.emplace_back(joined(missed));
     section.table.add(std::move(row));
   }
+  Texts thresholds;
+  for (const Objective& objective : problem.objectives())
+    thresholds.push_back(
+        objective.metric + " " +
+        (objective.threshold ? format_number(*objective.threshold) : "at the status quo's value"));
+  section.notes.push_back("The thresholds are: " + joined(thresholds) + ".");
+  const std::vector<int> best = choose_shortlist(analysis.front_outcomes, 1);
   section.notes.push_back(
-      analysis.advice.arm_name
-          ? fmt::format("{} is the most balanced: the product of its gains on the thresholds is the largest.",
-                        *analysis.advice.arm_name)
-          : "No arm is predicted to beat the threshold of every objective, which is the status quo's value "
-            "where the problem gives none.");
+      best.empty()
+          ? "No arm is predicted to beat the threshold of every objective."
+          : fmt::format("{} is the most balanced: the product of its gains on the thresholds is the largest.",
+                        *analysis.front[best[0]].arm_name));
   for (std::size_t y = 1; y < count; ++y) {
     for (std::size_t x = 0; x < y; ++x) section.figures.push_back(trade_off(analysis, x, y));
   }

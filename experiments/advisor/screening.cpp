@@ -95,6 +95,9 @@ void require_online_results(const UserData& user, const std::vector<MetricEviden
     });
   };
   if (std::ranges::none_of(metrics, is_measured)) {
+    if (user.layout && !user.layout->arm.name)
+      throw InputError(fmt::format("{}: there is no column 'arm_name', in which to find the status quo {}",
+                                   origin, excerpt(*problem.status_quo)));
     throw InputError(fmt::format(
         "{}: the status quo {} has no online result; add its rows, or remove status_quo from the problem",
         origin, excerpt(*problem.status_quo)));

@@ -23,8 +23,7 @@ ColumnMap column_map_of(const Arguments& arguments) {
     const std::size_t equals = pair.find('=');
     if (equals == std::string::npos || trimmed(pair.substr(equals + 1)).empty())
       throw InputError("--column needs NAME=HEADER, as in like=is_like, but got " + excerpt(pair));
-    if (!headers.emplace(normalized(pair.substr(0, equals)), pair.substr(equals + 1)).second)
-      throw InputError(fmt::format("--column maps {} twice", excerpt(pair.substr(0, equals))));
+    headers.emplace(normalized(pair.substr(0, equals)), pair.substr(equals + 1));
   }
   return headers;
 }

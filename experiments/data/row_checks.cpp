@@ -112,6 +112,59 @@ void check_bounds(UserData& data) {
                });
 }
 
+// Returns the header of an unused column that seems to give the arms' ages, or an empty text.
+std::string unread_ages(const UserData& data) {
+  const Texts likely{"days",     "days_run",    "days_live", "days_in_test",    "running_days",
+                     "age_days", "age_in_days", "test_days", "days_since_start"};
+  if (!data.layout || data.layout->days_running) return "";
+  for (const std::string& header : data.sheet.header()) {
+    const std::string name = normalized(header);
+    const auto is_it = [&](const Parameter& parameter) { return normalized(parameter.name) == name; };
+    if (std::ranges::count(likely, name) > 0 && std::ranges::count(data.metrics, name, normalized) == 0 &&
+        std::ranges::none_of(data.problem().parameters, is_it))
+      return header;
+  }
+  return "";
+}
+
+void check_ages(UserData& data) {
+  const auto has_age = [](const DataRow& row) { return row.days_running > 0; };
+  const auto is_result = [&](const DataRow& row) {
+    return row.source == Source::kOnline && row.state == RunState::kFinished &&
+           row.arm_name != data.problem().status_quo;
+  };
+  const std::string unread = unread_ages(data);
+  if (unread.empty() && std::ranges::none_of(data.rows, has_age)) return;
+  std::set<std::tuple<std::string, std::string, int>> readings;
+  bool is_read_again = false;
+  for (const DataRow& row : data.rows) {
+    if (!is_result(row) ||
+        readings.emplace(row.arm_name, row.metric_name, unread.empty() ? 0 : row.trial_index).second)
+      continue;
+    is_read_again = true;
+    if (!unread.empty()) {
+      data.sheet.refuse(
+          row.line,
+          fmt::format("{} has several results in one trial, and there is a column {}. If each result "
+                      "includes the days before it, head that column 'days_running', and otherwise remove it",
+                      excerpt(row.arm_name), excerpt(unread)));
+    }
+  }
+  if (!unread.empty()) {
+    data.warnings.push_back(fmt::format(
+        "{}: the column {} is not read; if it says how long each arm has run, head it 'days_running'",
+        data.sheet.origin(), excerpt(unread)));
+    return;
+  }
+  warn_of_rows(data, "taken as long-run values, since days_running is blank",
+               [&](const DataRow& row) { return is_result(row) && !has_age(row); });
+  if (!is_read_again) {
+    data.warnings.push_back(data.sheet.origin() +
+                            ": no arm was read on two days, so the data cannot show how effects fade, and "
+                            "young arms get wide intervals; add earlier readings of your oldest arms");
+  }
+}
+
 // Checks for too many rows, for exact values that conflict, and for rows that were pasted twice.
 void check_results(UserData& data) {
   const Space space(data.problem());
@@ -188,6 +241,7 @@ void check_rows(UserData& data) {
   find_baseline(data);
   check_blanks(data);
   check_bounds(data);
+  check_ages(data);
   check_results(data);
   check_logarithms(data);
 }

@@ -36,8 +36,8 @@ void RowReader::read(const Sheet::Line& line) {
   row.step = parse_number(optional_cell(layout_.step)).value_or(kNaN);
   if (!optional_cell(layout_.days_running).empty()) {
     const double days = sheet_.number(line, *layout_.days_running);
-    if (days < 0)
-      refuse_cell(*layout_.days_running, "a number of days from 0, or blank for a long-run value");
+    if (days <= 0)
+      refuse_cell(*layout_.days_running, "a number of days above 0, or blank for a long-run value");
     row.days_running = std::fmax(days, 0);
   }
   row.is_marked_infeasible = lower_case(optional_cell(layout_.feasible)) == "false";

@@ -17,8 +17,9 @@ Page study_page(const Results& results) {
   const StudyKind& kind = kind_named(manifest.study);
   const StoredTables tables = tables_of(results);
   Page page{fmt::format("mtbo: {} study", study),
-            fmt::format("Made by mtbo {} ({}). Intervals are 95%. manifest.json has every setting.",
-                        manifest.program.version, manifest.program.build),
+            fmt::format(
+                "Made by mtbo {} ({}). Intervals are 95%. A result folder's manifest.json has every setting.",
+                manifest.program.version, manifest.program.build),
             kind.sections(tables)};
   page.paper_tables = kind.paper_tables == nullptr ? std::vector{paper_table_of("summary", page.sections)}
                                                    : kind.paper_tables(tables);

@@ -80,7 +80,6 @@ class Objective:
     goal: str
     threshold: float | None = None
 
-
     @property
     def sign(self) -> int:
         """Returns the factor, 1 or -1, that makes higher values better."""
@@ -121,7 +120,6 @@ class Budget:
     days_per_round: int | None = None
     slots: int | None = None
     scrambled_design: bool | None = None
-
 
     @classmethod
     def _of(cls, keys: Mapping[str, Any]) -> Budget:
@@ -170,7 +168,9 @@ class Problem:
         self.status_quo: str | None = keys.get("status_quo")
         self.parameter_constraints: list[dict[str, Any]] = keys.get("parameter_constraints", [])
         self.names = [parameter.name for parameter in self.parameters]
-        self.metrics = list(dict.fromkeys(part.metric for parts in (self.objectives, self.constraints) for part in parts))
+        self.metrics = list(
+            dict.fromkeys(part.metric for parts in (self.objectives, self.constraints) for part in parts)
+        )
         self.extra_metrics: list[str] = keys.get("extra_metrics", [])
         # A world's problem keeps the exact results of the status quo here, since every method is told them too.
         self._control: pd.DataFrame | None = None

@@ -85,7 +85,9 @@ class Results:
 
         `out` gets the page, with its figures and tables.
         """
-        filters = [f"{key}={value if isinstance(value, str) else as_json(value)}" for key, value in (where or {}).items()]
+        filters = [
+            f"{key}={value if isinstance(value, str) else as_json(value)}" for key, value in (where or {}).items()
+        ]
         folder = "" if out is None else os.fspath(out)
         label = method.__name__ if isinstance(method, type) else method
         with watching() as watch:

@@ -10,7 +10,7 @@ import re
 import shutil
 import subprocess
 import sys
-from typing import Callable, Iterable
+from typing import Callable, Iterable, Iterator
 
 import pandas as pd
 
@@ -25,14 +25,14 @@ def program(*words: str) -> None:
     subprocess.run([SOURCE / "build/mtbo", *words, "--quiet"], cwd=SOURCE, stdout=subprocess.DEVNULL, check=True)
 
 
-def study(name: str, *settings: str, folder: str = "", **figures: str) -> mtbo.Results:
-    """Copies each named figure into the manual."""
+def study(name: str, *settings: str, **figures: str) -> mtbo.Results:
+    """Runs or resumes a study, and copies each named figure into the manual."""
     files = [SOURCE / f"examples/studies/{name}.yaml", FOLDER / f"{name}.yaml"]
     config = next((str(file) for file in files if file.exists()), name)
     flags = [word for setting in settings for word in ("--set", setting)]
-    program("run", config, "--out", str(FOLDER / (folder or name)), *flags)
+    program("run", config, "--out", str(FOLDER / name), *flags)
     copy_figures(name, figures)
-    return mtbo.load(FOLDER / (folder or name))
+    return mtbo.load(FOLDER / name)
 
 
 def copy_figures(name: str, figures: dict[str, str]) -> None:
@@ -51,76 +51,92 @@ def interval(value: float, low: float, high: float) -> str:
     return f"{value:.{digits}f} [{low:.{digits}f},{high:.{digits}f}]"
 
 
-def scores(*all_results: mtbo.Results) -> str:
-    """Mean scores, with a star where the paired difference to auto excludes 0."""
-    rows = []
-    methods = list(all_results[0].final.method.unique())
-    for results in all_results:
-        leads = results.comparisons.query("measure == 'score' and method == 'auto'").set_index(["scenario", "versus"])
-        for scenario, runs in results.final.groupby("scenario", sort=False):
-            means = runs.groupby("method").score.mean()
-            best = (runs.score + runs.regret).mean()
-            digits = 3 if best < 1 else 2
-            cells = [scenario, f"{best:.{digits}f}"]
-            for method in methods:
-                lead = leads.loc[scenario, method] if (scenario, method) in leads.index else None
-                star = "\\*" if lead is not None and lead.low * lead.high > 0 else ""
-                text = f"{means[method]:.{digits}f}{star}" if method in means else ""
-                cells.append(f"**{text}**" if means.idxmax() == method else text)
-            rows.append(cells)
-    return markdown(["Scenario", "Best known", *(f"`{method}`" for method in methods)], rows)
+def paired_lead(runs: pd.DataFrame, first: str, second: str, worlds: int) -> tuple[float, float]:
+    """Returns the mean lead in strict score, and the reach of its 95% interval over worlds, or else over seeds."""
+    units = runs.seed % worlds if worlds > 1 else runs.seed
+    means = runs.assign(unit=units).pivot_table("strict_score", "unit", "method")
+    leads = means[first] - means[second]
+    # This expansion of Student's quantile is right to three digits from ten units on.
+    quantile = 1.96 + 2.372 / (len(leads) - 1) + 2.82 / (len(leads) - 1) ** 2
+    return leads.mean(), quantile * leads.sem()
 
 
-def suite() -> str:
-    """Strict shares of the best known gain, with the paired lead of auto on the same schedule over worlds."""
-    results = study("fresh_suite")
-    summary = results.summary.query("measure == 'strict_score'").groupby("method", sort=False).last()
+def cells_of(results: mtbo.Results) -> Iterator[tuple[str, pd.DataFrame, int]]:
+    """Gives each cell's title, the last rounds of its runs, and its number of worlds."""
     final = results.final
-    best = (final.score + final.regret).mean()
-    by_world = final.assign(world=final.seed % 20).pivot_table("strict_score", "world", "method") / best
+    keys = list(final.columns[: final.columns.get_loc("method")])
+    titles, world_titles = (table[keys].astype(str).agg(", ".join, axis=1) for table in (final, results.worlds))
+    for title, runs in final.groupby(titles, sort=False):
+        yield title, runs, results.worlds[world_titles == title].world_seed.nunique()
+
+
+def scores(results: mtbo.Results) -> str:
+    """Returns each method's share of the best known score, with a star where it differs from the first method's."""
+    methods = list(results.final.method.unique())
     rows = []
-    for method, runs in final.groupby("method", sort=False):
-        leads = by_world["auto_planned" if "_rounds" in method or "planned" in method else "auto"] - by_world[method]
-        reach = 2.093 * leads.sem()  # This is Student's quantile for 20 worlds.
+    for title, runs, worlds in cells_of(results):
+        shares = runs.groupby("method").strict_score.mean() / (runs.score + runs.regret).mean()
+        cells = [title]
+        for method in methods:
+            lead, reach = paired_lead(runs, methods[0], method, worlds)
+            text = f"{shares[method]:.1%}" + ("\\*" if abs(lead) > reach else "")
+            cells.append(f"**{text}**" if shares.idxmax() == method else text)
+        rows.append(cells)
+    return markdown(["Scenario", *(f"`{method}`" for method in methods)], rows)
+
+
+def standings(results: mtbo.Results, scenario: str = "") -> str:
+    """Returns a row for each method of one cell. A method with a schedule in its label is paired with planned auto."""
+    runs, worlds = next((runs, worlds) for title, runs, worlds in cells_of(results) if title.startswith(scenario))
+    best = (runs.score + runs.regret).mean()
+    losses = results.losses[results.losses.scenario == runs.scenario.iloc[0]].set_index(["method", "measure"])["mean"]
+    rows = []
+    for method, own in runs.groupby("method", sort=False):
+        leader = "auto planned" if " rounds" in method or "planned" in method else "auto"
+        lead, reach = paired_lead(runs, leader, method, worlds)
+        name, _, variant = method.partition(" ")
         rows.append(
             [
-                f"`{method}`",
-                interval(*summary.loc[method, ["mean", "low", "high"]]),
-                f"{runs.strict_score.mean() / best:.1%}",
-                f"{100 * leads.mean():.1f} ± {100 * reach:.1f}" if reach else "",
-                f"{runs.best_tested.mean() / best:.1%}",
-                f"{(runs.recommended_feasible == 0).mean():.1%}",
-                f"{runs.online_regret.mean() / best:.1f}",
+                f"`{name}` {variant}".strip(),
+                f"{own.strict_score.mean() / best:.1%}",
+                f"{100 * lead / best:.1f} ± {100 * reach / best:.1f}" if method != leader else "",
+                *(f"{100 * losses[method, part] / best:.1f}" for part in ("search_loss", "selection_loss")),
+                f"{(own.recommended_feasible == 0).mean():.1%}",
+                f"{own.online_regret.mean() / best:.1f}",
             ]
         )
-    header = ["Method", "Strict score", "Of the best", "Points behind", "Best tested", "Infeasible", "Online regret"]
+    header = ["Method", "Share", "Points behind", "Search loss", "Selection loss", "Infeasible", "Online regret"]
     return markdown(header, rows)
 
 
+def schedules() -> str:
+    rivals = ["adaptive", "mtbo", "target_aware", "online_only"]
+    entries = "methods=[adaptive, mtbo, {name: target_aware, offline_metrics: all}, online_only]"
+    return scores(mtbo.report(study("schedule_sweep", entries, "seeds=1000-1019"), methods=rivals))
+
+
 def claims() -> str:
-    program("reproduce", "--full", "--out", str(FOLDER / "paper"))
-    rows = pd.read_csv(FOLDER / "paper/claims.csv").query("kind == 'paper'").fillna({"paper_value": ""})
+    profiled = ["--set", "scenario.profile=kuairand", "--set", "scenario.online_users=200000"]
     words = {"reproduced": "yes", "not_reproduced": "**no**", "inconclusive": "unclear"}
-    table = markdown(
-        ["The paper finds", "Its value", "Ours", "Holds if", "Reproduced"],
-        (
-            [row.paper, row.paper_value, interval(row.measured, row.low, row.high), row.rule, words[row.verdict]]
-            for row in rows.itertuples()
-        ),
-    )
-    yes, no = ((rows.verdict == verdict).sum() for verdict in ("reproduced", "not_reproduced"))
-    wrong = (rows.control == "reproduced").sum()
-    return f"{table}\n\nOf {len(rows)}, {yes} reproduce and {no} do not. Controls that wrongly reproduce: {wrong}."
+    columns = []
+    for name, keys in (("paper", []), ("paper_kuairand", profiled)):
+        program("reproduce", "--out", str(FOLDER / name), *keys)
+        rows = pd.read_csv(FOLDER / name / "claims.csv").query("kind == 'paper'").fillna("")
+        columns.append(
+            [f"{words[row.verdict]}, {interval(row.measured, row.low, row.high)}" for row in rows.itertuples()]
+        )
+    findings = [row.paper + (" †" if row.caveat else "") for row in rows.itertuples()]
+    return markdown(["The paper finds", "Holds if", "Invented feed", "KuaiRand"], zip(findings, rows.rule, *columns))
 
 
 def ranks() -> str:
     found = study("unseen_benchmark", critical_difference="critical_difference").ranks.query("solved_by_sobol == 0")
     means = found.groupby("method").mean_rank.mean().sort_values()
-    return "Mean ranks within seeds: " + ", ".join(f"`{method}` {rank:.1f}" for method, rank in means.items()) + "."
+    return "The mean ranks are " + ", ".join(f"`{method}` {rank:.1f}" for method, rank in means.items()) + "."
 
 
 def figures() -> str:
-    study("default", default="score_recommender")
+    study("default", default="score_recommender", simulator="effects_recommender")
     study("bias_sweep", "scenario.world_seed=200", "seeds=1000-1039", bias_sweep="gain_recommender")
     study("cost_sweep", cost_sweep="gain_map_mf_mes_on_hartmann6")
     return (
@@ -130,13 +146,19 @@ def figures() -> str:
 
 
 BLOCKS: dict[str, Callable[[], str]] = {
-    "suite": suite,
-    "schedules": lambda: scores(study("schedule_sweep", schedules="gains")),
-    "held_out": lambda: scores(study("held_out"), study("varied_cases"), study("no_harm")),
-    "tables": lambda: scores(study("tables")),
+    "suite": lambda: standings(study("fresh_suite")),
+    "schedules": schedules,
+    "ablation": lambda: standings(study("ablation")) + "\n\n" + standings(study("ablation_planned")),
+    "no_harm": lambda: scores(study("no_harm")),
     "benchmark": ranks,
     "figures": figures,
-    "costs": lambda: scores(study("cost_benchmark")),
+    "costs": lambda: scores(study("cost_benchmark", "seeds=4000-4019")),
+    "tables": lambda: scores(study("tables")),
+    "fronts": lambda: standings(study("fresh_fronts"), "recommender"),
+    "front_sweep": lambda: scores(study("front_sweep", "seeds=20")),
+    "calendar": lambda: scores(study("fresh_calendar")),
+    "days_sweep": lambda: scores(study("days_sweep", "seeds=10")),
+    "suite_2": lambda: standings(study("every_method_on_suite_2")),
     "claims": claims,
 }
 

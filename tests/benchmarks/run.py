@@ -36,6 +36,15 @@ def hartmann6(bench: Bench) -> Iterator[Row]:
     yield Row(work, against_peer(bench, own["seconds"], peer_seconds))
 
 
+def front(bench: Bench) -> Iterator[Row]:
+    def peer_seconds() -> list[float]:
+        return [bench.peer(str(seed), script="front_peer.py")["cpu_seconds"] for seed in range(bench.peer_runs)]
+
+    keys = ["--set", "scenario=branin_currin", "--set", "methods=[online_only]", "--threads", "1"]
+    seconds = bench.program(*study("hartmann6", "--seeds", "100", *keys)).cpu_seconds / 100
+    yield Row("A Branin-Currin run of `online_only`", against_peer(bench, seconds, peer_seconds))
+
+
 def fit(bench: Bench) -> Iterator[Row]:
     own = bench.own("fit")
     work = f"A fit, d=10, n=120, within {own['median_gap']:.3f} of the log posterior of 20 restarts"
@@ -47,7 +56,7 @@ def propose(bench: Bench) -> Iterator[Row]:
         return bench.peer("propose", "--repeats", str(bench.peer_runs))["cpu_seconds"]
 
     own = bench.own("propose")
-    work = f"30 candidates, with {own['mean_share']:.1%} of the worth of ten times the effort"
+    work = f"30 candidates, with {own['mean_share']:.1%} of the acquisition value of ten times the effort"
     yield Row(work, against_peer(bench, own["seconds"], peer_seconds))
 
 
@@ -96,7 +105,7 @@ def two_cores(bench: Bench) -> Iterator[Row]:
 
 BENCHMARKS = {
     function.__name__: function
-    for function in (hartmann6, fit, propose, likelihood, policy, world, portable, default_study, two_cores)
+    for function in (hartmann6, front, fit, propose, likelihood, policy, world, portable, default_study, two_cores)
     + (observations, large_advice, sparse_model, users, seeds, methods, compiling)
 }
 

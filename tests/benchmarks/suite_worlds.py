@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Whether the suite's worlds differ, and are neither trivial nor hopeless.
+"""Measures whether a suite's worlds differ, and are neither trivial nor hopeless.
 
-Usage: PYTHONPATH=build/python suite_worlds.py FIGURE.svg. It takes about 10 CPU minutes.
+Usage: PYTHONPATH=build/python suite_worlds.py suite|suite_2 FIGURE.svg. It takes about 10 CPU minutes.
 """
 
 import sys
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -12,7 +13,9 @@ import pandas as pd
 
 import mtbo
 
-FIRST_WORLD = 1000
+SUITE = sys.argv[1]
+FIRST_WORLD = {"suite": 1000, "suite_2": 5000}[SUITE]
+FAMILY: dict[str, Any] = {"diversity": 1} | ({"profile": "kuairand"} if SUITE == "suite_2" else {})
 WORLDS = 20
 
 
@@ -47,20 +50,20 @@ class Ridge(mtbo.Method):
 def rank_correlations(box_shift: float) -> np.ndarray:
     values = []
     for seed in range(FIRST_WORLD, FIRST_WORLD + WORLDS):
-        world = mtbo.world("recommender", diversity=1, box_shift=box_shift, world_seed=seed)
+        world = mtbo.world("recommender", box_shift=box_shift, world_seed=seed, **FAMILY)
         values.append(world.truth(world.problem.design(256)).msi)
     return pd.concat(values, axis=1).corr("spearman").to_numpy()[np.triu_indices(WORLDS, 1)]
 
 
 def best_constant() -> np.ndarray:
     """Of the first 10 development worlds, by the cross-entropy method on the mean score."""
-    worlds = [mtbo.world("recommender", diversity=1, world_seed=seed) for seed in range(10)]
+    worlds = [mtbo.world("recommender", world_seed=seed, **FAMILY) for seed in range(10)]
     rng, centre, spread = np.random.default_rng(0), np.full(10, 0.5), np.full(10, 0.25)
     best: tuple[float, np.ndarray] = (-1, centre)
-    for _ in range(30):
-        arms = np.clip(rng.normal(centre, spread, (300, 10)), 0, 1)
+    for _ in range(20):
+        arms = np.clip(rng.normal(centre, spread, (150, 10)), 0, 1)
         scores = np.mean([world.score(arms) for world in worlds], axis=0)
-        elite = arms[np.argsort(-scores)[:20]]
+        elite = arms[np.argsort(-scores)[:12]]
         centre, spread = elite.mean(axis=0), 0.3 * spread + 0.7 * elite.std(axis=0)
         best = max(best, (scores.max(), elite[0]), key=lambda pair: pair[0])
     print(f"The best single policy scores {best[0]:.2f} in its own worlds: {best[1].round(3).tolist()}")
@@ -71,7 +74,7 @@ def main() -> None:
     shifted, unshifted = rank_correlations(0.3), rank_correlations(0)
     print(f"Median Spearman between worlds: {np.median(shifted):.2f}, and {np.median(unshifted):.2f} without the shift")
     methods = ["online_only", "sobol", Ridge, {"name": "constant", "parameters": best_constant()}]
-    worlds = mtbo.run("suite", methods=methods, seeds=range(1000, 1100)).worlds
+    worlds = mtbo.run(SUITE, methods=methods, seeds=range(FIRST_WORLD, FIRST_WORLD + 100)).worlds
     worlds["share"] = 100 * worlds.score / worlds.best_score
     print(worlds.groupby("method")[["score", "share"]].mean().round(2))
     print(worlds[["rho2", "best_score"]].agg(["min", "max"]).round(2))
@@ -87,7 +90,7 @@ def main() -> None:
     gains.set(xlabel="the simulator's ρ²", ylabel="best known gain (%)", xlim=(0, 1), ylim=(0, None))
     shares.scatter(worlds.share, worlds.method, color="#0072b2", alpha=0.5)
     shares.set(xlabel="share of the best gain (%), by world", xlim=(-3, 100))
-    plt.savefig(sys.argv[1], metadata={"Date": None, "Creator": None})
+    plt.savefig(sys.argv[2], metadata={"Date": None, "Creator": None})
 
 
 if __name__ == "__main__":

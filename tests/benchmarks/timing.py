@@ -44,10 +44,10 @@ class Bench:
         program = (build or self.build) / "tests" / "benchmarks" / "mtbo_benchmarks"
         return dict(json.loads(subprocess.check_output([program, name])))
 
-    def peer(self, *arguments: str) -> dict[str, Any]:
+    def peer(self, *arguments: str, script: str = "botorch_peer.py") -> dict[str, Any]:
         assert self.peer_python
-        command = [self.peer_python, "-W", "ignore", str(HERE / "botorch_peer.py"), *arguments]
-        command += ["--max-iterations", "20"]
+        command = [self.peer_python, "-W", "ignore", str(HERE / script), *arguments]
+        command += ["--max-iterations", "20"] if script == "botorch_peer.py" else []
         environment = os.environ | {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
         return dict(json.loads(subprocess.check_output(command, env=environment)))
 

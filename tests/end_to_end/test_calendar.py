@@ -84,7 +84,14 @@ class Calendar(Case):
         self.assertEqual({row["control_sem"] for row in rows}, {"0"})
 
     def test_each_method_keeps_the_arms_that_it_says(self):
-        methods = ["online_only", "advisor", {"name": "long_tests", "test_days": 4}, "fast_and_slow", "auto", self.keeper()]
+        methods = [
+            "online_only",
+            "advisor",
+            {"name": "long_tests", "test_days": 4},
+            "fast_and_slow",
+            "auto",
+            self.keeper(),
+        ]
         budget = {"days": 8, "slots": 4, "initial_offline": 20, "candidates": 5}
         self.mtbo(*self.config(scenario=SMALL, budget=budget, methods=methods))
         lengths = collections.defaultdict(collections.Counter)
@@ -113,7 +120,10 @@ class Calendar(Case):
         }
         for cause, budget in budgets.items():
             self.refused(*self.config(budget=budget), saying=["study.yaml:1", cause])
-        table = {"problem": str(SOURCE / "examples/table/problem.yaml"), "data": str(SOURCE / "examples/table/results.csv")}
+        table = {
+            "problem": str(SOURCE / "examples/table/problem.yaml"),
+            "data": str(SOURCE / "examples/table/results.csv"),
+        }
         self.refused(*self.config(scenario={"name": "table"} | table, budget={"days": 4}), saying="calendar")
         self.mtbo(*self.config(scenario="currin", budget={"days": 4, "slots": 3}, methods=[self.keeper(1)]), status=4)
         self.assertIn("4 for 3 slots", self.rows("out/failures.csv")[0]["message"])
@@ -133,7 +143,9 @@ class Calendar(Case):
         self.write("data.csv", "\n".join(["arm_name,metric_name,mean,sem,Days Running,x", *lines]))
         self.write("arms.csv", "x\n0.1\n0.5\n0.8\n")
         out = f"fit_{seed}_{novelty}"
-        self.mtbo("fit", self.write("problem.yaml", json.dumps(problem)), "data.csv", "--out", out, "--predict", "arms.csv")
+        self.mtbo(
+            "fit", self.write("problem.yaml", json.dumps(problem)), "data.csv", "--out", out, "--predict", "arms.csv"
+        )
         return self.json(f"{out}/fit.json"), self.rows(f"{out}/predictions.csv")
 
     def test_fit_predicts_the_long_run_and_is_not_dazzled_by_a_young_arm(self):
@@ -148,6 +160,20 @@ class Calendar(Case):
                 self.assertAlmostEqual(float(row["mean"]), 4 * x * (1 - x), delta=0.5)
                 covered.append(float(row["low"]) < 4 * x * (1 - x) < float(row["high"]))
         self.assertGreater(statistics.mean(covered), 0.85)
+
+    def test_fit_is_not_sure_of_a_young_arm_if_the_ages_are_unclear(self):
+        ages = {"control": (0, 28, 0), "a": (0.2, 28, 2.6), "b": (0.4, 28, 3.8), "c": (0.6, 14, 4), "d": (0.9, 1, 7)}
+        rows = "".join(f"\n{name},{x},{age},{mean},{0.5 / age**0.5}" for name, (x, age, mean) in ages.items())
+        problem = "parameters: [{name: x, lower: 0, upper: 1}]\nobjective: {metric: f}\nstatus_quo: control"
+        command = ["fit", self.write("problem.yaml", problem), "data.csv", "--out", "out"]
+        self.write("data.csv", "arm_name,x,days_running,f,f_sem" + rows)
+        self.assertIn("no arm was read on two days", self.mtbo(*command).stderr)
+        advice = self.json("out/fit.json")["recommendation"]
+        self.assertFalse(advice["arm_name"] == "d" and advice["evidence"] == "clear")
+        self.write("data.csv", "arm_name,x,days,f,f_sem" + rows + "\na,0.2,14,3,0.2")
+        self.refused(*command, saying="head that column 'days_running'")
+        self.write("data.csv", "arm_name,x,days_running,f,f_sem" + rows + "\ne,0.3,0,3,0.2")
+        self.refused(*command, saying=["data.csv:7", "above 0"])
 
     def test_fit_does_not_take_readings_for_independent_repeats(self):
         _, predictions = self.fit({"a": (0.5, 20), "b": (0.1, 20)}, 0, novelty=0)

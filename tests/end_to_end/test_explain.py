@@ -43,7 +43,9 @@ class Explain(Case):
             arms = {}
             for row in self.rows("runs/observations.csv", seed=seed, trial_type="online"):
                 arms.setdefault(row["arm_name"], {})[row["metric_name"]] = float(row["true_value"])
-            violations = {name: sum(max(0, -8 - arm[m]) for m in ("clicks", "long_views")) for name, arm in arms.items()}
+            violations = {
+                name: sum(max(0, -8 - arm[m]) for m in ("clicks", "long_views")) for name, arm in arms.items()
+            }
             attainable = max(arm["msi"] for name, arm in arms.items() if violations[name] == 0)
             last = self.rows(f"{seed}/explain.csv")[-1]
             gain = max(0, arms[last["recommended_arm"]]["msi"])

@@ -141,9 +141,15 @@ class Fronts(Case):
         for method, name in (("mf_kg", "mf_kg"), ({"name": "mtbo", "acquisition": "upper_bound"}, "upper_bound")):
             self.refused(*self.config(scenario="dtlz2", methods=["sobol", method]), saying=[name, "several objectives"])
             self.assertEqual(self.records("out"), {})
-        lists = {"2 to 4": ["msi", "clicks", "likes", "shares", "hides"], "twice": ["msi", "msi"], "valid": ["msi", "a"]}
+        lists = {
+            "2 to 4": ["msi", "clicks", "likes", "shares", "hides"],
+            "twice": ["msi", "msi"],
+            "valid": ["msi", "a"],
+        }
         for cause, names in lists.items():
-            self.refused(*self.config(scenario={"name": "recommender", "objectives": names}), saying=["study.yaml:1", cause])
+            self.refused(
+                *self.config(scenario={"name": "recommender", "objectives": names}), saying=["study.yaml:1", cause]
+            )
         first = PROBLEM["objectives"][0]
         problems = {
             "2 to 4": [first | {"metric": name} for name in "abcde"],

@@ -49,7 +49,9 @@ class Profile(Case):
         return self.text("p.yaml")
 
     def figure(self, block, event, key):
-        return float(re.search(rf"^{block}:.*?^  {event}: [^\n]*?\b{key}: ([^,}}]+)", self.text("p.yaml"), re.M | re.S)[1])
+        return float(
+            re.search(rf"^{block}:.*?^  {event}: [^\n]*?\b{key}: ([^,}}]+)", self.text("p.yaml"), re.M | re.S)[1]
+        )
 
     def test_a_table_of_items_gives_the_figures_that_made_it(self):
         self.assertIn("topics: {count: 8, effective: 8,", self.profile(item_table()))
@@ -80,6 +82,8 @@ class Profile(Case):
         self.assertAlmostEqual(self.figure("events", "click", "overdispersion"), wanted, delta=0.01)
         for missing in ("'comment'", "'item'", "'topic'"):
             self.assertIn(missing, self.said)
+        self.profile("\n".join(lines[:2000]))
+        self.assertIn("not read: 'is_click'", self.said)
 
     def test_a_profiled_worlds_log_is_like_its_source(self):
         source = item_table()
@@ -131,11 +135,15 @@ class Profile(Case):
             "events: {clicks: {rate: 0.1}}": "did you mean 'click'",
             "item_correlations: {click: {like: 0.9, hide: 0.9}, like: {hide: -0.9}}": "no population",
         }.items():
-            self.refused("log", "--sessions", 1, "--set", f"scenario.profile={self.write('p.yaml', text)}", saying=saying)
+            self.refused(
+                "log", "--sessions", 1, "--set", f"scenario.profile={self.write('p.yaml', text)}", saying=saying
+            )
 
     def test_a_result_folder_knows_a_profile_by_its_contents(self):
         config = "seeds: 1\nscenario: {{name: recommender, profile: {}}}\nmethods: [sobol]"
         for name in ("first.yaml", "moved.yaml"):
             self.study(config.format(self.write(name, "events: {like: {rate: 0.02}}")), "out", *SMALL_WORLD)
-        self.study(config.format(self.write("moved.yaml", "events: {like: {rate: 0.2}}")), "out", *SMALL_WORLD, status=2)
+        self.study(
+            config.format(self.write("moved.yaml", "events: {like: {rate: 0.2}}")), "out", *SMALL_WORLD, status=2
+        )
         self.study(config.format("kuairand"), "out", *SMALL_WORLD, status=2)

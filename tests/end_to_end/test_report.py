@@ -48,7 +48,9 @@ class Report(Case):
         self.assertTrue(len(headings) > 3 and all(title.endswith("?") for _, title in headings))
         self.assertTrue(all(len(caption) > 40 for caption in re.findall("<figcaption>(.*?)<a ", page)))
         regret = self.rows("out/summary.csv", method="mtbo", measure="regret")[-1]["mean"]
-        self.assertAlmostEqual(sum(float(row["mean"]) for row in self.rows("out/losses.csv", method="mtbo")), float(regret))
+        self.assertAlmostEqual(
+            sum(float(row["mean"]) for row in self.rows("out/losses.csv", method="mtbo")), float(regret)
+        )
 
     def test_each_world_has_its_own_point_in_the_figure_of_rho(self):
         config = "seeds: 6\nscenario: {name: gp_sample, from_prior: true, worlds: 3}\nmethods: [adaptive]"
@@ -70,7 +72,9 @@ class Report(Case):
         self.assertIn(r"\$\textbackslash{}alpha\$-UCB", self.text("text/summary.tex"))
         self.assertEqual(len(re.findall(r"\(U\+[0-9A-F]{4}\)", self.text("text/summary.tex"))), 6)
         if shutil.which("fc-list") and subprocess.run(["fc-list", "--quiet", ":charset=5728"]).returncode == 0:
-            self.mtbo("report", "runs", "--out", "boxes", "--name", r"mtbo=$\alpha$-UCB", "--name", "online_only=□□□□□□")
+            self.mtbo(
+                "report", "runs", "--out", "boxes", "--name", r"mtbo=$\alpha$-UCB", "--name", "online_only=□□□□□□"
+            )
             sizes = [(self.folder / name / "figures/score_hartmann6.pdf").stat().st_size for name in ("text", "boxes")]
             self.assertGreater(sizes[0], sizes[1] + 200)
         self.mtbo("report", "runs", "--out", "math", "--latex-name", r"mtbo=$\alpha$-UCB")

@@ -29,7 +29,7 @@ class Install(unittest.TestCase):
 
     def test_prefix_and_deb(self) -> None:
         self.shell(
-            commands("install.md", "A prefix"),
+            commands("install.md", "Into a folder of your choice"),
             "~/.local/bin/mtbo run hartmann6 --seeds 2 --out ~/installed",
             commands("extending.md", "In your own project"),
             # Leaves the system as it is.

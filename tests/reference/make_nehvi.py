@@ -15,7 +15,7 @@ SCRAMBLES = 8
 NOISE_VARIANCE = 0.04
 
 
-def model_of(x, y, lengthscales):
+def model_of(x: torch.Tensor, y: torch.Tensor, lengthscales: torch.Tensor) -> tuple[SingleTaskGP, dict[str, object]]:
     kernel = RBFKernel(ard_num_dims=x.shape[1])
     kernel.lengthscale = lengthscales
     noise = torch.full_like(y, NOISE_VARIANCE)
@@ -33,7 +33,7 @@ def model_of(x, y, lengthscales):
     return model.eval(), stored
 
 
-def write_case(name, objectives, constraints, pending, draws):
+def write_case(name: str, objectives: int, constraints: int, pending: int, draws: int) -> None:
     torch.manual_seed(objectives)
     x, x_pending, x_test = torch.rand(7, 2), torch.rand(pending, 2), torch.rand(6, 2)
     metrics = [model_of(x, torch.randn(7, 1), 0.2 + 0.2 * torch.rand(2)) for _ in range(objectives + constraints)]

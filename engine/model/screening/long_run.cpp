@@ -132,7 +132,11 @@ class FadingModel {
     const Matrix fixed = noise_.topLeftCorner(count, count).array() + kVarianceOfLevel;
     const Vector values = values_.head(count);
     std::vector<LogNormalPrior> priors{{0.7, 1}, {0.3, 1}, {0.5, 1.5}, {0.03, 1.5}};
-    priors.resize(terms_.size(), {0.3, 1});
+    // Unless some arm was read twice, nothing tells fading effects from lasting ones, so they may be as
+    // large.
+    const bool is_read_again =
+        std::ranges::any_of(all_.rows, [](const Row& row) { return row.from_day > 0; });
+    priors.resize(terms_.size(), is_read_again ? LogNormalPrior{0.3, 1} : LogNormalPrior{1.2, 0.05});
     Point start(priors.size());
     std::ranges::transform(priors, start.begin(),
                            [](const LogNormalPrior& one) { return std::log(one.median); });

@@ -116,8 +116,14 @@ class LogFile {
     if (sheet_.header().empty()) throw InputError(path.string() + ": is empty");
     const Texts names = log_column_names();
     for (int c = 0; c < kNumLogColumns; ++c) {
-      if (headers.contains(names[c])) places_[c] = sheet_.find(headers.at(names[c]));
-      if (places_[c]) mapped_.push_back(names[c]);
+      for (const auto& [name, header] : headers) {
+        const std::optional<std::size_t> place = name == names[c] ? sheet_.find(header) : std::nullopt;
+        if (!place) continue;
+        if (places_[c] && places_[c] != place)
+          sheet_.refuse_header(fmt::format("--column maps {} to two headers of this file", excerpt(name)));
+        places_[c] = place;
+        mapped_.push_back(header);
+      }
       const auto is_taken = [&](const auto& entry) { return normalized(entry.second) == names[c]; };
       if (!places_[c] && std::ranges::none_of(headers, is_taken)) places_[c] = sheet_.find(names[c]);
       if (places_[c]) columns_.push_back(names[c]);
@@ -147,8 +153,20 @@ class LogFile {
                     "that column with --column impressions=HEADER");
     }
     Texts notes;
+    Texts unread;
+    for (std::size_t column = 0; column < sheet_.header().size(); ++column) {
+      if (std::ranges::count(places_, std::optional(column)) == 0)
+        unread.push_back(excerpt(sheet_.header()[column]));
+    }
+    if (!unread.empty() && std::count(places_.begin(), places_.begin() + kNumEvents, std::nullopt) > 0)
+      notes.push_back(
+          fmt::format("{}: these columns are not read: {}. If one is an event, map it with --column.", origin,
+                      joined(unread)));
     if (excessive_.count > 0)
-      notes.push_back(fmt::format("{}: a count is above the impressions in {}. They are left out.", origin,
+      notes.push_back(fmt::format("{}: {} in {}. Such rows are left out.", origin,
+                                  places_[kCountColumn]
+                                      ? "a count is above the impressions"
+                                      : "a count is above 1, which is above the impressions",
                                   excessive_.text()));
     if (blank_topics_.count > 0)
       notes.push_back(fmt::format(
@@ -209,7 +227,8 @@ Logs read_logs(const std::vector<Path>& files, const ColumnMap& headers) {
     std::error_code is_a_pipe;
     const Path whole = std::filesystem::canonical(path, is_a_pipe);
     if (!is_a_pipe && !seen.insert(whole).second) throw InputError(path.string() + ": is named twice");
-    for (const std::string& name : file.mapped()) unused.erase(name);
+    for (const std::string& name : file.mapped())
+      std::erase_if(unused, [&](const auto& entry) { return entry.second == name; });
     if (&path == &files.back() && !unused.empty()) {
       throw InputError(fmt::format("--column {}: no file has the header {}", unused.begin()->first,
                                    excerpt(unused.begin()->second)));

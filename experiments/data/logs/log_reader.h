@@ -8,8 +8,8 @@
 
 namespace mtbo {
 
-/// Maps the name of a column, such as `like`, to the header that the user's files have for it.
-using ColumnMap = std::map<std::string, std::string>;
+/// Maps the name of a column, such as `like`, to the headers that the user's files have for it.
+using ColumnMap = std::multimap<std::string, std::string>;
 
 /// Holds the sums of all files that have the same columns. Files with other columns may count the same
 /// impressions again, so they are never added to it.
@@ -24,7 +24,7 @@ struct LogSource {
 
 struct Logs {
   std::vector<LogSource> sources;
-  /// Each note names rows that were left out, or that lack a topic.
+  /// Each note names rows or columns that were left out, or rows that lack a topic.
   Texts notes;
 };
 

@@ -90,9 +90,13 @@ void add_arms_run(const RunStory& story, const std::vector<ArmResult>& tests, Se
            .title = is_online ? "Arms tested online" : "Arms run in a simulator",
            .x_label = "round",
            .y_label = "true online " + axis_of(objectives[k]),
-           .caption = std::string("Each point is an arm, at its true online value. In a good search, the "
-                                  "feasible arms get better from round to round.") +
-                      (std::isnan(best) ? "" : " The dotted line is the best known feasible value."),
+           .caption =
+               std::string(
+                   is_online ? "Each point is a tested arm, at its true value. In a good search, the "
+                               "feasible arms get better from round to round."
+                             : "Each point is a simulated arm, at the value that it would truly have online. "
+                               "Poor arms in late rounds mean that the simulator misleads the search.") +
+               (std::isnan(best) ? "" : " The dotted line is the best known feasible value."),
            .series = by_feasibility(story, arms, spread_round(arms), truth_of(k)),
            .rule = best,
            .question = kWhichArms});
@@ -125,6 +129,13 @@ void add_constraints(const RunStory& story, const std::vector<ArmResult>& tests,
     std::string note = fmt::format(
         "{}. That was broken by {} of the first {} tests, and by {} of the {} later ones.", rule,
         std::ranges::count_if(tests, breaks) - later, tests.size() - chosen.size(), later, chosen.size());
+    const double first_share = static_cast<double>(std::ranges::count_if(tests, breaks) - later) /
+                               static_cast<double>(tests.size() - chosen.size());
+    if (later >= 5 &&
+        static_cast<double>(later) > (0.75 + first_share / 4) * static_cast<double>(chosen.size()))
+      note +=
+          " The search moved to the wrong side of this bound, as it does if a constraint is ignored or its "
+          "direction is flipped.";
     for (const ArmResult& arm : story.recommended()) {
       if (breaks(arm))
         note += fmt::format(
@@ -155,16 +166,18 @@ void add_choice(const RunStory& story, const std::vector<ArmResult>& tests, Sect
     if (story.problem.has_several_objectives() || chosen.name == story.problem.status_quo ||
         std::isnan(chosen.truths[0]))
       continue;
-    const auto rank_by = [&](Point ArmResult::* values) {
-      return 1 + std::ranges::count_if(tests, [&](const ArmResult& arm) {
-               return story.broken_by(arm.*values).empty() &&
-                      objective.sign() * ((arm.*values)[0] - (chosen.*values)[0]) > 0;
-             });
+    const auto standing_by = [&](Point ArmResult::* values) {
+      const auto better = std::ranges::count_if(tests, [&](const ArmResult& arm) {
+        return story.broken_by(arm.*values).empty() &&
+               objective.sign() * ((arm.*values)[0] - (chosen.*values)[0]) > 0;
+      });
+      return fmt::format("{}, and {} feasible tested arm{} a better {}",
+                         story.broken_by(chosen.*values).empty() ? "feasible" : "infeasible",
+                         better == 0 ? "no" : std::to_string(better), better > 1 ? "s have" : " has",
+                         objective.metric);
     };
-    topic.notes.push_back(
-        fmt::format("Among the arms that were measured as feasible, the recommended arm has rank {} by its "
-                    "measured {}. Among the truly feasible ones, it has rank {} by its true value.",
-                    rank_by(&ArmResult::means), objective.metric, rank_by(&ArmResult::truths)));
+    topic.notes.push_back(fmt::format("By the measurements, the recommended arm is {}. In truth it is {}.",
+                                      standing_by(&ArmResult::means), standing_by(&ArmResult::truths)));
     const double luck = objective.sign() * (chosen.means[0] - chosen.truths[0]) / chosen.sems[0];
     if (std::isfinite(luck))
       topic.notes.push_back(fmt::format("Its measurement was {:.1f} standard errors {} than the truth.",
@@ -220,7 +233,10 @@ void add_exploration(const RunStory& story, const std::vector<ArmResult>& tests,
   const Coordinate round_of = spread_round(tests);
   for (std::size_t i = 0; i < tests.size(); ++i) {
     const bool is_first = tests[i].round == tests[0].round;
-    double nearest = kInfinity;
+    // A method knows the status quo from the start.
+    double nearest = story.problem.status_quo && !is_first
+                         ? distance_between(points[i], space.encode(story.results[0].parameters))
+                         : kInfinity;
     for (std::size_t k = 0; k < tests.size() && (tests[k].round < tests[i].round ||
                                                  (is_first && tests[k].round == tests[0].round));
          ++k)
@@ -232,7 +248,7 @@ void add_exploration(const RunStory& story, const std::vector<ArmResult>& tests,
   if (!later.empty()) {
     topic.notes.push_back(
         fmt::format("With each parameter's range taken as 1, the median later test lay {} from the nearest "
-                    "arm of an earlier round, and the furthest lay {} from it.",
+                    "arm with an earlier online result, and the furthest lay {} from it.",
                     format_rounded(quantile(later, 0.5)), format_rounded(std::ranges::max(later))));
   }
   if (!later.empty() && !first.empty())

@@ -81,6 +81,7 @@ void add_costs(const StoredTables& stored, std::vector<Section>& sections) {
                  "one, or 0 if it never does. The intervals are from a bootstrap."};
     for (std::size_t row = 0; row < equal.rows.size(); ++row) {
       gains.title = "At equal cost, against " + equal.text("versus");
+      saved.title = "Cost saved on " + equal.text("versus");
       gains.add_category(equal.text("method", row), estimate_in(equal, "difference", row));
       saved.add_category(equal.text("method", row), estimate_in(equal, "cost_saved", row, "_saved"));
       if (!has_cost_budget(cell)) continue;

@@ -38,7 +38,7 @@ inline constexpr const char* kLosses = "Why did each method fall short of the be
 inline constexpr const char* kSafety = "Were the recommendations safe?";
 inline constexpr const char* kCalendar = "Which arms ran when?";
 inline constexpr const char* kCosts = "What did the methods spend, and what did they save?";
-inline constexpr const char* kSimulator = "How good is the simulator, and did the methods find out?";
+inline constexpr const char* kSimulator = "How good is the simulator?";
 inline constexpr const char* kGains = "Where does a method gain on the baseline?";
 inline constexpr const char* kSpeed = "How soon do the methods get there?";
 }  // namespace question

@@ -170,8 +170,10 @@ Figure infeasible_shares(const CellTables& tables, const Texts& ranked) {
 }
 
 Figure savings(const CellTables& tables) {
-  Figure figure{"savings_" + tables.title, "Online tests saved", "", "tests",
-                "This is how much sooner a method's mean score reaches the final one of the baseline, or 0 "
+  Figure figure{"savings_" + tables.title,
+                tables.savings.rows.empty() ? "" : "Online tests saved on " + tables.savings.text("versus"),
+                "", "tests",
+                "This is how much sooner a method's mean score reaches the final one of that baseline, or 0 "
                 "if it never does. The intervals are from a bootstrap."};
   for (std::size_t row = 0; row < tables.savings.rows.size(); ++row) {
     figure.add_category(tables.savings.text("method", row), estimate_in(tables.savings, "tests_saved", row));
