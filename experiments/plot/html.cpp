@@ -22,7 +22,7 @@ h1, h2, h3, li, p, code, figcaption { overflow-wrap: anywhere; } p { max-width: 
 .scroll { overflow-x: auto; }
 table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem .7rem; text-align: left; vertical-align: top; border-bottom: 1px solid #e4e4e4; }
-th { border-bottom: 2px solid #555; } td { white-space: nowrap; } td.long { white-space: normal; min-width: 16rem; }
+th { border-bottom: 2px solid #555; } td { white-space: nowrap; } td:first-child { white-space: normal; } td.long { white-space: normal; min-width: 16rem; }
 .reproduced { color: #006b4f; font-weight: 600; } .not_reproduced { color: #b03a00; font-weight: 600; }
 .figures { display: grid; gap: 1.5rem; grid-template-columns: repeat(auto-fill, minmax(min(100%, 24rem), 1fr)); margin-top: 1.5rem; }
 figure { margin: 0; } img { width: 100%; max-width: 34rem; }

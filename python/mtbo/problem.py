@@ -168,9 +168,8 @@ class Problem:
         self.status_quo: str | None = keys.get("status_quo")
         self.parameter_constraints: list[dict[str, Any]] = keys.get("parameter_constraints", [])
         self.names = [parameter.name for parameter in self.parameters]
-        self.metrics = list(
-            dict.fromkeys(part.metric for parts in (self.objectives, self.constraints) for part in parts)
-        )
+        measured = [one.metric for one in self.objectives] + [one.metric for one in self.constraints]
+        self.metrics = list(dict.fromkeys(measured))
         self.extra_metrics: list[str] = keys.get("extra_metrics", [])
         # A world's problem keeps the exact results of the status quo here, since every method is told them too.
         self._control: pd.DataFrame | None = None

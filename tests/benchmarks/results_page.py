@@ -119,7 +119,8 @@ def claims() -> str:
     profiled = ["--set", "scenario.profile=kuairand", "--set", "scenario.online_users=200000"]
     words = {"reproduced": "yes", "not_reproduced": "**no**", "inconclusive": "unclear"}
     columns = []
-    for name, keys in (("paper", []), ("paper_kuairand", profiled)):
+    families: dict[str, list[str]] = {"paper": [], "paper_kuairand": profiled}
+    for name, keys in families.items():
         program("reproduce", "--out", str(FOLDER / name), *keys)
         rows = pd.read_csv(FOLDER / name / "claims.csv").query("kind == 'paper'").fillna("")
         columns.append(

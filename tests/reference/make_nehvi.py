@@ -38,7 +38,7 @@ def write_case(name: str, objectives: int, constraints: int, pending: int, draws
     x, x_pending, x_test = torch.rand(7, 2), torch.rand(pending, 2), torch.rand(6, 2)
     metrics = [model_of(x, torch.randn(7, 1), 0.2 + 0.2 * torch.rand(2)) for _ in range(objectives + constraints)]
     thresholds = [-1.0 - 0.2 * k for k in range(objectives)]
-    values = []
+    estimates = []
     for scramble in range(SCRAMBLES):
         acquisition = qNoisyExpectedHypervolumeImprovement(
             ModelListGP(*(model for model, _ in metrics)),
@@ -51,8 +51,8 @@ def write_case(name: str, objectives: int, constraints: int, pending: int, draws
             cache_root=False,
         )
         with torch.no_grad():
-            values.append(acquisition(x_test[:, None]))
-    values = torch.stack(values)
+            estimates.append(acquisition(x_test[:, None]))
+    values = torch.stack(estimates)
     case = {
         "objectives": [stored for _, stored in metrics[:objectives]],
         "thresholds": thresholds,
