@@ -41,7 +41,7 @@ Figure trade_off(const Analysis& analysis, std::size_t x, std::size_t y) {
       const Effect& effect = analysis.front[0].effects[m];
       return effect.interval.value - effect.change_interval.value;
     };
-    figure.series.push_back({"status quo", Series::Style::kPoints, {{usual(x), {usual(y)}}}, "recommended"});
+    figure.series.push_back({"status quo", Series::Style::kPoints, {{usual(x), {usual(y)}}}, "auto"});
   }
   return figure;
 }

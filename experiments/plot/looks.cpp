@@ -27,12 +27,11 @@ const std::vector<Entry>& entries() {
       {{"#56b4e9", 6, {9, 4}}, {"mf_mes", "offline_kernel"}},
       {{"#e69f00", 10, {6, 2, 1, 2, 1, 2}}, {"mtbo_2019"}},
       {{"#cc79a7", 12, {3, 3}}, {"simulator_only"}},
-      {{"#777777", 4, {1, 2}}, {"sobol", "first tests"}},
-      {{"#009e73", 9, {6, 2, 1, 2}}, {"adaptive", "selection loss", "truth"}},
-      {{"#000000", 15, {16, 2}}, {"auto", "recommended", "regret"}},
-      {{"#0072b2", 7, {}},
-       {"mtbo", "multi_task", "feasible", "arm", "prediction", "search loss", "later tests", "recorded"}},
-      {{"#d55e00", 5, {6, 3}}, {"online_only", "online_kernel", "penalty loss", "infeasible"}}};
+      {{"#777777", 4, {1, 2}}, {"sobol"}},
+      {{"#009e73", 9, {6, 2, 1, 2}}, {"adaptive", "selection loss"}},
+      {{"#000000", 15, {16, 2}}, {"auto"}},
+      {{"#0072b2", 7, {}}, {"mtbo", "multi_task", "search loss"}},
+      {{"#d55e00", 5, {6, 3}}, {"online_only", "online_kernel", "penalty loss"}}};
   return all;
 }
 

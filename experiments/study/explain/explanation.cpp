@@ -177,6 +177,19 @@ void add_recorded_values(const RunStory& story, Section& section) {
   }
 }
 
+// The series borrow the looks of built-in methods, so that each has the same one on every page.
+void set_look(Figure& figure) {
+  static const std::map<std::string, std::string> owners{
+      {"feasible", "mtbo"},    {"arm", "mtbo"},      {"prediction", "mtbo"},
+      {"later tests", "mtbo"}, {"recorded", "mtbo"}, {"infeasible", "online_only"},
+      {"recommended", "auto"}, {"regret", "auto"},   {"truth", "adaptive"},
+      {"first tests", "sobol"}};
+  figure.whole_x = figure.x_label == "round" && !figure.name.starts_with("slice");
+  for (Series& series : figure.series) {
+    if (owners.contains(series.label)) series.identity = owners.at(series.label);
+  }
+}
+
 }  // namespace
 
 Explanation explain(const Results& results, const ExplainOptions& options, const Extensions& extensions) {
@@ -195,8 +208,7 @@ Explanation explain(const Results& results, const ExplainOptions& options, const
   add_arm_topics(story, section);
   add_model_topics(story, section);
   add_recorded_values(story, section);
-  for (Figure& figure : section.figures)
-    figure.whole_x = figure.x_label == "round" && !figure.name.starts_with("slice");
+  std::ranges::for_each(section.figures, set_look);
   const std::string title =
       fmt::format("{} on {}, seed {}", run.method.label, state.manifest.title(run.cell), run.seed);
   return {title,

@@ -194,7 +194,12 @@ RunStory tell_story(const Results::State& state, const RunAddress& run, const Ex
         "The world cannot be built again, so the models and some true values are left out. The cause is: {}",
         error.what()));
   }
-  if (story.world && is_built_in(run.method)) repeat_run(*record, extensions, story);
+  try {
+    if (story.world && is_built_in(run.method)) repeat_run(*record, extensions, story);
+  } catch (const InputError& error) {
+    story.warnings.push_back(
+        fmt::format("The run cannot be repeated to see its models. The cause is: {}", error.what()));
+  }
   return story;
 }
 
