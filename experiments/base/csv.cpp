@@ -83,15 +83,17 @@ std::optional<CsvLine> CsvReader::next() {
   return line;
 }
 
-Table read_table(const Path& path) {
-  Table table{.origin = path.string()};
-  const std::string text = read_file(path);
+Table read_table(const Path& path) { return parse_table(read_file(path), path.string()); }
+
+Table parse_table(std::string_view text, std::string origin) {
+  Table table{.origin = std::move(origin)};
   CsvReader reader(text, ',', table.origin);
   while (std::optional<CsvLine> line = reader.next()) {
     if (table.columns.empty()) {
       table.columns = std::move(line->fields);
     } else if (line->fields.size() == table.columns.size()) {
-      table.add(line->fields, {});
+      table.rows.emplace_back(std::make_move_iterator(line->fields.begin()),
+                              std::make_move_iterator(line->fields.end()));
     } else {
       throw InputError(fmt::format("{}:{}: {} fields under {} columns", table.origin, line->number,
                                    line->fields.size(), table.columns.size()));

@@ -47,7 +47,8 @@ class CsvReader {
   std::size_t usual_fields_ = 0;
 };
 
-/// Reads a CSV file that this program wrote. Throws InputError if it is malformed.
+/// These two read CSV that this program wrote, and throw InputError if it is malformed.
+Table parse_table(std::string_view text, std::string origin);
 Table read_table(const Path& path);
 
 }  // namespace mtbo

@@ -7,6 +7,7 @@
 #include "experiments/store/manifest_file.h"
 #include "experiments/study/collection.h"
 #include "experiments/study/explain/explanation.h"
+#include "experiments/study/folder/opened_folder.h"
 #include "experiments/study/gate/formats.h"
 #include "experiments/study/joint_report.h"
 #include "experiments/study/study_page.h"
@@ -21,6 +22,15 @@ void for_each_run(const Manifest& manifest, const Visit& visit) {
       for (const int seed : seeds_in(method.seeds)) visit(RunAddress{cell, method, seed});
     }
   }
+}
+
+Columns typed_columns(const Manifest& manifest, const std::string& name, const Table& table) {
+  std::vector<Parameter> parameters;
+  for (const StoredCell& cell : manifest.cells) {
+    if (name == "observations")
+      std::ranges::copy(cell.survey.problem.parameters, std::back_inserter(parameters));
+  }
+  return columns_of(table, parameters);
 }
 
 std::vector<ReportSection> sections_in(Page page) {
@@ -59,11 +69,23 @@ Results unpack(const PackedResults& packed) {
 }
 
 Columns table_of(const Results& results, const std::string& name) {
-  std::vector<Parameter> parameters;
-  for (const CellResults& cell : results.cells) {
-    if (name == "observations") std::ranges::copy(cell.problem.parameters, std::back_inserter(parameters));
-  }
-  return columns_of(results.table(name), parameters);
+  return typed_columns(state_of(results).manifest, name, results.table(name));
+}
+
+Folder::Folder(const std::string& path) : opened_(std::make_shared<const OpenedFolder>(path)) {}
+
+bool Folder::is_finished() const { return opened_->is_finished(); }
+
+Texts Folder::table_names() const { return table_names_of(opened_->manifest()); }
+
+std::optional<Columns> Folder::stored_table(const std::string& name) const {
+  const std::optional<Table> table = opened_->stored_table(name);
+  return table ? std::optional(typed_columns(opened_->manifest(), name, *table)) : std::nullopt;
+}
+
+Results Folder::read(const Control& control) const {
+  Session session(control);
+  return session.perform([&] { return opened_->read(session); });
 }
 
 std::vector<ReportSection> sections_of(const Results& results) { return sections_in(study_page(results)); }

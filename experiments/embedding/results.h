@@ -5,6 +5,10 @@
 #include "experiments/embedding/host.h"
 #include "mtbo/results.h"
 
+namespace mtbo {
+class OpenedFolder;
+}  // namespace mtbo
+
 namespace mtbo::embedding {
 
 /// Packed results are a manifest, and a record or an empty text for each of its runs.
@@ -13,6 +17,22 @@ PackedResults pack(const Results& results);
 Results unpack(const PackedResults& packed);
 
 Columns table_of(const Results& results, const std::string& name);
+
+/// A result folder whose runs are read only on request.
+class Folder {
+ public:
+  explicit Folder(const std::string& path);
+
+  /// Returns whether every planned run has finished and is in the tables.
+  [[nodiscard]] bool is_finished() const;
+  [[nodiscard]] Texts table_names() const;
+  /// Returns a table if it can be had without reading the runs.
+  [[nodiscard]] std::optional<Columns> stored_table(const std::string& name) const;
+  [[nodiscard]] Results read(const Control& control) const;
+
+ private:
+  std::shared_ptr<const OpenedFolder> opened_;
+};
 
 struct ReportSection {
   std::string title;

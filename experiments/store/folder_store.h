@@ -10,8 +10,9 @@ namespace mtbo {
 /// This store reads each run of a result folder from its record, or else from its rows in the tables.
 class FolderStore final : public RunStore {
  public:
-  FolderStore(const Path& folder, const Manifest& manifest, std::vector<TableSchema> schemas)
-      : folder_(folder), index_(folder, manifest, std::move(schemas)) {}
+  FolderStore(const Path& folder, const Manifest& manifest, std::vector<TableSchema> schemas,
+              const std::optional<MappedTables>& mapped = {})
+      : folder_(folder), index_(folder, manifest, std::move(schemas), mapped) {}
 
   [[nodiscard]] std::optional<RunRecord> read(const RunAddress& run) const override;
   /// A record that belongs to another run is copied aside before it is replaced.

@@ -25,14 +25,23 @@ bool fails_digest(const Manifest& manifest, const std::string& name, std::string
          std::ranges::count(known->second, digest_of_lines(text)) == 0;
 }
 
-TableIndex::TableIndex(const Path& folder, const Manifest& manifest, std::vector<TableSchema> schemas)
-    : folder_(folder), schemas_(std::move(schemas)) {
+MappedTables map_tables(const Path& folder, const std::vector<TableSchema>& schemas) {
   Texts names{"failures", "timings"};
-  for (const TableSchema& schema : schemas_) names.push_back(schema.name);
+  for (const TableSchema& schema : schemas) names.push_back(schema.name);
+  MappedTables tables;
   for (const std::string& name : names) {
+    if (const Path path = folder / (name + ".csv"); std::filesystem::exists(path))
+      tables[name] = std::make_shared<const MappedFile>(path);
+  }
+  return tables;
+}
+
+TableIndex::TableIndex(const Path& folder, const Manifest& manifest, std::vector<TableSchema> schemas,
+                       const std::optional<MappedTables>& mapped)
+    : folder_(folder), schemas_(std::move(schemas)) {
+  for (const auto& [name, file] : mapped ? *mapped : map_tables(folder, schemas_)) {
     const Path path = folder / (name + ".csv");
-    if (!std::filesystem::exists(path)) continue;
-    Indexed& table = tables_[name] = {std::make_unique<MappedFile>(path)};
+    Indexed& table = tables_[name] = {file};
     if (fails_digest(manifest, name, table.file->text()))
       altered_[name] = path.string() + ": has changed since it was written";
     try {

@@ -10,11 +10,17 @@
 
 namespace mtbo {
 
+using MappedTables = std::map<std::string, std::shared_ptr<const MappedFile>>;
+
+/// Maps those tables of runs that a folder has, with failures.csv and timings.csv.
+MappedTables map_tables(const Path& folder, const std::vector<TableSchema>& schemas);
+
 /// The index finds each run's rows in the tables of a folder, which may be the only copy of them.
 class TableIndex {
  public:
-  /// The index also covers failures.csv and timings.csv. A table may be absent, cut or altered.
-  TableIndex(const Path& folder, const Manifest& manifest, std::vector<TableSchema> schemas);
+  /// A table may be absent, cut or altered. The tables are mapped now, unless they are given.
+  TableIndex(const Path& folder, const Manifest& manifest, std::vector<TableSchema> schemas,
+             const std::optional<MappedTables>& mapped);
 
   /// Returns nothing if no table has a row of the run.
   [[nodiscard]] std::optional<RunRecord> read(const RunAddress& run) const;
@@ -33,7 +39,7 @@ class TableIndex {
   using Owner = Texts;
 
   struct Indexed {
-    std::unique_ptr<MappedFile> file;
+    std::shared_ptr<const MappedFile> file;
     Texts header{};
     /// These are the positions of the columns that do not name the run.
     std::vector<std::size_t> values{};

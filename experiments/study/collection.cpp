@@ -139,6 +139,16 @@ std::map<std::string, Texts> headers_of(const Manifest& manifest) {
   return headers;
 }
 
+Texts table_names_of(const Manifest& manifest) {
+  Texts names;
+  for (const auto& [name, header] : headers_of(manifest)) names.push_back(name);
+  if (const auto derive = kind_named(manifest.study).derive) {
+    derive(manifest, {}, true,
+           [&](const std::string& name, const Table& /*empty*/) { names.push_back(name); });
+  }
+  return names;
+}
+
 bool is_done(const Manifest& manifest, const RunStore& store, const RunAddress& run) {
   const ReadRun read = read_run(manifest, store, run);
   return read.result && read.record->whole();

@@ -21,6 +21,8 @@ const Results::State& state_of(const Results& results);
 
 /// Returns the header of each table that runs add rows to.
 std::map<std::string, Texts> headers_of(const Manifest& manifest);
+/// Returns the names of those tables and of the derived ones.
+Texts table_names_of(const Manifest& manifest);
 
 /// Returns whether a study need not do a run again.
 bool is_done(const Manifest& manifest, const RunStore& store, const RunAddress& run);

@@ -38,16 +38,7 @@ const MethodResults& CellResults::method(const std::string& label) const {
   throw InputError(fmt::format("no method has the label {}; {}", excerpt(label), suggestion(label, labels)));
 }
 
-Texts Results::table_names() const {
-  const Manifest& manifest = state_of(*this).manifest;
-  Texts names;
-  for (const auto& [name, header] : headers_of(manifest)) names.push_back(name);
-  if (const auto derive = kind_named(study).derive) {
-    derive(manifest, {}, true,
-           [&](const std::string& name, const Table& /*empty*/) { names.push_back(name); });
-  }
-  return names;
-}
+Texts Results::table_names() const { return table_names_of(state_of(*this).manifest); }
 
 Table Results::table(const std::string& name) const {
   if (const Texts names = table_names(); std::ranges::count(names, name) == 0)

@@ -50,9 +50,18 @@ void bind_results(py::module_& module) {
              watch.wait_for([&] { return draw_report(results, folder, watch.control()); });
            })
       .def(py::pickle(&embedding::pack, &embedding::unpack));
-  module.def("load", [](const std::string& folder, Watch& watch) {
-    return watch.compute([&] { return load_results(folder, watch.control()); });
-  });
+  py::class_<embedding::Folder>(module, "Folder")
+      .def(py::init<const std::string&>())
+      .def("is_finished", &embedding::Folder::is_finished)
+      .def("table_names", &embedding::Folder::table_names)
+      .def("stored_table",
+           [](const embedding::Folder& folder, const std::string& name, Watch& watch) -> py::object {
+             const auto columns = watch.compute([&] { return folder.stored_table(name); });
+             return columns ? py::object(dict_of(*columns)) : py::none();
+           })
+      .def("read", [](const embedding::Folder& folder, Watch& watch) {
+        return watch.compute([&] { return folder.read(watch.control()); });
+      });
   module.def("report", [](const std::vector<Results>& all, const std::string& folder, const Texts& methods,
                           const std::map<std::string, std::string>& names,
                           const std::map<std::string, std::string>& latex_names, const std::string& baseline,

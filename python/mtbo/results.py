@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import html
 import json
 import os
@@ -44,26 +45,35 @@ class Results:
     comparisons: pd.DataFrame
     failures: pd.DataFrame
 
-    def __init__(self, core: _core.Results, host: Host | None = None) -> None:
-        self._core = core
+    def __init__(self, source: _core.Results | _core.Folder, host: Host | None = None) -> None:
+        self._source = source
         self._host = host
+
+    @functools.cached_property
+    def _runs(self) -> _core.Results:
+        """All the runs, which are read from a folder when they are first needed."""
+        if isinstance(self._source, _core.Results):
+            return self._source
+        with watching() as watch:
+            return self._source.read(watch)
 
     @property
     def tables(self) -> list[str]:
-        """Their names."""
-        return self._core.table_names()
+        """The names of the tables."""
+        return self._source.table_names()
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         if name.startswith("_") or name not in self.tables:
             raise AttributeError(f"results have no {name!r}; `tables` names their tables")
         with watching() as watch:
-            return self.__dict__.setdefault(name, frame_of(self._core.table(name, watch)))
+            stored = self._source.stored_table(name, watch) if isinstance(self._source, _core.Folder) else None
+            return self.__dict__.setdefault(name, frame_of(stored or self._runs.table(name, watch)))
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *self.tables})
 
     def __reduce__(self) -> tuple[type, tuple[_core.Results]]:
-        return Results, (self._core,)
+        return Results, (self._runs,)
 
     @property
     def final(self) -> pd.DataFrame:
@@ -92,7 +102,7 @@ class Results:
         label = method.__name__ if isinstance(method, type) else method
         with watching() as watch:
             host = self._host or Host(None, {})
-            rounds, arms, text, sections = self._core.explain(
+            rounds, arms, text, sections = self._runs.explain(
                 host, label, whole_number("seed", seed), filters, folder, watch
             )
         explanation = Explanation(frame_of(rounds))
@@ -102,17 +112,17 @@ class Results:
     def save(self, folder: PathLike, report: bool = True) -> None:
         """Writes an ordinary result folder. One that holds other results is refused."""
         with watching() as watch:
-            self._core.save(os.fspath(folder), watch)
+            self._runs.save(os.fspath(folder), watch)
             if report:
-                _core.load(os.fspath(folder), watch).report(os.fspath(folder), watch)
+                _core.Folder(os.fspath(folder)).read(watch).report(os.fspath(folder), watch)
 
     def _sections(self) -> Sequence[_figures.Section]:
         with watching() as watch:
-            return _figures.decoded(self._core.sections(watch))
+            return _figures.decoded(self._runs.sections(watch))
 
     def __repr__(self) -> str:
         with watching() as watch:
-            return self._core.text(watch).rstrip()
+            return self._runs.text(watch).rstrip()
 
     def _repr_html_(self) -> str:
         sections = self._sections()
@@ -126,9 +136,13 @@ class Results:
 
 
 def load(folder: PathLike) -> Results:
-    """Reads a result folder of any release, and changes nothing in it."""
+    """Opens a result folder of any release, and changes nothing in it. A table is read when it is first used."""
+    opened = _core.Folder(os.fspath(folder))
+    if opened.is_finished():
+        return Results(opened)
+    # The study may still be running, or its folder may be damaged, so its runs are checked at once.
     with watching() as watch:
-        return Results(_core.load(os.fspath(folder), watch))
+        return Results(opened.read(watch))
 
 
 def report(
@@ -147,7 +161,7 @@ def report(
     as mathematics, for the tables. The width is in inches.
     Saving or pickling the joined results keeps their runs and names, and not the baseline.
     """
-    parts = [(part if isinstance(part, Results) else load(part))._core for part in results]
+    parts = [(part if isinstance(part, Results) else load(part))._runs for part in results]
     with watching() as watch:
         folder = "" if out is None else os.fspath(out)
         shown, latex = dict(names or {}), dict(latex_names or {})
@@ -171,6 +185,6 @@ def compare(baseline: Results | PathLike, candidate: Results | PathLike, margin:
     """The regression gate, over results or their folders. `margin` is the loss of score to tolerate."""
     before, after = (side if isinstance(side, Results) else load(side) for side in (baseline, candidate))
     with watching() as watch:
-        found, text = _core.compare(before._core, after._core, margin, watch)
+        found, text = _core.compare(before._runs, after._runs, margin, watch)
     keys = json.loads(found)
     return Comparison(keys["verdict"], pd.DataFrame(keys["cells"]), keys["notes"], text)

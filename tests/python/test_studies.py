@@ -274,3 +274,15 @@ def test_a_class_plans_its_rounds():
     budget = {"tests": 10, "rounds": 3, "simulations": 9}
     trace = mtbo.run(scenario="hartmann6", methods=[Planner], seeds=1, threads=1, budget=budget).trace
     assert trace.num_online.tolist() == [0, 1, 2, 10] and trace.num_offline.tolist() == [0, 3, 6, 9]
+
+
+def test_tables_that_are_read_on_first_use_are_those_of_the_runs():
+    made = mtbo.run(scenario="hartmann6", methods=["sobol", "online_only"], seeds=3, out="out", report=False)
+    opened = mtbo.load("out")
+    pd.testing.assert_frame_equal(opened.trace, made.trace)
+    assert "_runs" not in vars(opened) and "observations" not in vars(opened)
+    # What was opened stays as it was, whatever happens to the folder later.
+    mtbo.run(scenario="hartmann6", methods=["sobol", "online_only"], seeds=5, out="out", report=False)
+    for name in ("observations", "summary", "comparisons"):
+        pd.testing.assert_frame_equal(getattr(opened, name), getattr(made, name))
+    assert mtbo.load("out").final.seed.nunique() == 5
