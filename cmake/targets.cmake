@@ -61,7 +61,7 @@ function(mtbo_add_layer name)
   endif()
   add_library(${name} STATIC ${sources} ${wide})
   # Most of a file's time would go into the headers and templates that it shares with the others.
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 32)
   # exports.map decides what the library shows, whatever visibility a parent project prefers.
   set_target_properties(${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET default)

@@ -1,5 +1,7 @@
 #include "recsys/simd/session_walk.h"
 
+#include <cstring>
+
 namespace mtbo::recsys {
 MTBO_BEGIN_WIDE
 namespace {
@@ -54,47 +56,73 @@ void SessionWalk::load(const Ranker& ranker) {
   }
 }
 
-Engagement SessionWalk::walk(const Slates& slates) const {
-  std::array<Responses, kSlateSize> shown;
-  std::array<LanesOf<int>, kSlateSize> tags;
-  const Responses* responses = responses_.data();
-  const LanesOf<int>* all_tags = tags_.data();
+std::array<Lanes, kSlateSize> SessionWalk::interest_in(const Slates& slates) const {
+  std::array<Lanes, kSlateSize> interest;
+  const auto satiation = static_cast<float>(dynamics_.satiation);
+  if (satiation == 0) {
+    for (Lanes& position : interest) position.fill(1);
+    return interest;
+  }
+  std::array<LanesOf<int>, kSlateSize> topics;
+  std::array<LanesOf<int>, kSlateSize> types;
+  const LanesOf<int>* tags = tags_.data();
   for (int k = 0; k < kSlateSize; ++k) {
 #pragma GCC unroll 16
-    for (int u = 0; u < kBlockSize; ++u) {
-      shown[k][u] = responses[slates[k][u]][u];
-      tags[k][u] = all_tags[slates[k][u]][u];
-    }
+    for (int u = 0; u < kBlockSize; ++u) topics[k][u] = tags[slates[k][u]][u];
   }
-
-  const auto satiation = static_cast<float>(dynamics_.satiation);
-  Engagement total{};
-  Lanes reach;
-  reach.fill(1);
-  Lanes total_reach{};
+#pragma GCC unroll 10
   for (int k = 0; k < kSlateSize; ++k) {
-    // Repeats are counted in halves: an earlier item adds 2 for the same topic, and 1 for the same type.
-    LanesOf<int> repeats{};
-    for (int earlier = 0; earlier < k; ++earlier) {
-#pragma omp simd
-      for (int u = 0; u < kBlockSize; ++u) {
-        const int differences = tags[k][u] ^ tags[earlier][u];
-        repeats[u] += (differences >> kTopicShift == 0 ? 2 : 0) + ((differences & kTypeTags) == 0 ? 1 : 0);
-      }
-    }
 #pragma omp simd
     for (int u = 0; u < kBlockSize; ++u) {
-      const float interest = reach[u] / (1 + satiation * 0.5F * static_cast<float>(repeats[u]));
-#pragma GCC unroll 6
-      for (int e = 0; e < kNumEvents; ++e)
-        total.events[e][u] += (e == kHide ? reach[u] : interest) * shown[k][u].probabilities[e];
-      total.satisfaction[u] += reach[u] * shown[k][u].satisfaction;
-      total_reach[u] += reach[u];
-      reach[u] *= shown[k][u].persistence;
+      types[k][u] = topics[k][u] & kTypeTags;
+      topics[k][u] >>= kTopicShift;
+      // An earlier item of the same topic counts as a whole repeat, and one of the same type as half.
+      int same_topics = 0;
+      int same_types = 0;
+#pragma GCC unroll 10
+      for (int earlier = 0; earlier < k; ++earlier) {
+        same_topics += static_cast<int>(topics[k][u] == topics[earlier][u]);
+        same_types += static_cast<int>(types[k][u] == types[earlier][u]);
+      }
+      interest[k][u] = 1 / (1 + satiation * 0.5F * static_cast<float>(2 * same_topics + same_types));
     }
   }
+  return interest;
+}
+
+// Each user sees other candidates, so a vector holds the fields of one response, and not one field of many.
+Engagement SessionWalk::walk(const Slates& slates) const {
+  using Fields = float __attribute__((vector_size(sizeof(Response))));
+  using Mask = int __attribute__((vector_size(sizeof(Response))));
+  static_assert(kHide == 5 && kNumEvents == 6);
+  constexpr Mask kSatiates{-1, -1, -1, -1, -1, 0, 0, 0};
+  constexpr Fields kOnes{1, 1, 1, 1, 1, 1, 1, 1};
+  const std::array<Lanes, kSlateSize> interest = interest_in(slates);
+  const Responses* responses = responses_.data();
+  Responses sums;
+  Lanes reach_at_end;
+  for (int u = 0; u < kBlockSize; ++u) {
+    Fields reach = kOnes;
+    Fields sum{};
+#pragma GCC unroll 10
+    for (int k = 0; k < kSlateSize; ++k) {
+      const Response& shown = responses[slates[k][u]][u];
+      Fields fields;
+      std::memcpy(&fields, &shown, sizeof(fields));
+      sum += reach * ((kSatiates ? interest[k][u] * kOnes : kOnes) * fields);
+      reach *= shown.persistence;
+    }
+    std::memcpy(&sums[u], &sum, sizeof(sum));
+    reach_at_end[u] = reach[0];
+  }
+  Engagement total;
 #pragma omp simd
-  for (int u = 0; u < kBlockSize; ++u) total.satisfaction[u] /= total_reach[u];
+  for (int u = 0; u < kBlockSize; ++u) {
+#pragma GCC unroll 6
+    for (int e = 0; e < kNumEvents; ++e) total.events[e][u] = sums[u].probabilities[e];
+    // The weighted persistences add up the reach after each position, and the first position's reach is 1.
+    total.satisfaction[u] = sums[u].satisfaction / (1 + sums[u].persistence - reach_at_end[u]);
+  }
   return total;
 }
 

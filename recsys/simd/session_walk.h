@@ -34,6 +34,9 @@ class SessionWalk {
   };
   using Responses = LanesOf<Response>;
 
+  /// Returns the share of interest that satiation leaves for each position.
+  [[nodiscard]] std::array<Lanes, kSlateSize> interest_in(const Slates& slates) const;
+
   LogitBlend blend_;
   Dynamics dynamics_;
   std::vector<LanesOf<int>> tags_;

@@ -15,14 +15,14 @@ constexpr const char* kConstraints = "Did it respect the constraints?";
 constexpr const char* kChoice = "Did it choose well among the tested arms?";
 constexpr const char* kExploration = "Did it explore?";
 
-using Coordinate = std::function<double(const ArmResult&)>;
+using ArmMeasure = std::function<double(const ArmResult&)>;
 
-Coordinate truth_of(std::size_t metric) {
+ArmMeasure truth_of(std::size_t metric) {
   return [metric](const ArmResult& arm) { return arm.truths[metric]; };
 }
 
 // The arms of a round are spread a little along the axis, in the order in which they ran.
-Coordinate spread_round(const std::vector<ArmResult>& arms) {
+ArmMeasure spread_round(const std::vector<ArmResult>& arms) {
   return [&arms](const ArmResult& arm) {
     const auto [first, last] = std::ranges::equal_range(arms, arm.round, {}, &ArmResult::round);
     const auto place = std::ranges::find(first, last, arm.name, &ArmResult::name) - first;
@@ -33,7 +33,7 @@ Coordinate spread_round(const std::vector<ArmResult>& arms) {
 }
 
 std::vector<Series> by_feasibility(const RunStory& story, const std::vector<ArmResult>& arms,
-                                   const Coordinate& x, const Coordinate& y) {
+                                   const ArmMeasure& x, const ArmMeasure& y) {
   std::vector<Series> series{{story.bounds.empty() ? "arm" : "feasible", Series::Style::kCloud},
                              {"infeasible", Series::Style::kCloud},
                              {"recommended", Series::Style::kPoints}};
@@ -230,7 +230,7 @@ void add_exploration(const RunStory& story, const std::vector<ArmResult>& tests,
   Series steps{"later tests", Series::Style::kCloud};
   std::vector<double> first;
   std::vector<double> later;
-  const Coordinate round_of = spread_round(tests);
+  const ArmMeasure round_of = spread_round(tests);
   for (std::size_t i = 0; i < tests.size(); ++i) {
     const bool is_first = tests[i].round == tests[0].round;
     // A method knows the status quo from the start.
