@@ -93,7 +93,7 @@ def large_advice(bench: Bench) -> Iterator[Row]:
     if bench.previous:
         old, old_error = fit(bench, 2000, bench.previous)
         measured = f"{ratio(old.cpu_seconds, small.cpu_seconds)}; MSE {old_error:.3f} against {small_error:.3f}"
-        yield Row("`fit` of release 1.0 on the 2,000, against ours", measured)
+        yield Row("`fit` of release 1.1 on the 2,000, against ours", measured)
 
 
 def sparse_model(bench: Bench) -> Iterator[Row]:

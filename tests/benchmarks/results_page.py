@@ -153,7 +153,7 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "no_harm": lambda: scores(study("no_harm")),
     "benchmark": ranks,
     "figures": figures,
-    "costs": lambda: scores(study("cost_benchmark", "seeds=4000-4019")),
+    "costs": lambda: scores(study("cost_benchmark", "seeds=6000-6019")),
     "tables": lambda: scores(study("tables")),
     "fronts": lambda: standings(study("fresh_fronts"), "recommender"),
     "front_sweep": lambda: scores(study("front_sweep", "seeds=20")),

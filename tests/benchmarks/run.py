@@ -15,6 +15,7 @@ from typing import Any
 from large_data import large_advice, sparse_model
 from scaling import compiling, methods, observations, seeds, users
 from timing import HERE, ONLY_MTBO, Bench, Row, duration, ratio, study
+from waits import cost_budget, earlier_release, loading, optuna
 
 EXAMPLE = HERE.parents[1] / "examples" / "own_data"
 
@@ -26,23 +27,31 @@ def against_peer(bench: Bench, seconds: float, peer_seconds: Callable[[], Any]) 
     return f"{duration(seconds)}; BoTorch takes **{peer / seconds:,.0f} times** as long"
 
 
+def against_runs(bench: Bench, seconds: float, run: Callable[[str], dict[str, Any]], score: str) -> str:
+    """Compares with whole runs of BoTorch, one for each seed, and gives their mean score."""
+    if not bench.peer_python:
+        return duration(seconds)
+    runs = [run(str(seed)) for seed in range(bench.peer_runs)]
+    times = against_peer(bench, seconds, lambda: [one["cpu_seconds"] for one in runs])
+    return f"{times}, with `best_tested` {statistics.mean(one[score] for one in runs):.2f} over {len(runs)} seeds"
+
+
 def hartmann6(bench: Bench) -> Iterator[Row]:
-    def peer_seconds() -> list[float]:
-        seeds = range(bench.peer_runs)
-        return [bench.peer("loop", "--method", "mtbo", "--seed", str(seed))["cpu_seconds"] for seed in seeds]
+    def run(seed: str) -> dict[str, Any]:
+        return bench.peer("loop", "--method", "mtbo", "--seed", seed)
 
     own = bench.own("hartmann6")
     work = f"A Hartmann6 run of `mtbo`, with `best_tested` {own['best_tested']:.2f}"
-    yield Row(work, against_peer(bench, own["seconds"], peer_seconds))
+    yield Row(work, against_runs(bench, own["seconds"], run, "best_20"))
 
 
 def front(bench: Bench) -> Iterator[Row]:
-    def peer_seconds() -> list[float]:
-        return [bench.peer(str(seed), script="front_peer.py")["cpu_seconds"] for seed in range(bench.peer_runs)]
+    def run(seed: str) -> dict[str, Any]:
+        return bench.peer(seed, script="front_peer.py")
 
     keys = ["--set", "scenario=branin_currin", "--set", "methods=[online_only]", "--threads", "1"]
     seconds = bench.program(*study("hartmann6", "--seeds", "100", *keys)).cpu_seconds / 100
-    yield Row("A Branin-Currin run of `online_only`", against_peer(bench, seconds, peer_seconds))
+    yield Row("A Branin-Currin run of `online_only`", against_runs(bench, seconds, run, "best_tested"))
 
 
 def fit(bench: Bench) -> Iterator[Row]:
@@ -107,6 +116,7 @@ BENCHMARKS = {
     function.__name__: function
     for function in (hartmann6, front, fit, propose, likelihood, policy, world, portable, default_study, two_cores)
     + (observations, large_advice, sparse_model, users, seeds, methods, compiling)
+    + (optuna, earlier_release, cost_budget, loading)
 }
 
 
@@ -121,9 +131,9 @@ def parse_names(text: str) -> list[str]:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"), metavar="DIR", help="the CMake folder")
-    parser.add_argument("--peer", metavar="PYTHON", help="has BoTorch; without it the peer is not timed")
+    parser.add_argument("--peer", metavar="PYTHON", help="has BoTorch and Optuna; without it they are not timed")
     parser.add_argument("--native", type=Path, metavar="DIR", help="a build with the preset native")
-    parser.add_argument("--previous", type=Path, metavar="DIR", help="the build folder in a checkout of release 1.0")
+    parser.add_argument("--previous", type=Path, metavar="DIR", help="the build folder in a checkout of release 1.1")
     parser.add_argument("--peer-runs", type=int, default=1, metavar="N", help="of BoTorch's slow rows, a minute each")
     parser.add_argument("--only", type=parse_names, nargs="+", metavar="NAMES", help=f"of {', '.join(BENCHMARKS)}")
     arguments = parser.parse_args()

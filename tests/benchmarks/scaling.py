@@ -63,4 +63,4 @@ def compiling(bench: Bench) -> Iterator[Row]:
 
     own = seconds(HERE.parents[1])
     measured = ratio(own, seconds(bench.previous.parent)) if bench.previous else duration(own)
-    yield Row("Compiling the program, against release 1.0", measured)
+    yield Row("Compiling the program, against release 1.1", measured)

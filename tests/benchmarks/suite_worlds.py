@@ -15,7 +15,9 @@ import mtbo
 
 SUITE = sys.argv[1]
 FIRST_WORLD = {"suite": 1000, "suite_2": 5000}[SUITE]
-FAMILY: dict[str, Any] = {"diversity": 1} | ({"profile": "kuairand"} if SUITE == "suite_2" else {})
+FAMILY: dict[str, Any] = {"diversity": 1} | (
+    {"profile": "kuairand", "online_users": 200000} if SUITE == "suite_2" else {}
+)
 WORLDS = 20
 
 
@@ -72,7 +74,7 @@ def best_constant() -> np.ndarray:
 
 def main() -> None:
     shifted, unshifted = rank_correlations(0.3), rank_correlations(0)
-    print(f"Median Spearman between worlds: {np.median(shifted):.2f}, and {np.median(unshifted):.2f} without the shift")
+    print(f"Median Spearman between worlds: {np.median(shifted):.2f}, and {np.median(unshifted):.2f} with box_shift 0")
     methods = ["online_only", "sobol", Ridge, {"name": "constant", "parameters": best_constant()}]
     worlds = mtbo.run(SUITE, methods=methods, seeds=range(FIRST_WORLD, FIRST_WORLD + 100)).worlds
     worlds["share"] = 100 * worlds.score / worlds.best_score
@@ -82,7 +84,7 @@ def main() -> None:
     _, (alike, gains, shares) = plt.subplots(1, 3, figsize=(10, 2.8), constrained_layout=True)
     bins = np.linspace(-0.5, 1, 16)
     alike.hist(shifted, bins, label="diversity 1", color="#0072b2")
-    alike.hist(unshifted, bins, label="without the shift", histtype="step", color="black")
+    alike.hist(unshifted, bins, label="with box_shift 0", histtype="step", color="black")
     alike.set(xlabel="Spearman correlation of two worlds", ylabel="pairs of worlds")
     alike.margins(y=0.4)
     alike.legend(frameon=False, loc="upper left")
