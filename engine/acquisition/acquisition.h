@@ -19,8 +19,8 @@ class Acquisition {
     virtual ~Evaluator() = default;
     /// Returns the value at a point, and writes the gradient unless `gradient` is empty.
     virtual double value(Values point, std::span<double> gradient) = 0;
-    /// Returns the value at a watched point. It may return minus infinity for any value below `floor`.
-    virtual double value_of_watched(int index, double floor) = 0;
+    /// Returns the value at a watched point.
+    virtual double value_of_watched(int index) = 0;
   };
 
   virtual ~Acquisition() = default;
@@ -31,6 +31,9 @@ class Acquisition {
   virtual void watch(const std::vector<Point>& points) = 0;
   /// Adds a point to the batch.
   virtual void add_arm(const Point& point) = 0;
+  /// Returns whether adding an arm can only lower the other points' values, apart from Monte Carlo error. A
+  /// search then values a point again only if its earlier value is among the best.
+  [[nodiscard]] virtual bool has_diminishing_returns() const { return false; }
 };
 
 /// Makes the acquisition function of one search. The request outlives it. `draws` is the number of Monte

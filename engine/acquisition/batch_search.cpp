@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <queue>
+#include <set>
 
 #include "engine/acquisition/front_search.h"
 #include "engine/decision/selection.h"
@@ -43,6 +44,8 @@ class GreedySearch {
         evaluations_(options.evaluations),
         started_(request.started()),
         raw_(raw),
+        raw_values_(raw.size(), kInfinity),
+        is_raw_climbed_(raw.size()),
         acquisition_(acquisition) {
     while (std::ssize(evaluators_) < std::min<std::ptrdiff_t>(options.starts, std::ssize(raw)))
       evaluators_.push_back(acquisition.evaluator());
@@ -58,9 +61,12 @@ class GreedySearch {
     std::vector<Minimum> ends(starts.size());
     parallel_for(static_cast<int>(starts.size()),
                  [&](int k) { ends[k] = climb(raw_[starts[k]], *evaluators_[k]); });
+    // A second search from one point would mostly end where the first did.
+    for (const int index : starts) is_raw_climbed_[index] = !request_.domain.is_finite();
     std::ranges::stable_sort(ends, {}, &Minimum::value);
-    return std::ranges::any_of(ends, [&](const Minimum& end) { return take(end.point); }) ||
-           std::ranges::any_of(best_raw_points(static_cast<int>(raw_.size())),
+    if (std::ranges::any_of(ends, [&](const Minimum& end) { return take(end.point); })) return true;
+    is_raw_climbed_.assign(raw_.size(), false);
+    return std::ranges::any_of(best_raw_points(static_cast<int>(raw_.size())),
                                [&](int index) { return take(request_.domain.snap(raw_[index])); });
   }
 
@@ -74,26 +80,26 @@ class GreedySearch {
            request_.is_open(point);
   }
 
-  // Returns the indices of the `wanted` best raw points, from the best down.
+  // Returns the indices of up to `wanted` raw points that may start a search, from the best down.
   std::vector<int> best_raw_points(int wanted) {
-    const int count = static_cast<int>(raw_.size());
-    std::vector<double> values(count);
-    std::priority_queue<double, std::vector<double>, std::greater<>> best;
-    // The promising points come last, so going backwards raises the floor early and dismisses most others.
-    for (int i = count - 1; i >= 0; --i) {
-      const double floor = std::ssize(best) < wanted ? -kInfinity : best.top();
-      values[i] = is_raw_open_[i] ? evaluators_[0]->value_of_watched(i, floor) : -kInfinity;
-      if (std::isnan(values[i])) values[i] = -kInfinity;
-      if (values[i] <= floor) continue;
-      best.push(values[i]);
-      if (std::ssize(best) > wanted) best.pop();
+    std::vector<std::pair<double, int>> order;
+    const bool is_lazy = acquisition_.has_diminishing_returns();
+    for (int i = 0; i < std::ssize(raw_); ++i) {
+      if (is_raw_open_[i] && !is_raw_climbed_[i])
+        order.emplace_back(is_lazy ? raw_values_[i] : kInfinity, -i);
     }
-    std::vector<int> order(count);
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::partial_sort(order, order.begin() + wanted, std::greater(),
-                              [&](int i) { return std::pair(values[i], -i); });
-    order.resize(wanted);
-    return order;
+    std::priority_queue earlier(order.begin(), order.end());
+    std::set<std::pair<double, int>, std::greater<>> best;
+    for (; !earlier.empty() && (std::ssize(best) < wanted || earlier.top() > *best.rbegin()); earlier.pop()) {
+      const int i = -earlier.top().second;
+      const double value = evaluators_[0]->value_of_watched(i);
+      raw_values_[i] = std::isnan(value) ? -kInfinity : value;
+      best.emplace(raw_values_[i], -i);
+      if (std::ssize(best) > wanted) best.erase(std::prev(best.end()));
+    }
+    std::vector<int> indices;
+    for (const auto& [value, negated] : best) indices.push_back(-negated);
+    return indices;
   }
 
   Minimum climb(const Point& start, Acquisition::Evaluator& evaluator) const {
@@ -124,7 +130,11 @@ class GreedySearch {
   std::vector<Point> started_;
   std::vector<Point> batch_;
   const std::vector<Point>& raw_;
+  /// Each raw point had this value when it was last valued.
+  std::vector<double> raw_values_;
   std::vector<bool> is_raw_open_;
+  std::vector<bool> is_raw_climbed_;
+
   Acquisition& acquisition_;
   std::vector<std::unique_ptr<Acquisition::Evaluator>> evaluators_;
 };

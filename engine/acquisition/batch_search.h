@@ -14,7 +14,7 @@ struct SearchOptions {
   /// This many points are valued to choose where the gradient searches start.
   int raw_points = 512;
   /// Each arm of a batch is the best end of this many gradient searches.
-  int starts = 4;
+  int starts = 2;
   /// A gradient search evaluates the acquisition function at most this often.
   int evaluations = 30;
   /// In a run's last online batch, the objective's posterior sd is multiplied by this factor.

@@ -57,11 +57,11 @@ class ExpectedBest::Gain final : public Evaluator {
 
   double value(Values point, std::span<double> gradient) override {
     std::ranges::fill(gradient, 0.0);
-    return value_of_watched(owner_.place_of(point), -kInfinity);
+    return value_of_watched(owner_.place_of(point));
   }
 
   // Where no draw gains, or there is no arm to gain on, the mean score decides.
-  double value_of_watched(int index, double /*floor*/) override {
+  double value_of_watched(int index) override {
     const std::vector<double>& scores = owner_.scores_[index];
     const std::vector<double>& best = owner_.best_;
     if (best[0] == -kInfinity) return mean_of(scores);

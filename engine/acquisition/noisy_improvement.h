@@ -30,6 +30,8 @@ class NoisyImprovement final : public Acquisition {
   [[nodiscard]] std::unique_ptr<Evaluator> evaluator() const override;
   void watch(const std::vector<Point>& points) override;
   void add_arm(const Point& point) override;
+  /// ParEGO has none, since it takes new weights for each arm.
+  [[nodiscard]] bool has_diminishing_returns() const override { return outcomes_.empty(); }
 
  private:
   void prepare_scalarizing(const std::vector<Point>& arms, int max_added, RandomStream random);

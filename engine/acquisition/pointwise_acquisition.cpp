@@ -40,7 +40,7 @@ class Pointwise final : public Acquisition {
       return at(moved);
     }
 
-    double value_of_watched(int index, double /*floor*/) override { return at(owner_.watched_[index]); }
+    double value_of_watched(int index) override { return at(owner_.watched_[index]); }
 
    private:
     [[nodiscard]] double at(const Point& point) const { return owner_.value_(owner_.belief_, point); }

@@ -1,5 +1,6 @@
 // This method searches afresh for each offline and each online batch, under a model that lets the simulator
 // be useless or misleading.
+#include "engine/evidence/thinning.h"
 #include "engine/methods/learner.h"
 #include "engine/methods/method_table.h"
 #include "engine/model/fitting/correlation_interval.h"
@@ -22,15 +23,22 @@ class Adaptive final : public Learner {
     Recommendation recommendation = Learner::recommend();
     const Dataset data = arrange_metric(evidence(), evidence().problem().objective.metric).data;
     if (data.count(Source::kOffline) == 0) return recommendation;
-    const FitState mode = fit_surrogate(data, sign_free_, interval_random_, objective_fit().state).state;
-    const Estimate rho = correlation_interval(data, sign_free_, mode);
-    recommendation.diagnostics = {{"rho", rho.value}, {"rho_low", rho.low}, {"rho_high", rho.high}};
+    if (schedule_.take_turn(data, effort())) {
+      const int most =
+          effort() == Effort::kBounded ? bounded_rows().sample->rows_of_each_source : data.size();
+      const Dataset rows = thinned(data, most, most, interval_random_);
+      rho_ = correlation_interval(
+          rows, sign_free_, fit_surrogate(rows, sign_free_, interval_random_, objective_fit().state).state);
+    }
+    recommendation.diagnostics = {{"rho", rho_.value}, {"rho_low", rho_.low}, {"rho_high", rho_.high}};
     return recommendation;
   }
 
  private:
   ModelOptions sign_free_;
   RandomStream interval_random_;
+  RefitSchedule schedule_;
+  Estimate rho_{};
 };
 
 }  // namespace

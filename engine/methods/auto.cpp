@@ -47,12 +47,10 @@ FidelityOptions fidelity_options(bool is_box, double aim) {
 
 // The values of a pool are often rugged. There the stacked model trusts a poor simulator for too long, and
 // spends on it what a few more tests would have needed.
-Recipe for_a_pool(Recipe recipe, RandomStream random) {
-  constexpr int kMostRowsOfEachSource = 120;
+Recipe for_a_pool(Recipe recipe) {
   ModelOptions model = kAdaptiveModel;
   model.kernel = Kernel::kMatern52;
   model.prior = LengthscalePrior::kShort;
-  model.rows.sample = {kMostRowsOfEachSource, random};
   recipe.modeler = separate_modeler(model);
   return recipe;
 }
@@ -61,9 +59,10 @@ Recipe for_a_pool(Recipe recipe, RandomStream random) {
 // multi-task GP makes up for the places where the stacked model is too sure.
 Recipe for_a_front(Recipe recipe) {
   recipe.modeler = [stacked = recipe.modeler, joint = separate_modeler(kAdaptiveModel)](
-                       const std::vector<MetricEvidence>& metrics, int count, RandomStream random) mutable {
-    std::vector<FitResult> fits = stacked(metrics, count, random);
-    const std::vector<FitResult> others = joint(metrics, count, random);
+                       const std::vector<MetricEvidence>& metrics, int count, RandomStream random,
+                       Effort effort) mutable {
+    std::vector<FitResult> fits = stacked(metrics, count, random, effort);
+    const std::vector<FitResult> others = joint(metrics, count, random, effort);
     for (int m = 0; m < count; ++m) fits[m].surrogate.members.push_back(others[m].surrogate.members[0]);
     return fits;
   };
@@ -71,12 +70,12 @@ Recipe for_a_front(Recipe recipe) {
 }
 
 Modeler ignoring_ages(Modeler modeler) {
-  return [modeler = std::move(modeler)](std::vector<MetricEvidence> metrics, int count,
-                                        RandomStream random) mutable {
+  return [modeler = std::move(modeler)](std::vector<MetricEvidence> metrics, int count, RandomStream random,
+                                        Effort effort) mutable {
     for (MetricEvidence& metric : metrics) {
       for (Row& row : metric.data.rows) row.from_day = row.to_day = 0;
     }
-    return modeler(metrics, count, random);
+    return modeler(metrics, count, random, effort);
   };
 }
 
@@ -151,7 +150,7 @@ MethodFactory configure_auto(OptionReader& reader) {
   return [=](const MethodContext& context) -> std::unique_ptr<Method> {
     // The look-ahead that chooses among sources knows only one objective.
     if (context.budget.cost > 0 && !context.problem.has_several_objectives()) {
-      return make_multi_fidelity(context, context.pool.empty() ? recipe : for_a_pool(recipe, context.random),
+      return make_multi_fidelity(context, context.pool.empty() ? recipe : for_a_pool(recipe),
                                  fidelity_options(context.pool.empty(), aim));
     }
     const bool mixes = context.problem.has_several_objectives() && context.budget.days == 0;

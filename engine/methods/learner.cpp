@@ -4,6 +4,7 @@
 #include <set>
 
 #include "engine/decision/front.h"
+#include "engine/decision/selection.h"
 
 namespace mtbo {
 
@@ -33,7 +34,7 @@ const Belief& Learner::refit(RandomStream random) {
   std::vector<MetricEvidence> metrics;
   for (const std::string& name : evidence_.metrics())
     metrics.push_back(arrange_metric(evidence_, name, recipe_.reference, recipe_.ages));
-  fits_ = recipe_.modeler(metrics, static_cast<int>(problem_.metrics().size()), random);
+  fits_ = recipe_.modeler(metrics, static_cast<int>(problem_.metrics().size()), random, effort());
   return belief_.emplace(belief_of(problem_, metrics, surrogates_of(fits_)));
 }
 
@@ -53,6 +54,15 @@ const FitResult& Learner::objective_fit() {
   return fits_[kObjective];
 }
 
+std::vector<Point> Learner::incumbents() {
+  constexpr int kMostIncumbents = 40;
+  std::vector<Point> tested = evidence_.tested().points;
+  if (effort() == Effort::kFull || std::ssize(tested) <= kMostIncumbents) return tested;
+  std::vector<Point> best;
+  for (const int index : select_by_merit(belief(), tested, kMostIncumbents)) best.push_back(tested[index]);
+  return best;
+}
+
 BatchRequest Learner::batch_request(const Request& request) {
   const SourceId source(request.source);
   // An arm that was tested online has nothing to gain from a simulator.
@@ -61,7 +71,7 @@ BatchRequest Learner::batch_request(const Request& request) {
   return {.domain = evidence_.domain().without(used),
           .belief = belief(),
           .preference = preference_,
-          .tested = evidence_.tested().points,
+          .tested = incumbents(),
           .count = request.count,
           .random = search_stream(random_, request),
           .pending = evidence_.pending(source),

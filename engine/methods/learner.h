@@ -64,7 +64,12 @@ class Learner : public ModelBased {
   /// Returns the arms that the recipe's proposer finds.
   [[nodiscard]] std::vector<Point> propose(BatchRequest request) const;
 
+  [[nodiscard]] Effort effort() const { return budget_.cost > 0 ? Effort::kBounded : Effort::kFull; }
+
  private:
+  /// Returns the tested points that a search must improve on. Under a bounded effort, they are only the best.
+  std::vector<Point> incumbents();
+
   Recipe recipe_;
   Problem problem_;
   Evidence evidence_;

@@ -5,9 +5,6 @@
 namespace mtbo {
 namespace {
 
-// The model is refitted often, so its hyperparameters come from at most this many rows of each source.
-constexpr int kMostRowsOfEach = 120;
-
 std::vector<Point> maxima_of_improvement(BatchRequest request) {
   request.count = 2;
   std::vector<Point> points =
@@ -23,9 +20,7 @@ MethodFactory configure_multi_fidelity(OptionReader& reader, const SiteValueMake
                                 reader.integer("points", FidelityOptions().points, {10, 2000}),
                                 reader.number("confirm", FidelityOptions().confirm, {0, 1e6})};
   return [=](const MethodContext& context) {
-    ModelOptions sampled = model;
-    sampled.rows.sample = {kMostRowsOfEach, context.random};
-    return make_multi_fidelity(context, {separate_modeler(sampled)}, options);
+    return make_multi_fidelity(context, {separate_modeler(model)}, options);
   };
 }
 

@@ -15,6 +15,8 @@ constexpr std::size_t kLeastArmsToJudge = 5;
 // A GP of fewer simulated arms than this cannot predict the online arms, so the simulator runs those itself.
 constexpr int kLeastArmsToPredict = 10;
 
+constexpr int kLargestBatch = 50;
+
 struct ScreenOptions {
   Recipe recipe;
   /// The simulator gets this share of the budget that is left after the initial design.
@@ -64,9 +66,11 @@ class Screening final : public Learner {
     const auto affordable = static_cast<int>(
         std::clamp((offer.remaining - online_budget_.value_or(offer.remaining)) / cost + 1e-9, 0.0, 1e6));
     if (queue_.empty() && affordable > 0 && !is_exhausted_) {
-      // Batches grow with the data, since each batch needs a fit.
+      // Batches grow with the data, since each needs a fit. They stop growing, since each arm slows the
+      // next's search.
       SimulatorLearner& learner = simulated_[*simulator];
-      const int count = std::min(affordable, std::max(offer.count, learner.num_simulated() / 8));
+      const int count =
+          std::min(affordable, std::max(offer.count, std::min(kLargestBatch, learner.num_simulated() / 8)));
       std::ranges::copy(learner.ask({offer.round, Source::kOnline, count}), std::back_inserter(queue_));
       is_exhausted_ = queue_.empty();
     }

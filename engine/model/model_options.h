@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <string>
 
 #include "engine/model/gp/hyperparameters.h"
 #include "engine/model/sparse/summary.h"
@@ -9,6 +11,9 @@
 #include "mtbo/random_stream.h"
 
 namespace mtbo {
+
+/// Holds the coordinates at which a fit ended, by name, so that a later fit can start there.
+using FitState = std::map<std::string, double>;
 
 struct FitInput;
 struct FitResult;
@@ -63,6 +68,8 @@ struct RowLimits {
   };
   /// If this is set, data that are not distilled have their hyperparameters fitted to a random sample.
   std::optional<Sample> sample{};
+  /// If this is set, it replaces `exact`: a cheap source with more rows is summarized by this many.
+  std::optional<int> inducing{};
 };
 
 struct ModelOptions {
@@ -81,6 +88,10 @@ struct ModelOptions {
   /// If this is false, the prior mean of each source is the mean of its observations.
   bool learn_means = true;
   RowLimits rows{};
+  /// These coordinates are not fitted, and keep their values.
+  FitState fixed{};
+  /// If this is false, a fit keeps the hyperparameters that it starts from.
+  bool climbs = true;
 
   /// Throws InputError if a count is below 1.
   void validate() const;
@@ -88,11 +99,11 @@ struct ModelOptions {
 
 /// This single-task GP has the prior that serves it best in optimization. With few points, a longer or wider
 /// prior extrapolates trends and spends tests on the faces of the cube.
-inline constexpr ModelOptions kOnlineOnlyModel{.tasks = TaskKernel::kOnlineOnly,
-                                               .prior = LengthscalePrior::kShort};
+inline const ModelOptions kOnlineOnlyModel{.tasks = TaskKernel::kOnlineOnly,
+                                           .prior = LengthscalePrior::kShort};
 
 /// The method `adaptive` uses this multi-task GP, which lets a simulator be useless or misleading.
-inline constexpr ModelOptions kAdaptiveModel{.correlation = CorrelationPrior::kHopeful};
+inline const ModelOptions kAdaptiveModel{.correlation = CorrelationPrior::kHopeful};
 
 /// Reads the keys of a single-task model, and those about tasks unless `defaults` is online-only.
 ModelOptions read_model_options(OptionReader& reader, ModelOptions defaults);

@@ -1,7 +1,7 @@
 # The suite on worlds and seeds that were first run after the methods had been fixed. Each rival runs on the
 # default schedule, and on the one that suits it best in `schedule_sweep`.
-seeds: 4000-4199
-scenario: {name: recommender, label: suite, diversity: 1, world_seed: 4000, worlds: 20}
+seeds: 6000-6199
+scenario: {name: recommender, label: suite, diversity: 1, world_seed: 6000, worlds: 20}
 methods:
   - auto
   - adaptive

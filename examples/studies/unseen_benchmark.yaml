@@ -1,14 +1,14 @@
 # The shipped `benchmark` with `auto`, on worlds and seeds that no default was chosen on.
-seeds: 4000-4019
+seeds: 6000-6019
 scenarios:
-  - {name: recommender, world_seed: 4000}
-  - {name: recommender, label: recommender_20d, dimensions: 20, world_seed: 4000}
-  - {name: recommender, label: recommender_stale, baseline: stale, world_seed: 4000}
+  - {name: recommender, world_seed: 6000}
+  - {name: recommender, label: recommender_20d, dimensions: 20, world_seed: 6000}
+  - {name: recommender, label: recommender_stale, baseline: stale, world_seed: 6000}
   - hartmann6
-  - {name: gp_sample, label: gp_good, rho: 0.9, worlds: 20, world_seed: 4000}
-  - {name: gp_sample, label: gp_useless, rho: 0, worlds: 20, world_seed: 4000}
-  - {name: gp_sample, label: gp_misleading, rho: -0.8, worlds: 20, world_seed: 4000}
-  - {name: gp_sample, label: gp_rough_bias, rho: 0.8, bias_lengthscale: 0.15, worlds: 20, world_seed: 4000}
+  - {name: gp_sample, label: gp_good, rho: 0.9, worlds: 20, world_seed: 6000}
+  - {name: gp_sample, label: gp_useless, rho: 0, worlds: 20, world_seed: 6000}
+  - {name: gp_sample, label: gp_misleading, rho: -0.8, worlds: 20, world_seed: 6000}
+  - {name: gp_sample, label: gp_rough_bias, rho: 0.8, bias_lengthscale: 0.15, worlds: 20, world_seed: 6000}
   - forrester
   - currin
   - park

@@ -55,9 +55,9 @@ std::vector<MetricEvidence> with_surprising_controls_as_baselines(const Problem&
 Belief believe_results(const Problem& problem, const std::vector<MetricEvidence>& metrics,
                        RandomStream random) {
   const auto count = static_cast<int>(problem.metrics().size());
-  return belief_of(
-      problem, metrics,
-      surrogates_of(separate_modeler(search_model())(metrics, count, random.child("fit").child(0))));
+  return belief_of(problem, metrics,
+                   surrogates_of(separate_modeler(search_model())(
+                       metrics, count, random.child("fit").child(0), Effort::kFull)));
 }
 
 Belief believe_stacked(const Problem& problem, std::vector<MetricEvidence> metrics, RandomStream random) {
@@ -66,7 +66,7 @@ Belief believe_stacked(const Problem& problem, std::vector<MetricEvidence> metri
                           problem.sign_of(metric.name));
   }
   const auto count = static_cast<int>(problem.metrics().size());
-  return belief_of(problem, metrics, surrogates_of(stacked_modeler()(metrics, count, random)));
+  return belief_of(problem, metrics, surrogates_of(stacked_modeler()(metrics, count, random, Effort::kFull)));
 }
 
 std::optional<Belief> believe_simulator(const Problem& problem, const std::vector<MetricEvidence>& metrics,
@@ -85,7 +85,8 @@ std::optional<Belief> believe_simulator(const Problem& problem, const std::vecto
   }
   const auto count = static_cast<int>(problem.metrics().size());
   std::vector<Surrogate> surrogates =
-      is_stacked ? surrogates_of(stacked_modeler()(metrics, count, random)) : std::vector<Surrogate>(count);
+      is_stacked ? surrogates_of(stacked_modeler()(metrics, count, random, Effort::kFull))
+                 : std::vector<Surrogate>(count);
   parallel_for(count, [&](int m) {
     const Dataset rows = rows_of(m, simulator);
     if (rows.size() < kLeastSimulated)

@@ -64,7 +64,8 @@ FittedModel::FittedModel(const Experiment& experiment, const std::string& option
       user, state.evidence, is_auto ? user.metrics : user.problem().metrics(), advice_stream(seed), warnings);
   require_online_results(user, metrics);
   std::ranges::for_each(warnings, control.on_warning);
-  state.fits = modeler(metrics, static_cast<int>(user.problem().metrics().size()), advice_stream(seed));
+  state.fits =
+      modeler(metrics, static_cast<int>(user.problem().metrics().size()), advice_stream(seed), Effort::kFull);
   // Further metrics served only as features.
   metrics.erase(metrics.begin() + std::ssize(state.fits), metrics.end());
   const std::vector<Surrogate>& smooth = state.smooth = surrogates_of(state.fits);

@@ -211,7 +211,7 @@ Extensions catalogue(const Extensions& extensions) {
   return registry_with(
       {{"table", "a lookup in real results, from files as fit reads them", configure_table}},
       {with_several_objectives(
-          {"advisor", "exactly what `mtbo suggest` and `mtbo fit` advise", configure_advisor, 1, true})},
+          {"advisor", "exactly what `mtbo suggest` and `mtbo fit` advise", configure_advisor, 2, true})},
       extensions);
 }
 

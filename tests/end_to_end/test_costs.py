@@ -160,7 +160,8 @@ class Costs(Case):
             "map",
         )
         for out, figure in (("table", "by_cost_score_table.svg"), ("map", "gain_map_mf_mes_on_currin.svg")):
-            self.assertIn("saves a cost", self.mtbo("report", out).stdout)
+            self.mtbo("report", out)
+            self.assertIn("saves a cost", self.text(f"{out}/report.html"))
             self.assertTrue((self.folder / out / "figures" / figure).exists())
 
     def test_what_cannot_work_is_refused_before_any_work(self):

@@ -20,7 +20,7 @@ class Formats(Case):
             if stored and "run.round" in stored[0]:
                 renamed = {"run.round": "round", "round": "parameter.round"}
                 stored = [{renamed.get(column, column): value for column, value in row.items()} for row in stored]
-            if table.name == "summary.csv":
+            if table.name in ("summary.csv", "comparisons.csv"):
                 written = [row for row in written if row["measure"] in {old["measure"] for old in stored}]
             self.assertEqual(len(written), len(stored), table)
             for old, new in zip(stored, written):
@@ -78,11 +78,13 @@ class Formats(Case):
         self.write(f"{name}/manifest.json", json.dumps(manifest))
 
     def test_a_manifest_of_version_1_that_lacks_an_option_takes_new_seeds(self):
-        config = "{seeds: 2, scenario: forrester, methods: [mtbo, sobol]}"
+        # Only this method has kept its version since then.
+        config = "{seeds: 2, scenario: forrester, methods: [constant]}"
         self.study(config, "old")
         self.as_version_1("old")
         kept = self.records("old")
-        self.refused("run", "study.yaml", "--out", "old", "--set", "methods.mtbo.method_seed=1", saying="method_seed")
+        other = ["--set", "methods.constant.method_seed=1"]
+        self.refused("run", "study.yaml", "--out", "old", *other, saying="method_seed")
         self.study(config, "old", "--seeds", 3)
         self.study(config, "new", "--seeds", 3)
         self.assertEqual(self.tables("old"), self.tables("new"))

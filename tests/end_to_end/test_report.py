@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import xml.etree.ElementTree
+import zlib
 
 from harness import QUICK, SMALL_WORLD, SOURCE, Case
 
@@ -72,11 +73,12 @@ class Report(Case):
         self.assertIn(r"\$\textbackslash{}alpha\$-UCB", self.text("text/summary.tex"))
         self.assertEqual(len(re.findall(r"\(U\+[0-9A-F]{4}\)", self.text("text/summary.tex"))), 6)
         if shutil.which("fc-list") and subprocess.run(["fc-list", "--quiet", ":charset=5728"]).returncode == 0:
-            self.mtbo(
-                "report", "runs", "--out", "boxes", "--name", r"mtbo=$\alpha$-UCB", "--name", "online_only=□□□□□□"
-            )
-            sizes = [(self.folder / name / "figures/score_hartmann6.pdf").stat().st_size for name in ("text", "boxes")]
-            self.assertGreater(sizes[0], sizes[1] + 200)
+            # A box stands for a missing glyph, and then no font with these letters is embedded.
+            families = subprocess.check_output(["fc-list", "--format=%{family[0]}\n", ":charset=5728"], text=True)
+            pdf = (self.folder / "text/figures/score_hartmann6.pdf").read_bytes()
+            streams = re.findall(rb"/FlateDecode.*?stream\n(.*?)endstream", pdf, re.DOTALL)
+            fonts = b" ".join(re.findall(rb"/BaseFont (\S+)", b"".join([pdf, *map(zlib.decompress, streams)]))).decode()
+            self.assertTrue(any(family.replace(" ", "") in fonts for family in families.splitlines()), fonts)
         self.mtbo("report", "runs", "--out", "math", "--latex-name", r"mtbo=$\alpha$-UCB")
         self.assertIn(r"{$\alpha$-UCB} &", self.text("math/summary.tex"))
         self.refused("report", "runs", "--out", "bad", "--latex-name", r"mtbo=$\alpha", saying="closes every brace")

@@ -93,7 +93,7 @@ sweep: {scenario.online_noise: [0.01, 0.02], methods.mtbo.kernel: [rbf, matern52
         }
         self.assertEqual(len(cells), 8)
         self.assertEqual({row["scenario"] for row in self.rows("out/ranks.csv", solved_by_sobol=1)}, {"forrester"})
-        self.assertIn("Left out", output)
+        self.assertIn("The ranks leave out", output)
 
     def test_every_rival_of_the_benchmark_finishes(self):
         self.mtbo("run", "benchmark", "--out", "out", "--no-report", "--set", "scenarios=[park]", "--seeds", 1)

@@ -88,28 +88,6 @@ inline FrontFactor hypervolume_factor(const FrontDraws& front, const NormalOutco
   return sum;
 }
 
-/// Returns an upper bound on the logarithm of `hypervolume_factor` in any lane, at a fraction of its cost.
-inline double hypervolume_ceiling(const FrontDraws& front, const NormalOutcome& outcome) {
-  Pack peak = broadcast(-kInfinity);
-  Pack sum{};
-  for (int box = 0; box < front.num_boxes; ++box) {
-    Pack exponent{};
-    Pack volume = broadcast(1);
-    for (int k = 0; k < front.num_objectives; ++k) {
-      const Pack lead = outcome.means[k] - outcome.row(front.lower, box * front.num_objectives + k);
-      const Pack width = outcome.row(front.upper, box * front.num_objectives + k) -
-                         outcome.row(front.lower, box * front.num_objectives + k);
-      const Pack z = pack_max(-lead, Pack{}) * (1 / outcome.sds[k]);
-      const Pack reach = 0.4 * outcome.sds[k] + pack_max(lead, Pack{});
-      exponent -= 0.5 * z * z;
-      volume *= reach < width ? reach : width;
-    }
-    peak = pack_max(peak, exponent);
-    sum += volume;
-  }
-  return lane_max(peak) + std::log(lane_max(sum));
-}
-
 /// Returns the expected improvement of ParEGO's weighted value. Each sample's improvement is smoothed, so
 /// that it keeps a gradient where no sample improves.
 template <bool kDifferentiate>

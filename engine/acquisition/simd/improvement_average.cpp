@@ -66,15 +66,13 @@ class Averager final : public Acquisition::Evaluator {
     return result;
   }
 
-  double value_of_watched(int index, double floor) override {
+  double value_of_watched(int index) override {
     for (std::size_t i = 0; i < conditionals_.size(); ++i)
       draws_[i]->evaluate_watched(index, *conditionals_[i]);
-    return ceiling() < floor ? -kInfinity : combine<false>();
+    return combine<false>();
   }
 
  private:
-  /// Returns an upper bound on what `combine` gives, from each criterion's most favourable draw.
-  [[nodiscard]] double ceiling() const;
   /// Returns the acquisition value from the conditional means and sds. If `kDifferentiate` is true, it also
   /// writes the value's derivatives in them.
   template <bool kDifferentiate>
@@ -123,35 +121,6 @@ void Averager::start_with_front(int member) {
       store_pack(conditional.means, p, factor.by_sd[k] / factor.value);
     }
   }
-}
-
-// With a = min(z, 0), this uses E[max(0, Z + z)] <= (0.4 + z - a) exp(-a^2 / 2) / (1 + a^2), and Phi(z) <=
-// exp(-a^2 / 2) / (1 - a).
-double Averager::ceiling() const {
-  double highest = -kInfinity;
-  for (int m = 0; m < std::ssize(members_); ++m) {
-    if (!members_[m].front.weights.empty()) return kInfinity;
-    double exponent = first_single_ > 0 ? -kInfinity : 0;
-    for (int p = 0; first_single_ > 0 && p < packs_for(draws_per_member_); ++p)
-      exponent = std::max(exponent, hypervolume_ceiling(members_[m].front, outcome_of(m, p)));
-    double factor = 1;
-    for (int c = first_single_; c < belief_.size(); ++c) {
-      const ConditionedDraws::Conditional& conditional = *conditionals_[m * belief_.size() + c];
-      const Criterion& criterion = belief_.criteria[c];
-      Pack leads = broadcast(-kInfinity);
-      for (int p = 0; p < packs_for(draws_per_member_); ++p) {
-        const Pack level = c == kObjective ? load_pack(members_[m].incumbents, p) : Pack{};
-        leads =
-            pack_max(leads, criterion.sign * (load_pack(conditional.means, p) - criterion.origin) - level);
-      }
-      const double lead = lane_max(leads);
-      const double z = std::min(lead, 0.0) / conditional.sd;
-      exponent -= 0.5 * z * z;
-      factor *= c == kObjective ? (0.4 * conditional.sd + std::max(lead, 0.0)) / (1 + z * z) : 1 / (1 - z);
-    }
-    highest = std::max(highest, exponent + std::log(factor));
-  }
-  return highest;
 }
 
 // Each draw's term is kept as a factor and an exponent, so the sum needs only one logarithm.

@@ -5,6 +5,7 @@
 
 #include "engine/model/fitting/correlation_interval.h"
 #include "engine/model/regression/simulator_regression.h"
+#include "engine/model/sparse/condensation.h"
 #include "engine/model/sparse/distillation.h"
 #include "engine/model/sparse/summary.h"
 #include "engine/numerics/parallel.h"
@@ -15,6 +16,7 @@ namespace {
 constexpr int kLeastToValidate = 3;
 constexpr int kLeastToRegress = 5;
 constexpr int kLeastToJudge = 8;
+constexpr int kLeastRowsToSettle = 300;
 constexpr int kMembers = 8;
 
 // Real metrics are rougher than the RBF kernel assumes, and their correlation may have either sign.
@@ -137,12 +139,24 @@ void judge_simulators(ModelAverage& average) {
   });
 }
 
+// This is what a simulator's own rows show. No online row has informed it.
+struct SimulatorFit {
+  std::shared_ptr<const GaussianProcess> process{};
+  /// The fits of the models that use the simulator start here.
+  FitState start{};
+  /// A few online rows could not move a kernel that many offline rows have settled. The models then keep the
+  /// coordinates in `start`, and are fitted to these rows.
+  std::optional<Dataset> condensed{};
+  double unknown_noise = 0;
+};
+
 class Contest {
  public:
   Contest(const Dataset& data, Distilled distilled, RandomStream random)
       : data_(data),
         sample_(std::move(distilled.small)),
         whole_(std::move(distilled.whole)),
+        kernels_(std::move(distilled.kernels)),
         random_(random) {
     average_.graded = sample_.only(Source::kOnline).rows;
     average_.is_sampled = sample_.size() < data.size();
@@ -156,12 +170,10 @@ class Contest {
 
   ModelAverage run() {
     std::vector<Contender>& contenders = average_.contenders;
-    simulator_fits_.resize(average_.simulators.size());
-    parallel_for(static_cast<int>(simulator_fits_.size()), [&](int s) {
-      simulator_fits_[s] = fit_surrogate(rows_of(sample_, s), options_for(TaskKernel::kOnlineOnly), random_);
-    });
+    simulators_.resize(average_.simulators.size());
+    parallel_for(static_cast<int>(simulators_.size()), [&](int s) { simulators_[s] = fit_simulator(s); });
     parallel_for(static_cast<int>(contenders.size()), [&](int m) { fit_process(m); });
-    if (!simulator_fits_.empty() && std::ssize(average_.graded) >= kLeastToRegress) regress();
+    if (!simulators_.empty() && std::ssize(average_.graded) >= kLeastToRegress) regress();
     weigh(average_);
     for (Contender& contender : contenders) {
       if (contender.weight == 0) continue;
@@ -197,23 +209,56 @@ class Contest {
     return wholes_[simulator];
   }
 
+  [[nodiscard]] SimulatorFit fit_simulator(int position) const {
+    const int simulator = average_.simulators[position].simulator;
+    ModelOptions options = options_for(TaskKernel::kOnlineOnly);
+    const bool is_known = kernels_.contains(simulator);
+    if (is_known) options.restarts = 1;
+    const FitResult alone = fit_surrogate(rows_of(sample_, position), options, random_,
+                                          is_known ? kernels_.at(simulator) : FitState());
+    SimulatorFit result{alone.processes[0]};
+    for (const auto& [name, value] : alone.state)
+      result.start[name.starts_with("online") ? "offline" + name.substr(6) : name] = value;
+    const Dataset rows = sample_.with_simulator(simulator);
+    if (rows.count(Source::kOffline) <= std::max(kLeastRowsToSettle, 5 * rows.count(Source::kOnline)))
+      return result;
+    // Unlike the GP of the simulator alone, this one also gives each batch a scale of its own.
+    options = options_for(TaskKernel::kMultiTask);
+    options.restarts = 1;
+    if (alone.process().data().num_tasks() == 1) options.fixed = result.start;
+    const FitResult settled =
+        fit_surrogate(rows.select(rows.indices(Source::kOffline)), options, random_, result.start);
+    result.start = settled.state;
+    std::erase_if(result.start, [](const auto& entry) {
+      return entry.first.starts_with("online") || entry.first == kCorrelationCoordinate;
+    });
+    result.condensed = condensed(rows, settled.process());
+    result.unknown_noise = settled.process().hyperparameters().tasks.back().unknown_noise;
+    return result;
+  }
+
   void fit_process(int m) {
     Contender& contender = average_.contenders[m];
     const int position = (m - 1) / 2;
     ModelOptions options = options_for(m == 0       ? TaskKernel::kOnlineOnly
                                        : m % 2 == 1 ? TaskKernel::kMultiTask
                                                     : TaskKernel::kAutoregressive);
-    const Dataset data =
+    const Dataset rows =
         m == 0 ? sample_.only(Source::kOnline) : sample_.with_simulator(*contender.simulator);
-    // The fit starts from the simulator's kernel, which no online row has informed.
-    FitState start;
-    if (m > 0) {
-      options.restarts = 1;
-      for (const auto& [name, value] : simulator_fits_[position].state)
-        start[name.starts_with("online") ? "offline" + name.substr(6) : name] = value;
-    }
+    const FitState start = m == 0 ? FitState() : simulators_[position].start;
+    if (m > 0) options.restarts = 1;
+    const bool is_settled = m > 0 && simulators_[position].condensed;
+    if (is_settled) options.fixed = start;
+    const Dataset& data = is_settled ? *simulators_[position].condensed : rows;
     const FitResult fit = fit_surrogate(data, options, random_.child(m), start);
-    contender.posterior = contender.process = fit.processes[0];
+    Hyperparameters fitted = fit.process().hyperparameters();
+    // Condensed rows have a known noise, so only the simulator's own fit has inferred any.
+    for (int t = 0; is_settled && t < rows.num_tasks(); ++t) {
+      if (rows.tasks[t].source == Source::kOffline)
+        fitted.tasks[t].unknown_noise = simulators_[position].unknown_noise;
+    }
+    contender.posterior = contender.process =
+        is_settled ? std::make_shared<GaussianProcess>(rows, std::move(fitted)) : fit.processes[0];
     contender.noise_variance = typical_noise(fit.process());
     if (options.tasks == TaskKernel::kMultiTask) {
       average_.simulators[position].rho = correlation_interval(data, options, fit.state);
@@ -226,9 +271,9 @@ class Contest {
 
   void regress() {
     SimulatorRegression::Simulators readings;
-    for (int s = 0; s < std::ssize(simulator_fits_); ++s) {
+    for (int s = 0; s < std::ssize(simulators_); ++s) {
       const Dataset rows = rows_of(data_, s);
-      const auto& process = simulator_fits_[s].processes[0];
+      const auto& process = simulators_[s].process;
       readings.push_back(std::make_shared<SimulatorReadings>(
           average_.is_sampled ? std::make_shared<GaussianProcess>(
                                     whole_of(average_.simulators[s].simulator).only(Source::kOffline),
@@ -266,8 +311,9 @@ class Contest {
   const Dataset& data_;
   Dataset sample_;
   Dataset whole_;
+  std::map<int, FitState> kernels_;
   RandomStream random_;
-  std::vector<FitResult> simulator_fits_;
+  std::vector<SimulatorFit> simulators_;
   std::map<int, Dataset> wholes_;
   ModelAverage average_;
 };

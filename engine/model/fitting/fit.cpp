@@ -13,9 +13,11 @@ Dataset rows_to_model(const Dataset& data, const ModelOptions& options) {
 }
 
 // Conditions the fitted GPs on all the rows, and keeps their hyperparameters.
-void extend(FitResult& fit, Dataset whole, int most_exact) {
+void extend(FitResult& fit, Dataset whole, const RowLimits& limits) {
   if (fit.process().data().num_tasks() != whole.num_tasks()) whole = whole.only(Source::kOnline);
-  whole = summarized(whole, fit.process().hyperparameters(), most_exact);
+  const Hyperparameters& fitted = fit.process().hyperparameters();
+  whole = limits.inducing ? summarized_by(whole, fitted, *limits.inducing)
+                          : summarized(whole, fitted, limits.exact);
   for (std::size_t m = 0; m < fit.processes.size(); ++m) {
     fit.processes[m] = std::make_shared<GaussianProcess>(whole, fit.processes[m]->hyperparameters());
     fit.surrogate.members[m] = fit.processes[m];
@@ -28,15 +30,16 @@ FitResult fit_surrogate(const Dataset& data, const ModelOptions& options, Random
                         const FitState& previous) {
   options.validate();
   const RowLimits& limits = options.rows;
-  auto [small, whole] = distil(rows_to_model(data, options), options.kernel, limits.to_fit, random);
-  const bool is_distilled = whole.size() > limits.to_fit;
+  const int most_to_fit = limits.inducing ? data.size() : limits.to_fit;
+  auto [small, whole, kernels] = distil(rows_to_model(data, options), options.kernel, most_to_fit, random);
+  const bool is_distilled = whole.size() > most_to_fit;
   if (const auto& sample = limits.sample; sample && !is_distilled)
     small = thinned(whole, sample->rows_of_each_source, sample->rows_of_each_source, sample->random);
   FitResult fit = options.fit({small, options, random, previous});
   if (!is_distilled && small.size() == whole.size()) return fit;
   // A model that is no GP has no hyperparameters to carry over, so it is fitted again.
   if (fit.processes.empty()) return options.fit({whole, options, random, previous});
-  extend(fit, std::move(whole), limits.exact);
+  extend(fit, std::move(whole), limits);
   return fit;
 }
 

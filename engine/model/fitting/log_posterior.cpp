@@ -8,7 +8,7 @@
 
 namespace mtbo {
 
-std::vector<Units> LogPosterior::measure_units(const Dataset& data, TaskKernel tasks) {
+std::vector<Units> measure_units(const Dataset& data, TaskKernel tasks) {
   std::vector<Units> units;
   for (const Task& task : data.tasks) {
     // A source's batches are standardized together. Centring each alone would hide that later batches score
@@ -50,6 +50,7 @@ LogPosterior::LogPosterior(const Dataset& data, const ModelOptions& options)
     box_.lower.push_back(coordinate.lower);
     box_.upper.push_back(coordinate.upper);
   }
+  fix(options.fixed);
 }
 
 LogPosterior::~LogPosterior() = default;
@@ -109,7 +110,9 @@ Minimum LogPosterior::maximize(std::vector<double> from) {
     for (double& derivative : gradient) derivative = -derivative;
     return -value;
   };
-  return minimize(negated, std::move(from), box_, {.max_evaluations = 200, .value_tolerance = 1e-3});
+  // A step that raises the posterior density by less than 1% changes no prediction that matters.
+  return minimize(negated, std::move(from), box_,
+                  {.max_evaluations = options_.climbs ? 200 : 1, .value_tolerance = 1e-2});
 }
 
 GaussianProcess LogPosterior::process(std::span<const double> point) const {

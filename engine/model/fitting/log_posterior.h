@@ -13,8 +13,8 @@ namespace mtbo {
 
 class Likelihood;
 
-/// Holds the coordinates at which a fit ended, by name, so that a later fit can start there.
-using FitState = std::map<std::string, double>;
+/// Returns the units by which a fit standardizes each task.
+std::vector<Units> measure_units(const Dataset& data, TaskKernel tasks);
 
 /// The log posterior of a model's coordinates. It works on values standardized for each source,
 /// so it does not depend on their units. Each thread needs its own.
@@ -43,7 +43,6 @@ class LogPosterior {
   [[nodiscard]] GaussianProcess process(std::span<const double> point) const;
 
  private:
-  static std::vector<Units> measure_units(const Dataset& data, TaskKernel tasks);
   static Dataset standardize(Dataset data, const std::vector<Units>& units);
 
   const Dataset& data_;

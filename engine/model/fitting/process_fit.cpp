@@ -12,11 +12,10 @@ namespace {
 
 // Returns the local optimum that each starting point leads to.
 std::vector<Minimum> climb_from_starts(const Dataset& data, const ModelOptions& options, RandomStream random,
-                                       const FitState& previous, const FitState& fixed) {
+                                       const FitState& previous) {
   std::vector<Minimum> ends(options.restarts);
   parallel_for(options.restarts, [&](int restart) {
     LogPosterior posterior(data, options);
-    posterior.fix(fixed);
     std::vector<double> start = posterior.start(restart == 0 ? previous : FitState{});
     if (restart > (previous.empty() ? 0 : 1)) {
       RandomStream stream = random.child(restart);
@@ -39,14 +38,13 @@ double task_correlation(const GaussianProcess& process) {
   return entry(kOnlineTask, task) / std::sqrt(entry(kOnlineTask, kOnlineTask) * entry(task, task));
 }
 
-// The hyperparameters in `fixed` keep their values.
 FitResult fit_process(const Dataset& data, const ModelOptions& options, RandomStream random,
-                      const FitState& previous, const FitState& fixed = {}) {
-  const std::vector<Minimum> ends = climb_from_starts(data, options, random.child("starts"), previous, fixed);
+                      const FitState& previous) {
+  const std::vector<Minimum> ends = climb_from_starts(data, options, random.child("starts"), previous);
   Minimum mode = *std::ranges::min_element(ends, {}, &Minimum::value);
   if (!std::isfinite(mode.value)) throw NumericalError("no start of the fit had a finite likelihood");
   LogPosterior posterior(data, options);
-  posterior.fix(fixed);
+
   FitResult result{
       .state = posterior.state(mode.point),
       .log_posterior = -mode.value,
@@ -86,9 +84,9 @@ FitResult fit_offline_kernel(const FitInput& input) {
 
 FitResult fit_with_kernel(const Dataset& data, const ModelOptions& options, const FitState& kernel,
                           RandomStream random) {
-  FitState lengthscales;
-  for (int j = 0; j < data.dimensions; ++j) lengthscales.insert(*kernel.find(lengthscale_coordinate(0, j)));
-  return fit_process(data.only(Source::kOnline), options, random, {}, lengthscales);
+  ModelOptions keeping = options;
+  for (int j = 0; j < data.dimensions; ++j) keeping.fixed.insert(*kernel.find(lengthscale_coordinate(0, j)));
+  return fit_process(data.only(Source::kOnline), keeping, random, {});
 }
 
 }  // namespace mtbo

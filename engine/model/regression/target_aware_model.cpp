@@ -271,8 +271,11 @@ FitResult fit_target_aware_by_marginal(const FitInput& input) { return fit_by(ma
 
 Modeler target_aware_modeler(const ModelOptions& options) {
   return [options, separate = separate_modeler(options), proxies = std::vector<Proxy>()](
-             const std::vector<MetricEvidence>& metrics, int count, RandomStream random) mutable {
-    if (std::ssize(metrics) == count) return separate(metrics, count, random);
+             const std::vector<MetricEvidence>& metrics, int count, RandomStream random,
+             Effort effort) mutable {
+    if (std::ssize(metrics) == count) return separate(metrics, count, random, effort);
+    ModelOptions frozen = frozen_options(options);
+    if (effort == Effort::kBounded) frozen.rows = bounded_rows();
     std::size_t next = 0;
     for (std::size_t m = 0; m < metrics.size(); ++m) {
       for (const int simulator : metrics[m].data.simulators()) {
@@ -280,8 +283,7 @@ Modeler target_aware_modeler(const ModelOptions& options) {
         Proxy& proxy = proxies[next++];
         Dataset rows = metrics[m].data.with_simulator(simulator).only(Source::kOffline);
         if (proxy.metric == m && proxy.rows.size() == rows.size()) continue;
-        FitResult fit = fit_surrogate(rows, frozen_options(options), random.child(static_cast<int>(next)),
-                                      proxy.fit.state);
+        FitResult fit = fit_surrogate(rows, frozen, random.child(static_cast<int>(next)), proxy.fit.state);
         proxy = {m, fit.process().data(), std::move(fit)};
       }
     }

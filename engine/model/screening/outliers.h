@@ -9,10 +9,10 @@
 namespace mtbo {
 
 /// Rows are screened under this model of one source.
-inline constexpr ModelOptions kScreenModel{.tasks = TaskKernel::kOnlineOnly,
-                                           .kernel = Kernel::kMatern52,
-                                           .prior = LengthscalePrior::kLogNormal,
-                                           .restarts = 1};
+inline const ModelOptions kScreenModel{.tasks = TaskKernel::kOnlineOnly,
+                                       .kernel = Kernel::kMatern52,
+                                       .prior = LengthscalePrior::kLogNormal,
+                                       .restarts = 1};
 
 struct Outlier {
   /// This indexes the rows that were screened.

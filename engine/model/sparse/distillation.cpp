@@ -46,8 +46,12 @@ Distilled distil(const Dataset& data, Kernel kernel, int most, RandomStream rand
   for (const Task& source : cheap_sources(result.small)) {
     if (alone(result.small, source).size() <= (is_one_source ? kMostExactRows : kRowsOfEach)) continue;
     // A kernel fitted to a plain sample gives a first summary, which in turn gives a better kernel.
-    const FitResult first =
-        fit_surrogate(alone(with_sample_of(result.small, source, kRowsOfEach), source), options, random);
+    // The first fit needs more rows if it must also infer their noise.
+    const bool lacks_noise = std::ranges::any_of(
+        alone(result.small, source).rows, [](const Row& row) { return std::isnan(row.noise_variance); });
+    const FitResult first = fit_surrogate(
+        alone(with_sample_of(result.small, source, lacks_noise ? kRowsOfEach : kRowsOfEach / 2), source),
+        options, random);
     const double noise = first.process().hyperparameters().tasks[0].unknown_noise;
     for (Dataset* rows : {&result.small, &result.whole}) {
       for (Row& row : rows->rows) {
@@ -55,12 +59,13 @@ Distilled distil(const Dataset& data, Kernel kernel, int most, RandomStream rand
           row.noise_variance = noise;
       }
     }
-    const auto summarized_by = [&](const FitResult& fit) {
+    const auto summary_under = [&](const FitResult& fit) {
       return with_summary_of(result.small, source, kRowsOfEach,
                              among_tasks(fit.process().hyperparameters(), data, source));
     };
-    result.small =
-        summarized_by(fit_surrogate(alone(summarized_by(first), source), options, random, first.state));
+    const FitResult second = fit_surrogate(alone(summary_under(first), source), options, random, first.state);
+    result.small = summary_under(second);
+    result.kernels[source.simulator] = second.state;
   }
   return result;
 }

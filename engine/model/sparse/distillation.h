@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/evidence/dataset.h"
-#include "engine/model/gp/hyperparameters.h"
+#include "engine/model/model_options.h"
 #include "mtbo/random_stream.h"
 
 namespace mtbo {
@@ -18,6 +18,8 @@ struct Distilled {
   Dataset small;
   /// This dataset has all the rows. Those of a summarized source get its inferred noise if they gave none.
   Dataset whole;
+  /// Each summarized simulator has the state of the GP that was fitted to it alone.
+  std::map<int, FitState> kernels{};
 };
 
 /// Reduces `data` for fitting. With at most `most` rows, both results are `data` itself. Each source is

@@ -71,6 +71,11 @@ bool is_enough(const Dataset& data, const std::vector<Row>& rows, int count,
   return share < 0.02 * kProbes;
 }
 
+int count_rows(const Dataset& data, const Task& source) {
+  return static_cast<int>(std::ranges::count_if(
+      data.rows, [&](const Row& row) { return data.tasks[row.task].shares_source(source); }));
+}
+
 Dataset with_rows_of(Dataset data, const Task& source, std::vector<Row> rows) {
   std::erase_if(data.rows, [&](const Row& row) { return data.tasks[row.task].shares_source(source); });
   std::ranges::stable_sort(rows, {}, &Row::task);
@@ -109,6 +114,15 @@ Dataset with_summary_of(const Dataset& data, const Task& source, int count,
                                                 count, hyperparameters));
 }
 
+Dataset summarized_by(const Dataset& data, const Hyperparameters& hyperparameters, int count) {
+  Dataset result = data;
+  for (const Task& source : cheap_sources(data)) {
+    if (4 * count_rows(data, source) > 5 * count)
+      result = with_summary_of(result, source, count, hyperparameters);
+  }
+  return result;
+}
+
 Dataset summarized(const Dataset& data, const Hyperparameters& hyperparameters, int most_exact) {
   const bool is_one_source = data.simulators().empty();
   if (data.size() <= (is_one_source ? kMostExactRows : most_exact)) return data;
@@ -117,8 +131,7 @@ Dataset summarized(const Dataset& data, const Hyperparameters& hyperparameters, 
   const int most = std::max(kLeastInducing, room / static_cast<int>(sources.size()));
   Dataset result = data;
   for (const Task& source : sources) {
-    const auto is_own = [&](const Row& row) { return data.tasks[row.task].shares_source(source); };
-    if (std::ranges::count_if(data.rows, is_own) <= most) continue;
+    if (count_rows(data, source) <= most) continue;
     const std::vector<Row> rows = candidates_to_induce(data, source, most, hyperparameters);
     int count = std::max(kLeastInducing, most / 4);
     while (count < most && !is_enough(data, rows, count, hyperparameters)) count = std::min(2 * count, most);

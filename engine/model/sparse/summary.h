@@ -32,6 +32,9 @@ Dataset with_summary_of(const Dataset& data, const Task& source, int count,
 Dataset summarized(const Dataset& data, const Hyperparameters& hyperparameters,
                    int most_exact = kMostExactRows);
 
+/// Returns `data` with `count` inducing points in place of each cheap source that has clearly more rows.
+Dataset summarized_by(const Dataset& data, const Hyperparameters& hyperparameters, int count);
+
 struct Summary {
   std::vector<Row> rows;
   SummaryNoise noise;

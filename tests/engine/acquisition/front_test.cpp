@@ -101,7 +101,7 @@ TEST_CASE("With several objectives, gradients agree with finite differences and 
     Point gradient(3);
     const auto value = [&] { return evaluator->value(points[i], {}); };
     CHECK_THAT(evaluator->value(points[i], gradient), WithinRel(value(), 1e-12));
-    CHECK_THAT(evaluator->value_of_watched(i, value() - 1e-3), WithinRel(value(), 1e-7));
+    CHECK_THAT(evaluator->value_of_watched(i), WithinRel(value(), 1e-7));
     CHECK(distance_between(gradient, Point(3)) > 0);
     for (std::size_t j = 0; j < 3; ++j) {
       CHECK_THAT(gradient[j], WithinAbs(finite_difference(points[i][j], value, 1e-6),

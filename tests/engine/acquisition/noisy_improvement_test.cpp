@@ -84,8 +84,7 @@ TEST_CASE("Watched points keep the values that a fresh evaluation gives as arms 
     improvement.add_arm(arm);
     for (int i = 0; i < std::ssize(watched); ++i) {
       const double value = evaluator->value(watched[i], {});
-      // A floor just below a value must not hide it.
-      CHECK_THAT(evaluator->value_of_watched(i, value - 1e-3), WithinRel(value, 1e-7));
+      CHECK_THAT(evaluator->value_of_watched(i), WithinRel(value, 1e-7));
     }
   }
 }

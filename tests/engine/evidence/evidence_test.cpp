@@ -66,8 +66,9 @@ TEST_CASE("A baseline stays if no arm beats it") {
   const Evidence evidence = evidence_with(
       {online_row("control", 0, kNaN, level), online_row("low", 0, 0.2, 1), online_row("high", 0, 0.8, 2)});
   const std::vector metrics{arrange_metric(evidence, "y")};
-  const Belief belief = belief_of(evidence.problem(), metrics,
-                                  surrogates_of(separate_modeler({})(metrics, 1, RandomStream(0))));
+  const Belief belief =
+      belief_of(evidence.problem(), metrics,
+                surrogates_of(separate_modeler({})(metrics, 1, RandomStream(0), Effort::kFull)));
   CHECK(recommend_tested(evidence, belief, {}).value_or("control") == (level == 0 ? "high" : "control"));
 }
 

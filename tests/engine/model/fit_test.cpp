@@ -9,7 +9,7 @@
 namespace mtbo::testing {
 namespace {
 
-constexpr ModelOptions kFreeSign{.correlation = CorrelationPrior::kFree};
+const ModelOptions kFreeSign{.correlation = CorrelationPrior::kFree};
 
 double prediction_error(const Dataset& data, const ModelOptions& options) {
   const Surrogate surrogate = fit_surrogate(data, options, RandomStream(1)).surrogate;

@@ -20,7 +20,7 @@ using Fitter = std::function<Surrogate(const Dataset&)>;
 std::map<std::string, Fitter> all_models() {
   const auto by = [](const Modeler& modeler) -> Fitter {
     return [modeler](const Dataset& data) {
-      return Modeler(modeler)({{"metric", data}}, 1, RandomStream(0))[0].surrogate;
+      return Modeler(modeler)({{"metric", data}}, 1, RandomStream(0), Effort::kFull)[0].surrogate;
     };
   };
   std::map<std::string, Fitter> models{

@@ -26,7 +26,7 @@ Dataset stacked_rows(const std::function<double(const Point&)>& online, int num_
 }
 
 Surrogate stacked(const std::vector<MetricEvidence>& metrics) {
-  return stacked_modeler()(metrics, 1, RandomStream(0))[0].surrogate;
+  return stacked_modeler()(metrics, 1, RandomStream(0), Effort::kFull)[0].surrogate;
 }
 
 double stacked_error(const Surrogate& surrogate, const std::function<double(const Point&)>& truth) {
@@ -99,7 +99,7 @@ TEST_CASE("Without constraints, the expected rise of the best of two arms has it
   for (int seed = 0; seed < 40; ++seed) {
     BatchRequest request = testing::request_of(belief, 1, RandomStream(seed));
     request.tested = {held};
-    sum += ExpectedBest(request, {offered}).evaluator()->value_of_watched(0, -kInfinity);
+    sum += ExpectedBest(request, {offered}).evaluator()->value_of_watched(0);
   }
   CHECK_THAT(sum / 40, WithinAbs(sd * normal_improvement(mean / sd), 0.03 * sd));
 }

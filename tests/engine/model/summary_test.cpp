@@ -2,6 +2,8 @@
 #include "engine/model/sparse/summary.h"
 
 #include "engine/model/gp/likelihood.h"
+#include "engine/model/modeler.h"
+#include "engine/model/sparse/condensation.h"
 #include "engine/model/sparse/distillation.h"
 #include "engine/numerics/parallel.h"
 #include "tests/support/catch.h"
@@ -46,6 +48,43 @@ TEST_CASE("A summary predicts as all its rows do, and better than its inducing r
   CHECK_THAT(approximate.leave_one_out(3).mean, WithinAbs(exact.leave_one_out(3).mean, 1e-2));
   CHECK_THAT(approximate.with_sd_scaled(2)->predict({0.3, 0.6}, 1).sd,
              WithinRel(2 * approximate.predict({0.3, 0.6}, 1).sd, 1e-6));
+}
+
+TEST_CASE("Condensed rows tell as much about the online arms as all of a simulator's rows") {
+  const Dataset data = waves_dataset({.dimensions = 2, .online = 12, .offline = 200, .batches = 2});
+  const Hyperparameters known = two_batches(GENERATE(Kernel::kRbf, Kernel::kMatern52), 0.3);
+  const GaussianProcess exact(data, known);
+  const GaussianProcess small(condensed(data, {data.select(data.indices(Source::kOffline)), known}), known);
+  REQUIRE(small.data().size() == 24);
+  for (int row = 0; row < 12; ++row) {
+    CHECK_THAT(small.leave_one_out(row).mean, WithinAbs(exact.leave_one_out(row).mean, 1e-3));
+    CHECK_THAT(small.leave_one_out(row).sd, WithinRel(exact.leave_one_out(row).sd, 1e-3));
+  }
+}
+
+TEST_CASE("A fit of bounded effort keeps few rows, and predicts nearly as a full fit does") {
+  const std::vector<MetricEvidence> metrics{
+      {"metric", waves_dataset({.dimensions = 2, .online = 12, .offline = 500})}};
+  const Surrogate full = separate_modeler({})(metrics, 1, RandomStream(0), Effort::kFull)[0].surrogate;
+  const Surrogate bounded = separate_modeler({})(metrics, 1, RandomStream(0), Effort::kBounded)[0].surrogate;
+  CHECK(full.data().size() == 512);
+  CHECK(bounded.data().size() == 172);
+  for (const Point& point : sobol_points(16, 2, RandomStream(5)))
+    CHECK_THAT(bounded.predict(point).mean, WithinAbs(full.predict(point).mean, full.predict(point).sd));
+}
+
+TEST_CASE("A bounded effort refits many rows only when a source has grown by a quarter") {
+  RefitSchedule schedule;
+  const auto is_due = [&](int online, int offline, Effort effort = Effort::kBounded) {
+    return schedule.take_turn(waves_dataset({.dimensions = 2, .online = online, .offline = offline}), effort);
+  };
+  CHECK(is_due(20, 99));
+  CHECK(is_due(20, 100));
+  CHECK_FALSE(is_due(25, 125));
+  CHECK(is_due(26, 125));
+  CHECK_FALSE(is_due(26, 156));
+  CHECK(is_due(26, 157));
+  CHECK(is_due(26, 158, Effort::kFull));
 }
 
 TEST_CASE("A summary takes exact and repeated rows, and does not depend on the threads") {

@@ -29,16 +29,26 @@ class ProcessDraws final : public ConditionedDraws {
   void add_gradient(Values point, Conditional& conditional, std::span<double> gradient) const override;
   std::vector<double> add_arm(const Point& point, Values drawn) override;
   void watch(const std::vector<Point>& points) override;
-  void evaluate_watched(int index, Conditional& conditional) const override {
-    for (int p = 0; p < packs_for(num_draws_); ++p)
-      store_pack(conditional.means, p, load_pack(watched_means_, index * packs_for(num_draws_) + p));
-    conditional.sd = sd_from(watched_variances_[index]);
-  }
+  void evaluate_watched(int index, Conditional& conditional) const override;
 
  private:
   [[nodiscard]] Evaluation make_evaluation() const;
   [[nodiscard]] double sd_from(double variance) const;
-  void update_watched(const Point& point, const Evaluation& at_arm, const PackVector& normals);
+  /// Writes a point's mean in each draw, from its mean given the data and its whitened covariances with the
+  /// arms.
+  template <typename Whitened>
+  void write_means(double mean, const Whitened& whitened, Conditional& conditional) const {
+    for (int p = 0; p < packs_for(num_draws_); ++p) {
+      Pack sum{};
+      for (int i = first_arm_; i < size_; ++i) sum += whitened(i) * normals_[i - first_arm_].pack(p);
+      store_pack(conditional.means, p, mean + sum);
+    }
+  }
+  void whiten(Values point, Evaluation& evaluation) const;
+  [[nodiscard]] double mean_given_data(const PackVector& whitened) const {
+    return hyperparameters_.tasks[kOnlineTask].mean + residuals_.dot(whitened);
+  }
+  void update_watched(const Point& point, const Evaluation& at_arm);
 
   const Hyperparameters& hyperparameters_;
   int first_arm_;
@@ -56,16 +66,10 @@ class ProcessDraws final : public ConditionedDraws {
 
   std::vector<KernelPoints> watched_points_;
   PanelMatrix watched_whitened_;
-  /// The means are indexed by point, then by draw.
+  /// These are the means given the data alone.
   std::vector<double> watched_means_;
   PackVector watched_variances_;
 };
-
-void add_multiple(std::vector<double>& values, double factor, const PackVector& other, int row = 0) {
-  const int count = other.num_packs();
-  for (int p = 0; p < count; ++p)
-    store_pack(values, row * count + p, load_pack(values, row * count + p) + factor * other.pack(p));
-}
 
 ProcessDraws::ProcessDraws(const PanelFactors& factors, int num_draws, int max_arms)
     : hyperparameters_(factors.hyperparameters),
@@ -103,22 +107,25 @@ Evaluation ProcessDraws::make_evaluation() const {
   return evaluation;
 }
 
-void ProcessDraws::evaluate(Values point, Conditional& conditional) const {
-  auto& evaluation = static_cast<Evaluation&>(conditional);
+void ProcessDraws::whiten(Values point, Evaluation& evaluation) const {
   evaluation.covariances.set_zero();
   for (std::size_t c = 0; c < points_.size(); ++c) {
     points_[c].add_covariances(point, weights_[c], evaluation.covariances, evaluation.slopes[c]);
   }
-  const PackVector& whitened = evaluation.whitened;
   multiply_upper_transposed(inverse_factor_, size_, evaluation.covariances, evaluation.whitened);
-  evaluation.sd = sd_from(prior_variance_ - whitened.dot(whitened));
+}
 
-  const double mean = hyperparameters_.tasks[kOnlineTask].mean + residuals_.dot(whitened);
-  for (int p = 0; p < packs_for(num_draws_); ++p) {
-    Pack sum{};
-    for (int i = first_arm_; i < size_; ++i) sum += whitened[i] * normals_[i - first_arm_].pack(p);
-    store_pack(evaluation.means, p, mean + sum);
-  }
+void ProcessDraws::evaluate(Values point, Conditional& conditional) const {
+  auto& evaluation = static_cast<Evaluation&>(conditional);
+  whiten(point, evaluation);
+  const PackVector& whitened = evaluation.whitened;
+  evaluation.sd = sd_from(prior_variance_ - whitened.dot(whitened));
+  write_means(mean_given_data(whitened), [&](int i) { return whitened[i]; }, conditional);
+}
+
+void ProcessDraws::evaluate_watched(int index, Conditional& conditional) const {
+  conditional.sd = sd_from(watched_variances_[index]);
+  write_means(watched_means_[index], [&](int i) { return watched_whitened_(index, i); }, conditional);
 }
 
 void ProcessDraws::add_gradient(Values point, Conditional& conditional, std::span<double> gradient) const {
@@ -151,7 +158,7 @@ std::vector<double> ProcessDraws::add_arm(const Point& point, Values drawn) {
   for (int draw = 0; draw < num_draws_; ++draw) normals[draw] = drawn[draw];
   Evaluation at_arm = make_evaluation();
   evaluate(point, at_arm);
-  if (!watched_means_.empty()) update_watched(point, at_arm, normals);
+  if (!watched_means_.empty()) update_watched(point, at_arm);
 
   PackVector column(capacity_);
   multiply_upper(inverse_factor_, size_, at_arm.whitened, column);
@@ -165,7 +172,7 @@ std::vector<double> ProcessDraws::add_arm(const Point& point, Values drawn) {
   normals_.push_back(normals);
   ++size_;
 
-  add_multiple(at_arm.means, at_arm.sd, normals);
+  for (int draw = 0; draw < num_draws_; ++draw) at_arm.means[draw] += at_arm.sd * drawn[draw];
   return std::move(at_arm.means);
 }
 
@@ -177,18 +184,18 @@ void ProcessDraws::watch(const std::vector<Point>& points) {
   }
   watched_whitened_ = PanelMatrix(count, capacity_);
   watched_variances_ = PackVector(count);
-  watched_means_.reserve(points.size() * num_draws_);
+
   Evaluation evaluation = make_evaluation();
   for (int i = 0; i < count; ++i) {
-    evaluate(points[i], evaluation);
+    whiten(points[i], evaluation);
     for (int j = 0; j < size_; ++j) watched_whitened_(i, j) = evaluation.whitened[j];
-    watched_means_.insert(watched_means_.end(), evaluation.means.begin(), evaluation.means.end());
+    watched_means_.push_back(mean_given_data(evaluation.whitened));
     watched_variances_[i] = prior_variance_ - evaluation.whitened.dot(evaluation.whitened);
   }
 }
 
-void ProcessDraws::update_watched(const Point& point, const Evaluation& at_arm, const PackVector& normals) {
-  const int count = static_cast<int>(watched_means_.size()) / num_draws_;
+void ProcessDraws::update_watched(const Point& point, const Evaluation& at_arm) {
+  const int count = static_cast<int>(watched_means_.size());
   PackVector covariances(count);
   PackVector weights(count);
   PackVector slopes(count);
@@ -199,12 +206,15 @@ void ProcessDraws::update_watched(const Point& point, const Evaluation& at_arm, 
   }
   for (int p = 0; p < covariances.num_packs(); ++p) {
     Pack* whitened = watched_whitened_.panel(p);
-    Pack rest = covariances.pack(p);
-    for (int j = 0; j < size_; ++j) rest -= whitened[j] * at_arm.whitened[j];
-    whitened[size_] = rest / at_arm.sd;
+    Tile sums{};  // One sum for each lane hides the latency of the additions.
+    for (int j = 0; j < size_; j += kLanes) {
+#pragma GCC unroll 8
+      for (int c = 0; c < kLanes; ++c) sums[c] += whitened[j + c] * at_arm.whitened[j + c];
+    }
+    for (int c = 1; c < kLanes; ++c) sums[0] += sums[c];
+    whitened[size_] = (covariances.pack(p) - sums[0]) / at_arm.sd;
     watched_variances_.pack(p) -= whitened[size_] * whitened[size_];
   }
-  for (int i = 0; i < count; ++i) add_multiple(watched_means_, watched_whitened_(i, size_), normals, i);
 }
 
 }  // namespace

@@ -1,0 +1,16 @@
+# Every method that runs in rounds, on the test worlds of `suite_2`.
+seeds: 5000-5099
+scenario: {name: recommender, label: suite_2, profile: kuairand, online_users: 200000, diversity: 1, world_seed: 5000, worlds: 20}
+methods:
+  - auto
+  - advisor
+  - adaptive
+  - mtbo
+  - mtbo_2019
+  - {name: target_aware, offline_metrics: all}
+  - mf_mes
+  - mf_kg
+  - screen
+  - online_only
+  - simulator_only
+  - sobol
