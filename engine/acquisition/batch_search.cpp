@@ -98,6 +98,7 @@ class GreedySearch {
       if (std::ssize(best) > wanted) best.erase(std::prev(best.end()));
     }
     std::vector<int> indices;
+    indices.reserve(best.size());
     for (const auto& [value, negated] : best) indices.push_back(-negated);
     return indices;
   }

@@ -26,7 +26,7 @@ class FastAndSlow final : public Learner {
   void tell(const std::vector<Observation>& observations) override {
     all_.add(observations);
     std::vector<Observation> sorted;
-    for (Observation one : observations) {
+    for (const Observation& one : observations) {
       const bool has_age = one.days_running > 0;
       if (has_age && std::ssize(long_arms_) < num_long_) long_arms_.insert(one.arm_name);
       if (!has_age || long_arms_.contains(one.arm_name)) sorted.push_back(one);

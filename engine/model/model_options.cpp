@@ -13,7 +13,7 @@ void ModelOptions::validate() const {
     throw InputError("a model's restarts, samples and rank must be at least 1");
 }
 
-ModelOptions read_model_options(OptionReader& reader, ModelOptions defaults) {
+ModelOptions read_model_options(OptionReader& reader, const ModelOptions& defaults) {
   ModelOptions options = defaults;
   if (defaults.tasks != TaskKernel::kOnlineOnly) {
     std::vector<std::string> names(kModels.size());

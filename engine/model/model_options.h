@@ -106,6 +106,6 @@ inline const ModelOptions kOnlineOnlyModel{.tasks = TaskKernel::kOnlineOnly,
 inline const ModelOptions kAdaptiveModel{.correlation = CorrelationPrior::kHopeful};
 
 /// Reads the keys of a single-task model, and those about tasks unless `defaults` is online-only.
-ModelOptions read_model_options(OptionReader& reader, ModelOptions defaults);
+ModelOptions read_model_options(OptionReader& reader, const ModelOptions& defaults);
 
 }  // namespace mtbo

@@ -107,9 +107,9 @@ std::vector<int> undominated(const std::vector<Point>& outcomes) {
   std::ranges::stable_sort(order, std::greater(), [&](int i) -> const Point& { return outcomes[i]; });
   std::vector<int> front;
   for (const int i : order) {
-    if (std::none_of(front.rbegin(), front.rend(),
-                     [&](int j) { return dominates(outcomes[j], outcomes[i]); }))
-      front.push_back(i);
+    // The latest member is the likeliest to dominate.
+    const auto is_beaten_by = [&](int j) { return dominates(outcomes[j], outcomes[i]); };
+    if (std::ranges::none_of(front.rbegin(), front.rend(), is_beaten_by)) front.push_back(i);
   }
   std::ranges::reverse(front);
   return front;

@@ -1,5 +1,5 @@
 # What each part of `auto` is worth, on the development worlds.
-seeds: 200
+seeds: 100
 scenario: {name: recommender, diversity: 1, worlds: 20}
 methods:
   - auto

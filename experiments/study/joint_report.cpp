@@ -94,7 +94,9 @@ bool is_closed_latex(const std::string& latex) {
     if (latex[i] == '%' || latex[i] == '&') return false;
     depth += static_cast<int>(latex[i] == '{') - static_cast<int>(latex[i] == '}');
     is_math ^= latex[i] == '$';
-    if (latex[i] == '\\' && ++i == latex.size()) return false;
+    // A backslash takes the next character with it.
+    if (latex[i] == '\\') ++i;
+    if (i == latex.size()) return false;
   }
   return depth == 0 && !is_math && !trimmed(latex).empty() && latex == on_one_line(latex) && is_utf8(latex);
 }

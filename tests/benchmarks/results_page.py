@@ -121,7 +121,7 @@ def claims() -> str:
     columns = []
     families: dict[str, list[str]] = {"paper": [], "paper_kuairand": profiled}
     for name, keys in families.items():
-        program("reproduce", "--out", str(FOLDER / name), *keys)
+        program("reproduce", "--full", "--out", str(FOLDER / name), *keys)
         rows = pd.read_csv(FOLDER / name / "claims.csv").query("kind == 'paper'").fillna("")
         columns.append(
             [f"{words[row.verdict]}, {interval(row.measured, row.low, row.high)}" for row in rows.itertuples()]
