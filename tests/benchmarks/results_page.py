@@ -95,24 +95,20 @@ def standings(results: mtbo.Results, scenario: str = "") -> str:
         leader = "auto planned" if " rounds" in method or "planned" in method else "auto"
         lead, reach = paired_lead(runs, leader, method, worlds)
         name, _, variant = method.partition(" ")
+        share, search_loss = own.strict_score.mean() / best, losses[method, "search_loss"] / best
         rows.append(
             [
                 f"`{name}` {variant}".strip(),
-                f"{own.strict_score.mean() / best:.1%}",
+                f"{share:.1%}",
                 f"{100 * lead / best:.1f} ± {100 * reach / best:.1f}" if method != leader else "",
-                *(f"{100 * losses[method, part] / best:.1f}" for part in ("search_loss", "selection_loss")),
+                f"{100 * search_loss:.1f}",
+                f"{100 * (1 - share - search_loss):.1f}",
                 f"{(own.recommended_feasible == 0).mean():.1%}",
                 f"{own.online_regret.mean() / best:.1f}",
             ]
         )
-    header = ["Method", "Share", "Points behind", "Search loss", "Selection loss", "Infeasible", "Online regret"]
+    header = ["Method", "Share", "Points behind", "Search loss", "Other loss", "Infeasible", "Online regret"]
     return markdown(header, rows)
-
-
-def schedules() -> str:
-    rivals = ["adaptive", "mtbo", "target_aware", "online_only"]
-    entries = "methods=[adaptive, mtbo, {name: target_aware, offline_metrics: all}, online_only]"
-    return scores(mtbo.report(study("schedule_sweep", entries, "seeds=1000-1019"), methods=rivals))
 
 
 def claims() -> str:
@@ -148,7 +144,6 @@ def figures() -> str:
 
 BLOCKS: dict[str, Callable[[], str]] = {
     "suite": lambda: standings(study("fresh_suite")),
-    "schedules": schedules,
     "ablation": lambda: standings(study("ablation")) + "\n\n" + standings(study("ablation_planned")),
     "no_harm": lambda: scores(study("no_harm")),
     "benchmark": ranks,
