@@ -30,19 +30,30 @@ Value typed_value(const Field& field, const std::vector<const Parameter*>& param
   return number;
 }
 
-Column column_of(const Table& table, std::size_t column, const std::vector<const Parameter*>& parameters) {
+// Returns each column's numbers, up to its first cell of text. It goes row by row, as the table lies in
+// memory.
+std::vector<std::vector<double>> leading_numbers(const Table& table) {
+  std::vector<std::vector<double>> columns(table.columns.size());
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      const std::optional<double> number =
+          columns[c].size() == row ? table.rows[row][c].number() : std::nullopt;
+      if (!number) continue;
+      if (row == 0) columns[c].reserve(table.rows.size());
+      columns[c].push_back(*number);
+    }
+  }
+  return columns;
+}
+
+Column column_of(const Table& table, std::size_t column, const std::vector<const Parameter*>& parameters,
+                 std::vector<double> numbers) {
   static const Texts text_columns{"scenario",   "method", "versus",      "arm_name",
                                   "trial_type", "source", "metric_name", "message"};
   const std::string& name = table.columns[column];
   const bool is_typed = !std::ranges::all_of(parameters, is_continuous);
   const bool is_text = parameters.empty() && std::ranges::count(text_columns, name) > 0;
-  std::vector<double> numbers;
-  for (const std::vector<Field>& row : table.rows) {
-    const std::optional<double> number = is_typed || is_text ? std::nullopt : row[column].number();
-    if (!number) break;
-    numbers.push_back(*number);
-  }
-  if (is_typed || numbers.size() < table.rows.size()) {
+  if (is_typed || (is_text && !table.rows.empty()) || numbers.size() < table.rows.size()) {
     std::vector<Value> values;
     values.reserve(table.rows.size());
     for (const std::vector<Field>& row : table.rows)
@@ -58,13 +69,14 @@ Column column_of(const Table& table, std::size_t column, const std::vector<const
 
 Columns columns_of(const Table& table, const std::vector<Parameter>& parameters) {
   Columns columns;
+  std::vector<std::vector<double>> numbers = leading_numbers(table);
   for (std::size_t c = 0; c < table.columns.size(); ++c) {
     std::vector<const Parameter*> own;
     for (const Parameter& parameter : parameters) {
       const std::string header = qualified(parameter.name);
       if (table.columns[c] == (table.has(header) ? header : parameter.name)) own.push_back(&parameter);
     }
-    columns.push_back(column_of(table, c, own));
+    columns.push_back(column_of(table, c, own, std::move(numbers[c])));
   }
   return columns;
 }

@@ -14,10 +14,9 @@ import pandas as pd
 import mtbo
 
 SUITE = sys.argv[1]
-FIRST_WORLD = {"suite": 1000, "suite_2": 5000}[SUITE]
-FAMILY: dict[str, Any] = {"diversity": 1} | (
-    {"profile": "kuairand", "online_users": 200000} if SUITE == "suite_2" else {}
-)
+FIRST_WORLD = {"suite": 1000, "suite_2": 7000}[SUITE]
+PROFILED = {"profile": "kuairand", "online_users": 200000, "min_clicks": -2, "min_long_views": -2}
+FAMILY: dict[str, Any] = {"diversity": 1} | (PROFILED if SUITE == "suite_2" else {})
 WORLDS = 20
 
 
