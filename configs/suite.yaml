@@ -1,5 +1,5 @@
-# Version 1 of the suite: 20 varied recommenders, on the test worlds and seeds. `auto` was changed twice after
-# results on the test seeds had been seen, so its score here may be optimistic.
+# Version 1 of the suite: 20 varied recommenders, on the test worlds and seeds. An earlier version of `auto` was changed
+# after its results here had been seen, so docs/results.md reports on other worlds of the same kind.
 # Develop on suite_development, and run this once at the end.
 seeds: 1000-1199
 scenario: {name: recommender, label: suite_1, diversity: 1, world_seed: 1000, worlds: 20}

@@ -1,6 +1,6 @@
 # Every method that runs in rounds, on the test worlds of `suite_2`.
-seeds: 7000-7099
-scenario: {name: recommender, label: suite_2, profile: kuairand, online_users: 200000, min_clicks: -2, min_long_views: -2, diversity: 1, world_seed: 7000, worlds: 20}
+seeds: 8000-8099
+scenario: {name: recommender, label: suite_2, profile: kuairand, online_users: 200000, min_clicks: -2, min_long_views: -2, diversity: 1, box_shift: 0.5, world_seed: 8000, worlds: 20}
 methods:
   - auto
   - advisor

@@ -94,7 +94,7 @@ def standings(results: mtbo.Results, scenario: str = "") -> str:
     for method, own in runs.groupby("method", sort=False):
         leader = "auto planned" if " rounds" in method or "planned" in method else "auto"
         lead, reach = paired_lead(runs, leader, method, worlds)
-        name, _, variant = method.partition(" ")
+        name, _, variant = ("auto " * method.startswith("without") + method).partition(" ")
         share, search_loss = own.strict_score.mean() / best, losses[method, "search_loss"] / best
         rows.append(
             [
@@ -115,9 +115,9 @@ def claims() -> str:
     profiled = ["--set", "scenario.profile=kuairand", "--set", "scenario.online_users=200000"]
     words = {"reproduced": "yes", "not_reproduced": "**no**", "inconclusive": "unclear"}
     columns = []
-    families: dict[str, list[str]] = {"paper": [], "paper_kuairand": profiled}
+    families = {"full": ["--full"], "paper_kuairand": profiled}
     for name, keys in families.items():
-        program("reproduce", "--full", "--out", str(FOLDER / name), *keys)
+        program("reproduce", "--out", str(FOLDER / name), *keys)
         rows = pd.read_csv(FOLDER / name / "claims.csv").query("kind == 'paper'").fillna("")
         columns.append(
             [f"{words[row.verdict]}, {interval(row.measured, row.low, row.high)}" for row in rows.itertuples()]

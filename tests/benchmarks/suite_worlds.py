@@ -14,9 +14,9 @@ import pandas as pd
 import mtbo
 
 SUITE = sys.argv[1]
-FIRST_WORLD = {"suite": 1000, "suite_2": 7000}[SUITE]
+FIRST_WORLD = {"suite": 1000, "suite_2": 8000}[SUITE]
 PROFILED = {"profile": "kuairand", "online_users": 200000, "min_clicks": -2, "min_long_views": -2}
-FAMILY: dict[str, Any] = {"diversity": 1} | (PROFILED if SUITE == "suite_2" else {})
+FAMILY: dict[str, Any] = {"diversity": 1} | (PROFILED | {"box_shift": 0.5} if SUITE == "suite_2" else {})
 WORLDS = 20
 
 
@@ -48,10 +48,10 @@ class Ridge(mtbo.Method):
         return self.arms.index[self.merit(self.arms.to_numpy()).argmax()]
 
 
-def rank_correlations(box_shift: float) -> np.ndarray:
+def rank_correlations(**keys: float) -> np.ndarray:
     values = []
     for seed in range(FIRST_WORLD, FIRST_WORLD + WORLDS):
-        world = mtbo.world("recommender", box_shift=box_shift, world_seed=seed, **FAMILY)
+        world = mtbo.world("recommender", world_seed=seed, **FAMILY | keys)
         values.append(world.truth(world.problem.design(256)).msi)
     return pd.concat(values, axis=1).corr("spearman").to_numpy()[np.triu_indices(WORLDS, 1)]
 
@@ -72,7 +72,7 @@ def best_constant() -> np.ndarray:
 
 
 def main() -> None:
-    shifted, unshifted = rank_correlations(0.3), rank_correlations(0)
+    shifted, unshifted = rank_correlations(), rank_correlations(box_shift=0)
     print(f"Median Spearman between worlds: {np.median(shifted):.2f}, and {np.median(unshifted):.2f} with box_shift 0")
     methods = ["online_only", "sobol", Ridge, {"name": "constant", "parameters": best_constant()}]
     worlds = mtbo.run(SUITE, methods=methods, seeds=range(FIRST_WORLD, FIRST_WORLD + 100)).worlds
