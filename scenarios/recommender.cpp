@@ -22,7 +22,7 @@ namespace {
 using recsys::kMetrics;
 using recsys::kNumMetrics;
 
-constexpr double kHighestCalibratedStrength = 8;
+constexpr double kHighestStrength = 20;
 
 struct RecommenderOptions {
   int dimensions = 10;
@@ -183,8 +183,10 @@ void calibrate(RecommenderOptions& options, double target,
       return correlation(*online, values_of(scenario.offline(arms, std::nullopt), 0));
     });
   };
-  dial = calibrate_dial(signed_correlation, options.calibrate_strength ? kHighestCalibratedStrength : 1,
-                        target, options.calibrate_strength ? "strength" : "blindness");
+  // Most worlds lose all correlation by a strength of 8. Beyond that, it may even rise again.
+  const Dial strength{"strength", {8, kHighestStrength}, "leave blindness and habit unset"};
+  const Dial blindness{"blindness", {1}, "raise strength"};
+  dial = calibrate_dial(signed_correlation, options.calibrate_strength ? strength : blindness, target);
 }
 
 // The metrics are percent changes, so the status quo puts each threshold at 0.
@@ -217,7 +219,7 @@ RecommenderOptions read_options(OptionReader& reader) {
       reader.integer("training_sessions", options.platform.training_sessions, {100, 100000});
   options.diversity = reader.number("diversity", options.diversity, {0, 1});
   options.box_shift = reader.number("box_shift", options.box_shift, {0, 0.5});
-  options.strength = reader.number("strength", options.strength, {0, 20});
+  options.strength = reader.number("strength", options.strength, {0, kHighestStrength});
   options.model_error = reader.optional_number("model_error", {0, 1});
   options.cascade = reader.optional_number("cascade", {0, 20});
   options.satiation = reader.optional_number("satiation", {0, 20});

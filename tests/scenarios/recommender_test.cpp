@@ -1,4 +1,5 @@
 #include "engine/numerics/statistics.h"
+#include "scenarios/calibration.h"
 #include "scenarios/measure.h"
 #include "tests/support/built_scenario.h"
 #include "tests/support/catch.h"
@@ -34,8 +35,30 @@ TEST_CASE("Strength meets a target correlation on fresh policies") {
   }
 }
 
-TEST_CASE("A target correlation that blindness cannot reach is refused with the remedy") {
+TEST_CASE("Calibration finds a setting in any stretch of a dial, and refuses a target beyond the last") {
+  const auto correlation_at = [](double setting) { return 1 / (1 + setting); };
+  const Dial dial{"strength", {1, 3, 9}, "give up"};
+  for (const double setting : {0.0, 0.5, 1.0, 2.0, 6.0, 9.0}) {
+    const double target = square(correlation_at(setting));
+    CHECK_THAT(square(correlation_at(calibrate_dial(correlation_at, dial, target))),
+               WithinAbs(target, 0.002));
+  }
+  CHECK_THROWS_WITH(calibrate_dial(correlation_at, dial, 0.001),
+                    has_text("from 0 to 9 gives rho^2 from 1.00 down to 0.01"));
+}
+
+TEST_CASE("Calibration uses the whole range of strength") {
+  // This world keeps some correlation at a strength of 8.
+  const Options world{{"calibrate", "strength"}, {"target_rho2", "0"}};
+  const auto scenario = built(configure_recommender, with_few_users(world), 7);
+  CHECK(std::ranges::find(scenario->description().facts, "strength", &NamedValue::name)->value > 8);
+  CHECK_THAT(square(true_correlation(TruthSample(*scenario))), WithinAbs(0, 0.04));
+}
+
+TEST_CASE("A target correlation that a dial cannot reach is refused with the remedy") {
   CHECK_THROWS_WITH(recommender({{"target_rho2", "0.1"}}), has_text("raise strength"));
+  CHECK_THROWS_WITH(recommender({{"calibrate", "strength"}, {"habit", "0"}, {"target_rho2", "0"}}),
+                    has_text("leave blindness and habit unset"));
 }
 
 TEST_CASE("The signed correlation falls with strength, in both sizes of the policy") {
