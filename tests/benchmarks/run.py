@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from large_data import large_advice, sparse_model
-from scaling import compiling, methods, observations, seeds, users
+from scaling import compiling, log_rows, methods, observations, seeds, users
 from timing import HERE, ONLY_MTBO, Bench, Row, duration, ratio, study
 from waits import cost_budget, earlier_release, loading, optuna
 
@@ -115,7 +115,7 @@ def two_cores(bench: Bench) -> Iterator[Row]:
 BENCHMARKS = {
     function.__name__: function
     for function in (hartmann6, front, fit, propose, likelihood, policy, world, portable, default_study, two_cores)
-    + (observations, large_advice, sparse_model, users, seeds, methods, compiling)
+    + (observations, large_advice, sparse_model, users, seeds, log_rows, methods, compiling)
     + (optuna, earlier_release, cost_budget, loading)
 }
 

@@ -1,6 +1,7 @@
 """Rows about how time and memory grow: with observations, users, runs and methods, and in the compiler."""
 
 import json
+import random
 import resource
 import subprocess
 import tempfile
@@ -32,6 +33,26 @@ def seeds(bench: Bench) -> Iterator[Row]:
     trivial = [word for setting in settings for word in ("--set", setting)]
     sizes = [bench.program(*study("hartmann6", "--seeds", count, *trivial)) for count in ("10000", "100000")]
     work = "100,000 trivial runs against 10,000"
+    yield growth(work, [size.cpu_seconds for size in sizes], [size.megabytes for size in sizes])
+
+
+def write_log(path: Path, rows: int) -> None:
+    """Writes impressions of so many users and items that `profile` must sample both."""
+    generator = random.Random(0)
+    events = [",".join(str(int(generator.random() < 0.2)) for _ in range(6)) for _ in range(10_007)]
+    with path.open("w") as file:
+        file.write("user,item,click,like,comment,share,long_view,hide\n")
+        file.writelines(f"{row // 10},{row % 1_000_003},{events[row % len(events)]}\n" for row in range(rows))
+
+
+def log_rows(bench: Bench) -> Iterator[Row]:
+    sizes = []
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder) / "log.csv"
+        for rows in (10**7, 10**8):
+            write_log(log, rows)
+            sizes.append(bench.program("profile", str(log)))
+    work = "`profile` on 100 million impressions against 10 million"
     yield growth(work, [size.cpu_seconds for size in sizes], [size.megabytes for size in sizes])
 
 

@@ -121,6 +121,15 @@ class Profile(Case):
             self.refused("profile", self.write("bad.csv", table + row), "--out", "bad.yaml", saying="bad.csv:12002:")
         self.assertFalse((self.folder / "bad.yaml").exists())
 
+    def test_an_event_whose_column_is_blank_is_missing(self):
+        without = re.sub(r",\w+\n", "\n", item_table(12_000))
+        wanted = self.profile(without)
+        blank = without.replace("\n", ",\n").replace(",\n", ",hide\n", 1)
+        self.assertEqual(self.profile(blank), wanted)
+        self.assertIn("the column 'hide' is blank", self.said)
+        late = self.write("late.csv", blank + "x,t1,9,0,0,0,0,0,1\n")
+        self.refused("profile", late, "--out", "late.yaml", saying="late.csv:12002: 'hide' is blank in all earlier")
+
     def test_mistakes_are_refused_and_nothing_is_overwritten(self):
         table = self.write("log.csv", item_table(100))
         self.refused("profile", table, "--out", table, saying="never overwritten")

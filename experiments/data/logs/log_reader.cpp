@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "experiments/data/sheet.h"
 #include "mtbo/errors.h"
@@ -126,6 +127,8 @@ class LogFile {
       }
       const auto is_taken = [&](const auto& entry) { return normalized(entry.second) == names[c]; };
       if (!places_[c] && std::ranges::none_of(headers, is_taken)) places_[c] = sheet_.find(names[c]);
+      if (places_[c] && c < kNumEvents && starts_blank(*places_[c]))
+        blank_columns_.push_back(*std::exchange(places_[c], std::nullopt));
       if (places_[c]) columns_.push_back(names[c]);
     }
     if (std::none_of(places_.begin(), places_.begin() + kNumEvents,
@@ -155,8 +158,12 @@ class LogFile {
     Texts notes;
     Texts unread;
     for (std::size_t column = 0; column < sheet_.header().size(); ++column) {
-      if (std::ranges::count(places_, std::optional(column)) == 0)
-        unread.push_back(excerpt(sheet_.header()[column]));
+      const std::string header = excerpt(sheet_.header()[column]);
+      if (std::ranges::count(blank_columns_, column) > 0) {
+        notes.push_back(fmt::format("{}: the column {} is blank, so it counts as missing.", origin, header));
+      } else if (std::ranges::count(places_, std::optional(column)) == 0) {
+        unread.push_back(header);
+      }
     }
     if (!unread.empty() && std::count(places_.begin(), places_.begin() + kNumEvents, std::nullopt) > 0)
       notes.push_back(
@@ -182,7 +189,20 @@ class LogFile {
     return known;
   }
 
+  // Only the file's first part is at hand, so `add` checks that the rest of such a column is blank too.
+  [[nodiscard]] bool starts_blank(std::size_t column) const {
+    const auto is_blank = [&](const Sheet::Line& line) { return sheet_.text(line, column).empty(); };
+    return !sheet_.lines().empty() && std::ranges::all_of(sheet_.lines(), is_blank);
+  }
+
   void add(const Sheet::Line& line, LogSource& source) {
+    for (const std::size_t column : blank_columns_) {
+      if (!sheet_.text(line, column).empty()) {
+        sheet_.refuse(line.number,
+                      excerpt(sheet_.header()[column]) +
+                          " is blank in all earlier rows; write 0 where the event did not happen");
+      }
+    }
     const double impressions = places_[kCountColumn] ? count_in(sheet_, line, *places_[kCountColumn]) : 1;
     recsys::PerEvent<double> events{};
     for (int e = 0; e < kNumEvents; ++e) events[e] = places_[e] ? count_in(sheet_, line, *places_[e]) : 0;
@@ -206,6 +226,7 @@ class LogFile {
   std::array<std::optional<std::size_t>, kNumLogColumns> places_;
   Texts columns_;
   Texts mapped_;
+  std::vector<std::size_t> blank_columns_;
   Occurrences excessive_;
   Occurrences blank_topics_;
 };
