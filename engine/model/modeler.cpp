@@ -1,6 +1,7 @@
 #include "engine/model/modeler.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "engine/model/regression/stacked_model.h"
 #include "engine/numerics/parallel.h"
@@ -20,7 +21,11 @@ bool RefitSchedule::take_turn(const Dataset& data, Effort effort) {
   return true;
 }
 
-RowLimits bounded_rows() { return {.sample = {{120, RandomStream(0).child("sample")}}, .inducing = 160}; }
+RowLimits bounded_rows() {
+  return {.to_fit = std::numeric_limits<int>::max(),
+          .sample = {{120, RandomStream(0).child("sample")}},
+          .inducing = 160};
+}
 
 Modeler separate_modeler(const ModelOptions& options) {
   return [options, fits = std::vector<FitResult>(), rows_at_restart = 0, schedule = RefitSchedule()](

@@ -30,9 +30,8 @@ FitResult fit_surrogate(const Dataset& data, const ModelOptions& options, Random
                         const FitState& previous) {
   options.validate();
   const RowLimits& limits = options.rows;
-  const int most_to_fit = limits.inducing ? data.size() : limits.to_fit;
-  auto [small, whole, kernels] = distil(rows_to_model(data, options), options.kernel, most_to_fit, random);
-  const bool is_distilled = whole.size() > most_to_fit;
+  auto [small, whole, kernels] = distil(rows_to_model(data, options), options.kernel, limits.to_fit, random);
+  const bool is_distilled = whole.size() > limits.to_fit;
   if (const auto& sample = limits.sample; sample && !is_distilled)
     small = thinned(whole, sample->rows_of_each_source, sample->rows_of_each_source, sample->random);
   FitResult fit = options.fit({small, options, random, previous});

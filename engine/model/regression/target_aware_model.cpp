@@ -172,10 +172,8 @@ ModelOptions frozen_options(ModelOptions options) {
   return options;
 }
 
-// `data` has the rows of one simulator for each frozen GP, in order.  If `weights` is given, it is filled in,
-// and nothing else is done.
-FitResult weigh(LossFunction criterion, const Dataset& data, const ModelOptions& options,
-                const std::vector<FitResult>& simulators, std::vector<double>* weights = nullptr) {
+// Returns the mode of a loss, whose last coordinates are the weights of the `simulators` frozen GPs.
+Minimum mode_of(const TargetLoss& loss, const Dataset& data, std::size_t simulators) {
   Point start{-0.5, -1.5, 0};
   Box box{{-5, -7, -10}, {3, 1.5, 10}};
   const auto add_coordinates = [&](std::size_t count, double first, double lower, double upper) {
@@ -184,15 +182,16 @@ FitResult weigh(LossFunction criterion, const Dataset& data, const ModelOptions&
     box.upper.insert(box.upper.end(), count, upper);
   };
   add_coordinates(data.dimensions, std::log(0.3 * std::sqrt(data.dimensions)), std::log(0.02), std::log(100));
-  add_coordinates(simulators.size(), 0.5 / static_cast<double>(simulators.size()), -10, 10);
+  add_coordinates(simulators, 0.5 / static_cast<double>(simulators), -10, 10);
+  return data.count(Source::kOnline) == 0 ? Minimum{start} : minimize(std::cref(loss), start, box, {});
+}
+
+// `data` has the rows of one simulator for each frozen GP, in order.
+FitResult weigh(LossFunction criterion, const Dataset& data, const ModelOptions& options,
+                const std::vector<FitResult>& simulators) {
   const TargetLoss loss(data, options, simulators, criterion);
-  const Minimum mode =
-      data.count(Source::kOnline) == 0 ? Minimum{start} : minimize(std::cref(loss), start, box, {});
+  const Minimum mode = mode_of(loss, data, simulators.size());
   FitResult result;
-  if (weights != nullptr) {
-    weights->assign(mode.point.end() - std::ssize(simulators), mode.point.end());
-    return result;
-  }
   result.processes = {
       std::make_shared<GaussianProcess>(data, loss.hyperparameters(mode.point, data.num_tasks()))};
   result.surrogate = {{result.processes[0]}};
@@ -230,9 +229,9 @@ FitResult fit_to_all(LossFunction criterion, std::size_t metric, const Dataset& 
   std::vector<const Proxy*> all;
   all.reserve(proxies.size());
   for (const Proxy& proxy : proxies) all.push_back(&proxy);
-  std::vector<double> weights;
   const auto [whole, fits] = joined(target, all);
-  weigh(criterion, whole, options, fits, &weights);
+  const Point mode = mode_of(TargetLoss(whole, options, fits, criterion), whole, fits.size()).point;
+  const Values weights = Values(mode).last(fits.size());
   std::ranges::stable_sort(all, std::greater(), [&](const Proxy* proxy) {
     return proxy->metric == metric ? kInfinity : std::abs(weights[proxy - proxies.data()]);
   });

@@ -133,10 +133,8 @@ class TableWriter {
 
 }  // namespace
 
-std::shared_ptr<FolderStore> open_store(const Path& folder, Manifest& manifest,
-                                        const std::optional<MappedTables>& mapped) {
-  auto store = std::make_shared<FolderStore>(folder, manifest, kind_named(manifest.study).tables, mapped);
-  if (mapped) return store;
+std::shared_ptr<FolderStore> open_store(const Path& folder, Manifest& manifest) {
+  auto store = std::make_shared<FolderStore>(folder, manifest, kind_named(manifest.study).tables);
   for (StoredCell& cell : manifest.cells) {
     for (StoredMethod& method : cell.methods)
       method.seeds = united(method.seeds, store->seeds_of(cell, method));
@@ -156,7 +154,9 @@ void require_sound_surveys(const Path& folder, const Manifest& manifest) {
 Results read_folder(const Path& folder, Manifest manifest, Session& session,
                     const std::optional<MappedTables>& mapped) {
   require_sound_surveys(folder, manifest);
-  const std::shared_ptr<FolderStore> store = open_store(folder, manifest, mapped);
+  const std::shared_ptr<FolderStore> store =
+      mapped ? std::make_shared<FolderStore>(folder, manifest, kind_named(manifest.study).tables, mapped)
+             : open_store(folder, manifest);
   Results results = collect(std::move(manifest), store);
   results.folder = folder;
   session.warn_of(store->faults());

@@ -8,8 +8,7 @@ namespace mtbo {
 
 /// Returns the runs of a folder. Adds to `manifest` the seeds that the folder holds though it does not plan
 /// them.
-std::shared_ptr<FolderStore> open_store(const Path& folder, Manifest& manifest,
-                                        const std::optional<MappedTables>& mapped = {});
+std::shared_ptr<FolderStore> open_store(const Path& folder, Manifest& manifest);
 
 /// Throws InputError if the facts of a cell's worlds were altered, since regrets depend on them.
 void require_sound_surveys(const Path& folder, const Manifest& manifest);
