@@ -46,7 +46,7 @@ def earlier_release(bench: Bench) -> Iterator[Row]:
 
 
 def cost_budget(bench: Bench) -> Iterator[Row]:
-    for method in ("auto", "mf_kg", "mf_mes", "screen", "target_aware", "adaptive", "mtbo", "online_only"):
+    for method in ("advisor", "auto", "mf_kg", "mf_mes", "screen", "target_aware", "adaptive", "mtbo", "online_only"):
         command = study("hartmann6", "--seeds", "4", "--threads", "1", "--set", f"methods=[{method}]")
         large, small = (bench.program(*command, "--set", f"budget.cost={cost}").cpu_seconds / 4 for cost in (100, 25))
         yield Row(f"`{method}` on Hartmann6 at a cost of 100, against 25", ratio(large, small))
