@@ -33,13 +33,13 @@ double calibrate_dial(const std::function<double(double)>& signed_correlation, c
       return (low + high) / 2;
     }
     start = stop;
-    worst = std::clamp(rho, 0.0, worst);
+    worst = std::min(worst, rho);
   }
+  const auto reached = [](double correlation) { return correlation > 0 ? correlation * correlation : 0; };
   throw InputError(fmt::format(
-      "target_rho2 {} is out of reach: turning {} from 0 to {} gives rho^2 from {:.2f} down to {:.2f} in "
-      "this "
-      "world; choose a target in that range, or {}",
-      target_rho2, dial.name, dial.stops.back(), best * best, worst * worst, dial.remedy));
+      "target_rho2 {} is out of reach: turning {} from 0 to {} gives rho^2 from {:.2f} down to {:.2f} "
+      "in this world; choose a target in that range, or {}",
+      target_rho2, dial.name, dial.stops.back(), reached(best), reached(worst), dial.remedy));
 }
 
 }  // namespace mtbo

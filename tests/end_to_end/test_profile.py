@@ -129,6 +129,7 @@ class Profile(Case):
         self.assertIn("the column 'hide' is blank", self.said)
         late = self.write("late.csv", blank + "x,t1,9,0,0,0,0,0,1\n")
         self.refused("profile", late, "--out", "late.yaml", saying="late.csv:12002: 'hide' is blank in all earlier")
+        self.refused("profile", self.write("none.csv", "user,click\na,\nb,\n"), "--out", "none.yaml", saying="blank")
 
     def test_mistakes_are_refused_and_nothing_is_overwritten(self):
         table = self.write("log.csv", item_table(100))

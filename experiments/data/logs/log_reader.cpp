@@ -133,6 +133,8 @@ class LogFile {
     }
     if (std::none_of(places_.begin(), places_.begin() + kNumEvents,
                      [](auto place) { return place.has_value(); })) {
+      if (!blank_columns_.empty())
+        sheet_.refuse_header("the columns of all events start blank; fill them with 0 or 1");
       sheet_.refuse_header(fmt::format("no column is an event ({}); map yours, as in --column click=HEADER",
                                        joined({names.begin(), names.begin() + kNumEvents})));
     }
