@@ -115,9 +115,9 @@ def claims() -> str:
     profiled = ["--set", "scenario.profile=kuairand", "--set", "scenario.online_users=200000"]
     words = {"reproduced": "yes", "not_reproduced": "**no**", "inconclusive": "unclear"}
     columns = []
-    families = {"full": [], "full_kuairand": profiled}
+    families = {"full": ["--full"], "full_kuairand": ["--full", *profiled]}
     for name, keys in families.items():
-        program("reproduce", "--full", "--out", str(FOLDER / name), *keys)
+        program("reproduce", "--out", str(FOLDER / name), *keys)
         rows = pd.read_csv(FOLDER / name / "claims.csv").query("kind == 'paper'").fillna("")
         columns.append(
             [f"{words[row.verdict]}, {interval(row.measured, row.low, row.high)}" for row in rows.itertuples()]
