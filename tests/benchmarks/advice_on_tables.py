@@ -18,6 +18,11 @@ Row = dict[str, str]
 LONG = ("arm_name", "trial_type", "trial_index", "metric_name", "mean", "sem")
 
 
+def read_rows(path: pathlib.Path) -> list[Row]:
+    with open(path, newline="") as file:
+        return list(csv.DictReader(file))
+
+
 def write_rows(path: pathlib.Path, rows: list[Row]) -> None:
     with open(path, "w", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
@@ -41,8 +46,7 @@ def predict(program: str, rows: list[Row], known: list[str]) -> list[Row]:
         write_rows(folder / "arms.csv", [row for row in rows if row["trial_type"] == "online"])
         command = [program, "fit", "problem.yaml", "data.csv", "--predict", "arms.csv", "--out", "out"]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        with open(folder / "out/predictions.csv", newline="") as file:
-            return list(csv.DictReader(file))
+        return read_rows(folder / "out/predictions.csv")
 
 
 def main() -> None:
@@ -53,8 +57,7 @@ def main() -> None:
     parser.add_argument("--splits", type=int, default=20)
     parser.add_argument("--first-split", type=int, default=1000)
     options = parser.parse_args()
-    with open(options.table, newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = read_rows(options.table)
     values = {(row["trial_type"], row["metric_name"], row["arm_name"]): float(row["mean"]) for row in rows}
     paired = sorted(
         {arm for source, metric, arm in values if ("offline", metric, arm) in values and source == "online"}

@@ -6,21 +6,15 @@ predicts the true values of the other online arms.
 """
 
 import argparse
-import csv
 import json
 import statistics
 import subprocess
 import tempfile
 from pathlib import Path
 
-from advice_on_tables import Row, predict, write_rows
+from advice_on_tables import predict, read_rows, write_rows
 
 RHO, NOISE, OFFLINE, ONLINE = 0.8, 0.1, 100, (8, 32)
-
-
-def read_rows(path: Path) -> list[Row]:
-    with path.open(newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def errors_in_world(program: str, world: int, folder: Path) -> list[tuple[float, float]]:
